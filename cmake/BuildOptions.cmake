@@ -1,0 +1,30 @@
+# meltemi_options: what every target that includes Meltemi's headers must be compiled with.
+add_library(meltemi_options INTERFACE)
+target_compile_features(meltemi_options INTERFACE cxx_std_20)
+
+# Sources say <meltemi/core/...> while the layers sit at the top of the checkout.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/meltemi)
+foreach(layer layouts core operators models)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${PROJECT_BINARY_DIR}/include/meltemi/${layer} SYMBOLIC)
+endforeach()
+target_include_directories(meltemi_options INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+
+# Without errno, square roots vectorise. Values do not change.
+target_compile_options(meltemi_options INTERFACE -fno-math-errno)
+if(MELTEMI_NATIVE)
+  target_compile_options(meltemi_options INTERFACE -march=native)
+endif()
+if(MELTEMI_BOUNDS_CHECKS)
+  target_compile_definitions(meltemi_options INTERFACE MELTEMI_BOUNDS_CHECKS)
+endif()
+if(MELTEMI_SANITIZERS)
+  target_compile_options(meltemi_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(meltemi_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+add_compile_options(-Wall -Wextra)
+
+find_program(MELTEMI_CCACHE ccache)
+if(MELTEMI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT Kokkos_ENABLE_CUDA)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${MELTEMI_CCACHE})
+endif()

@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Installs Meltemi's dependencies on Debian and Ubuntu. Sourced by ./bootstrap and .ci/run.
+
+# Outside the checkout, so that an installed Meltemi outlives it.
+dependency_home=${XDG_DATA_HOME:-$HOME/.local/share}/meltemi
+
+# install_packages NAME...: installs those that are missing.
+install_packages() {
+  local missing=() name sudo=()
+  for name in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  [[ $(id -u) -eq 0 ]] || sudo=(sudo)
+  echo "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >/dev/null
+}
+
+install_build_packages() {
+  if [[ -n ${MELTEMI_NO_INSTALL:-} ]] || ! command -v apt-get >/dev/null; then
+    echo "Installing nothing: CMake must find the libraries listed in docs/installing.md."
+    return 0
+  fi
+  install_packages g++ cmake ninja-build ccache libnetcdf-dev libyaml-cpp-dev libtomlplusplus-dev \
+    libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libbenchmark-dev
+}
+
+cmake_finds_kokkos() {
+  local probe status=0
+  probe=$(mktemp -d)
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(probe CXX)' \
+    'find_package(Kokkos REQUIRED)' 'if(Kokkos_VERSION VERSION_LESS 4.7.1)' \
+    'message(FATAL_ERROR "too old")' 'endif()' >"$probe/CMakeLists.txt"
+  cmake -S "$probe" -B "$probe/build" -G Ninja >/dev/null 2>&1 || status=1
+  rm -rf "$probe"
+  return $status
+}
+
+# unpack_debian_kokkos PREFIX: takes Kokkos from Debian unstable without touching the system's sources.
+unpack_debian_kokkos() (
+  local prefix=$1 keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror work runtime package lib
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" || exit
+  mkdir -p lists/partial cache/archives/partial empty
+  local private=("-oDir::State::Lists=$work/lists" "-oDir::Cache=$work/cache" "-oAPT::Sandbox::User=$(id -un)")
+  apt-get "${private[@]}" update -qq
+  # shellcheck disable=SC2016
+  mirror=$(apt-get "${private[@]}" indextargets --format '$(REPO_URI) $(ORIGIN)' |
+    awk '$2 == "Debian" && $1 !~ /security/ && !found { print $1; found = 1 }')
+  if [[ -z $mirror ]]; then
+    echo "No Debian mirror is configured. Install Kokkos 4.7.01 or later and name it in CMAKE_PREFIX_PATH." >&2
+    exit 4
+  fi
+  printf 'deb [signed-by=%s] %s %s main\n' "$keyring" "$mirror" unstable "$keyring" "$mirror" trixie >sources.list
+  private+=("-oDir::Etc::SourceList=$work/sources.list" "-oDir::Etc::SourceParts=$work/empty")
+  apt-get "${private[@]}" update -qq
+  apt-get "${private[@]}" -qq download libkokkos-dev/unstable
+  runtime=$(dpkg-deb -f libkokkos-dev_*.deb Depends | grep -oE 'libkokkos[0-9][0-9.a-z]*')
+  apt-get "${private[@]}" -qq download "$runtime/unstable"
+
+  # That build needs glibc 2.38 and a matching libstdc++.
+  local old_system=false
+  if dpkg --compare-versions "$(dpkg-query -W -f '${Version}' "libc6:$(dpkg --print-architecture)")" lt 2.38; then
+    old_system=true
+    apt-get "${private[@]}" -qq download libc6/trixie libstdc++6/trixie
+  fi
+
+  rm -rf "$prefix"
+  mkdir -p "$prefix"
+  for package in *.deb; do dpkg -x "$package" "$prefix"; done
+  lib=$prefix/usr/lib/$(g++ -print-multiarch)
+  sed -i "s|\"/usr/include|\"$prefix/usr/include|" "$lib/cmake/Kokkos/KokkosTargets.cmake"
+  # The package names these two archives but does not ship them; both libraries are header-only.
+  ar rc "$lib/libkokkosalgorithms.a"
+  ar rc "$lib/libkokkossimd.a"
+  if $old_system; then
+    local loader=("$lib"/ld-linux*.so.*)
+    cat >>"$lib/cmake/Kokkos/KokkosTargets.cmake" <<TEXT
+set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS
+  "LINKER:--dynamic-linker=${loader[0]},-rpath,$lib,--disable-new-dtags,--allow-shlib-undefined")
+TEXT
+  fi
+  touch "$prefix/complete"
+)
+
+# Leaves CMAKE_PREFIX_PATH so that CMake finds a Kokkos: the user's own if there is one.
+provide_kokkos() {
+  local prefix=$dependency_home/kokkos
+  cmake_finds_kokkos && return 0
+  if [[ ! -e $prefix/complete ]]; then
+    if [[ -n ${MELTEMI_NO_INSTALL:-} ]] || ! command -v apt-get >/dev/null; then
+      echo "CMake finds no Kokkos 4.7.01 or later. Install one and name it in CMAKE_PREFIX_PATH." >&2
+      return 4
+    fi
+    echo "Unpacking Kokkos into $prefix"
+    unpack_debian_kokkos "$prefix"
+  fi
+  export CMAKE_PREFIX_PATH=$prefix/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+}
