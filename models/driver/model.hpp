@@ -93,6 +93,10 @@ class Model {
   virtual std::uint64_t state_hash() = 0;
   /// Names the field, place and level of a value that is not finite, if there is one.
   virtual std::optional<std::string> find_blow_up() = 0;
+  /// Starts to time the model's kernels.
+  virtual void start_profile() = 0;
+  /// A table of the times since start_profile().
+  virtual std::string profile_report() = 0;
 };
 
 }  // namespace meltemi::driver
