@@ -1,0 +1,43 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+# The target gained its namespace in yaml-cpp 0.8.
+set(yaml_target yaml-cpp)
+if(TARGET yaml-cpp::yaml-cpp)
+  set(yaml_target yaml-cpp::yaml-cpp)
+endif()
+# Many installations of NetCDF-C and toml++ have no CMake package, or one that names missing files.
+find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
+find_library(NETCDF_LIBRARY netcdf REQUIRED)
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+
+add_library(meltemi_driver STATIC
+  config/config.cpp
+  config/findings.cpp
+  config/key.cpp
+  config/parameter_files.cpp
+  config/value.cpp
+  output/compare.cpp
+  output/diagnostic.cpp
+  output/folder.cpp
+  output/netcdf_file.cpp
+  output/recorder.cpp
+  output/series_file.cpp
+  run/log.cpp
+  run/progress.cpp
+  run/run.cpp
+  run/run_settings.cpp
+  run/summary.cpp
+  text/strings.cpp
+  text/text_file.cpp
+  time/calendar.cpp
+  time/period.cpp
+  time/timeline.cpp
+  version.cpp)
+target_include_directories(meltemi_driver SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
+target_link_libraries(meltemi_driver
+  PUBLIC meltemi_options
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${yaml_target} ${NETCDF_LIBRARY})
+# No inner loop is here, and this shortens the build.
+target_compile_options(meltemi_driver PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")

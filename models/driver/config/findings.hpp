@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <meltemi/models/driver/config/value.hpp>
+
+namespace meltemi::driver {
+
+/// Collects what is wrong with, or worth saying about, a user's input, so that it is all said at once.
+class Findings {
+ public:
+  void error(std::string message);
+  /// Records "file:line: key: value: why".
+  void error(std::string_view key, const Value& value, std::string_view why);
+  void notice(std::string message);
+  /// Names that share a reason share one notice.
+  void no_effect(std::string_view name, std::string_view why);
+
+  [[nodiscard]] std::vector<std::string> notices() const;
+  /// Throws one InputError that lists the errors, if there are any.
+  void throw_errors() const;
+
+ private:
+  std::vector<std::string> errors_;
+  std::vector<std::string> notices_;
+  std::vector<std::pair<std::string, std::vector<std::string>>> names_by_reason_;
+};
+
+}  // namespace meltemi::driver

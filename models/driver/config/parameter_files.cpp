@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/config/parameter_files.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
+
+namespace meltemi::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path locate(const Value& entry, const Config& config) {
+  std::error_code ignored;
+  if (fs::exists(entry.text, ignored)) return entry.text;
+  const fs::path named_in = entry.origin.source;
+  if (std::ranges::find(config.files(), named_in) != config.files().end()) {
+    for (fs::path above = fs::absolute(named_in).lexically_normal(); above.has_relative_path();) {
+      above = above.parent_path();
+      if (fs::exists(above / entry.text, ignored)) return above / entry.text;
+    }
+  }
+  throw InputError("no such file in the working directory, beside the config file or above it");
+}
+
+std::string text_of(const toml::node& node) {
+  if (const auto number = node.value<double>()) return fmt::format("{}", *number);
+  if (const auto text = node.value<std::string>()) return *text;
+  std::ostringstream type;
+  type << node.type();
+  return type.str();
+}
+
+toml::table parse_file(const fs::path& path) {
+  const std::string text = read_text_file(path);
+  // The parser recurses once for each part of a dotted name, without a limit of its own.
+  constexpr int most_dots = 1000;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (std::ranges::count(line, '.') > most_dots) {
+      throw InputError(fmt::format("{}: a line holds more than {} dots", path.string(), most_dots));
+    }
+  }
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("{}:{}: not valid TOML: {}", path.string(), error.source().begin.line,
+                                 error.description()));
+  }
+}
+
+void read_file(const fs::path& path, std::vector<Value>& parameters, Findings& findings) {
+  for (const auto& [name, node] : parse_file(path)) {
+    const toml::node* const given = node.is_table() ? node.as_table()->get("value") : nullptr;
+    const toml::node& shown = given != nullptr ? *given : node;
+    const Value parameter{Value::Kind::scalar,
+                          text_of(shown),
+                          {},
+                          std::string(name.str()),
+                          {path.string(), static_cast<int>(shown.source().begin.line)}};
+    const auto earlier = std::ranges::find(parameters, parameter.name, &Value::name);
+    if (given == nullptr) {
+      findings.error(
+          parameter.name, parameter,
+          fmt::format("expected a line [{}] and below it value = NUMBER", excerpt(parameter.name)));
+    } else if (earlier != parameters.end()) {
+      findings.error(parameter.name, parameter, "already set at " + to_string(earlier->origin));
+    } else {
+      parameters.push_back(parameter);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Value> read_parameter_files(Config& config, std::string_view key) {
+  std::vector<Value> parameters;
+  for (const Value& entry : config.value(key).items) {
+    try {
+      if (entry.kind != Value::Kind::scalar) throw InputError("expected the path of a TOML file");
+      read_file(locate(entry, config), parameters, config.findings());
+    } catch (const InputError& error) {
+      config.findings().error(key, entry, error.what());
+    }
+  }
+  return parameters;
+}
+
+}  // namespace meltemi::driver

@@ -1,0 +1,209 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/config/key.hpp>
+#include <meltemi/models/driver/output/diagnostic.hpp>
+#include <meltemi/models/driver/output/folder.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+
+namespace meltemi::driver {
+namespace {
+
+using Type = Rule::Type;
+using namespace std::chrono_literals;
+
+constexpr Rule reduction_rule{
+    .type = Type::choice, .choices = "inst average min max", .aliases = "nothing=inst mean=average"};
+constexpr Rule writer_rule{
+    .type = Type::choice, .choices = "netcdf h5 dict", .aliases = "nothing=netcdf nc=netcdf hdf5=h5"};
+
+std::string_view label(Reduction reduction) {
+  switch (reduction) {
+    case Reduction::average:
+      return "average";
+    case Reduction::minimum:
+      return "min";
+    case Reduction::maximum:
+      return "max";
+    case Reduction::snapshot:
+      break;
+  }
+  return "inst";
+}
+
+// Reads one entry of the list.
+class EntryReader {
+ public:
+  EntryReader(const Value& entry, Findings& findings) : entry_(entry), findings_(findings) {}
+
+  // All but the short name.
+  Diagnostic read() {
+    check_field_names();
+    Diagnostic result;
+    result.period = period("period", {});
+    const std::string reduction = text("reduction_time", reduction_rule);
+    for (const auto option : {Reduction::average, Reduction::minimum, Reduction::maximum}) {
+      if (reduction == label(option)) result.reduction = option;
+    }
+    const Period sampling = period("compute_every", result.sampling);
+    if (result.reduction != Reduction::snapshot) {
+      result.sampling = sampling;
+      if (result.period.kind == Period::Kind::fixed && sampling.length > result.period.length) {
+        reject("compute_every", "must not be longer than the period");
+      }
+    } else if (field("compute_every") != nullptr) {
+      findings_.no_effect("compute_every", "a snapshot is computed when it is written");
+    }
+    result.writer = writer();
+    if (text("pressure_coordinates", {.type = Type::flag}) == "true") {
+      reject("pressure_coordinates", "not built yet; only false is accepted");
+    }
+    result.output_name = output_name();
+    return result;
+  }
+
+  [[nodiscard]] std::vector<Value> short_names() const {
+    const Value* const names = field("short_name");
+    return names != nullptr ? names->as_list() : std::vector<Value>{};
+  }
+
+ private:
+  [[nodiscard]] const Value* field(std::string_view name) const {
+    const Value* const value = entry_.find(name);
+    return value != nullptr && value->kind != Value::Kind::null ? value : nullptr;
+  }
+  void reject(std::string_view name, std::string_view why) { findings_.error(name, *field(name), why); }
+
+  void check_field_names() {
+    const auto known =
+        words("short_name period reduction_time compute_every writer pressure_coordinates output_name");
+    for (const Value& item : entry_.items) {
+      if (std::ranges::find(known, item.name) != known.end()) continue;
+      findings_.error(item.name, item, "a diagnostic takes " + one_of(known) + suggestion(item.name, known));
+    }
+    if (short_names().empty()) findings_.error("diagnostics", entry_, "short_name is missing");
+    if (field("period") == nullptr) findings_.error("diagnostics", entry_, "period is missing");
+  }
+
+  // Empty if the field is absent or refused.
+  std::string text(std::string_view name, const Rule& rule) {
+    try {
+      if (const Value* const value = field(name)) return conform(*value, rule).text;
+    } catch (const InputError& error) {
+      reject(name, error.what());
+    }
+    return {};
+  }
+
+  Period period(std::string_view name, const Period& fallback) {
+    const std::string spelling = text(name, {.type = Type::period});
+    if (spelling.empty()) return fallback;
+    const Period result = parse_period(spelling);
+    if (result.kind == Period::Kind::never) reject(name, "must be finite");
+    if (result.length % 1s != Duration::zero())
+      reject(name, "must be whole seconds, or a count such as 1steps");
+    return result;
+  }
+
+  Writer writer() {
+    const std::string name = text("writer", writer_rule);
+    if (name == "dict") return Writer::text;
+    if (name != "h5") return Writer::netcdf;
+    findings_.notice("writer: h5 is written as NetCDF on the native grid, in files that end in _native.nc.");
+    return Writer::native_netcdf;
+  }
+
+  std::string output_name() {
+    std::string name = text("output_name", {.type = Type::text});
+    if (name.empty()) return name;
+    if (!is_plain_name(name)) reject("output_name", plain_name_rule);
+    if (short_names().size() > 1) reject("output_name", "needs a single short_name");
+    return name;
+  }
+
+  const Value& entry_;
+  Findings& findings_;
+};
+
+const Diagnostic* with_same_file(const std::vector<Diagnostic>& diagnostics, const Diagnostic& diagnostic) {
+  const auto found = std::ranges::find(diagnostics, diagnostic.file_name(), &Diagnostic::file_name);
+  return found == diagnostics.end() ? nullptr : &*found;
+}
+
+Period default_period(const Timeline& timeline) {
+  const Duration span = timeline.end - timeline.start - timeline.dt;
+  if (span >= 90 * 24h) return Period::every_months(1);
+  if (span >= 30 * 24h) return Period::every(10 * 24h);
+  if (span >= 24h) return Period::every(24h);
+  if (span >= 1h) return Period::every(1h);
+  return {};
+}
+
+}  // namespace
+
+std::string Diagnostic::file_name() const {
+  const std::string stem = output_name.empty()
+                               ? fmt::format("{}_{}_{}", short_name, file_label(period), label(reduction))
+                               : output_name;
+  if (writer == Writer::text) return stem + ".txt";
+  return stem + (writer == Writer::native_netcdf ? "_native.nc" : ".nc");
+}
+
+std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Variable>& variables,
+                                         Findings& findings) {
+  constexpr std::size_t most_files = 500;  // Each stays open throughout the run.
+  std::vector<std::string> known(variables.size());
+  std::ranges::transform(variables, known.begin(), &Variable::short_name);
+  std::vector<Diagnostic> result;
+  for (const Value& entry : list.items) {
+    if (entry.kind != Value::Kind::mapping) {
+      findings.error("diagnostics", entry, "expected an entry such as {short_name: ta, period: 1days}");
+      continue;
+    }
+    EntryReader reader(entry, findings);
+    Diagnostic diagnostic = reader.read();
+    for (const Value& name : reader.short_names()) {
+      diagnostic.short_name = trim(name.text);
+      if (std::ranges::find(known, diagnostic.short_name) == known.end()) {
+        findings.error(
+            "short_name", name,
+            fmt::format("this model writes only {}{}", fmt::join(known, " "), suggestion(name.text, known)));
+      } else if (const Diagnostic* const earlier = with_same_file(result, diagnostic)) {
+        if (*earlier == diagnostic) continue;
+        findings.error(
+            "short_name", name,
+            "an earlier entry writes " + diagnostic.file_name() + " too; give one another output_name");
+      } else if (result.size() == most_files) {
+        findings.error("diagnostics", list, fmt::format("more than {} files", most_files));
+        return result;
+      } else {
+        result.push_back(diagnostic);
+      }
+    }
+  }
+  return result;
+}
+
+void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,
+                             const Timeline& timeline) {
+  const Period period = default_period(timeline);
+  if (period.kind == Period::Kind::never) return;
+  const auto add = [&](const std::string& name, Reduction reduction) {
+    Diagnostic diagnostic{.short_name = name, .period = period, .reduction = reduction};
+    if (period.kind == Period::Kind::months || period.length > 24h) {
+      const bool hourly = std::ranges::find(set.sampled_hourly, name) != set.sampled_hourly.end();
+      diagnostic.sampling = Period::every(hourly ? 1h : 6h);
+    }
+    if (with_same_file(diagnostics, diagnostic) == nullptr) diagnostics.push_back(diagnostic);
+  };
+  for (const auto& name : set.averages) add(name, Reduction::average);
+  for (const auto& name : set.extremes) {
+    add(name, Reduction::minimum);
+    add(name, Reduction::maximum);
+  }
+}
+
+}  // namespace meltemi::driver

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <meltemi/models/driver/config/findings.hpp>
+#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/time/timeline.hpp>
+
+namespace meltemi::driver {
+
+/// The form of an output file.
+enum class Writer : std::uint8_t { netcdf, native_netcdf, text };
+
+/// One variable, written to one file.
+struct Diagnostic {
+  std::string short_name;
+  Period period;
+  Reduction reduction = Reduction::snapshot;
+  Period sampling = Period::every_steps(1);  ///< Of a reduction.
+  Writer writer = Writer::netcdf;
+  std::string output_name{};  ///< Replaces the usual stem of the file's name.
+
+  /// Such as "ta_1d_inst.nc".
+  [[nodiscard]] std::string file_name() const;
+  bool operator==(const Diagnostic&) const = default;
+};
+
+/// Short names in a model's default set of diagnostics.
+struct DefaultSet {
+  std::vector<std::string> averages;
+  std::vector<std::string> extremes;        ///< Their minimum and maximum are written.
+  std::vector<std::string> sampled_hourly;  ///< In periods over a day, the others are sampled every 6 hours.
+};
+
+/// Reads the entries of a `diagnostics:` list. Problems go to `findings`.
+std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Variable>& variables,
+                                         Findings& findings);
+
+/// Adds the default set, with a period that suits the run. A file already in `diagnostics` is left alone.
+void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,
+                             const Timeline& timeline);
+
+}  // namespace meltemi::driver

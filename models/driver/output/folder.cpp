@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/output/folder.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
+
+namespace meltemi::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* manifest = ".meltemi_files";
+
+bool stays_in_folder(std::string_view name) {
+  const auto is_special = [](char letter) {
+    return letter == '/' || letter == '\\' || static_cast<unsigned char>(letter) < ' ';
+  };
+  return !name.empty() && !name.starts_with('.') && std::ranges::none_of(name, is_special);
+}
+
+[[noreturn]] void refuse_to_replace(const fs::path& path) {
+  throw InputError(path.string() +
+                   " exists, and Meltemi did not write it; move it, or choose another output folder");
+}
+
+// Creating the folder is the test of whether its number is free, so runs that start together differ.
+fs::path create_numbered(const fs::path& base, const std::string& prefix) {
+  int number = 0;
+  for (const auto& entry : fs::directory_iterator(base)) {
+    const std::string name = entry.path().filename().string();
+    const std::string digits = name.starts_with(prefix) ? name.substr(prefix.size()) : "";
+    if (!digits.empty() && digits.size() < 8 && digits.find_first_not_of("0123456789") == std::string::npos) {
+      number = std::max(number, std::stoi(digits) + 1);
+    }
+  }
+  for (;; ++number) {
+    fs::path path = base / fmt::format("{}{:04}", prefix, number);
+    if (fs::create_directory(path)) return path;
+  }
+}
+
+fs::path create_active(const fs::path& base) {
+  const fs::path link = base / "output_active";
+  if (fs::exists(link) && !fs::is_symlink(link)) refuse_to_replace(link);
+  fs::path folder = create_numbered(base, "output_");
+  const fs::path fresh_link = folder / "output_active";
+  fs::create_directory_symlink(folder.filename(), fresh_link);
+  fs::rename(fresh_link, link);
+  return folder;
+}
+
+std::vector<std::string> listed_files(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::ifstream lines(folder / manifest);
+  for (std::string name; std::getline(lines, name);) {
+    if (stays_in_folder(name) && fs::is_regular_file(fs::symlink_status(folder / name)))
+      names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace
+
+bool is_plain_name(std::string_view name) { return stays_in_folder(name) && name.size() <= 200; }
+
+OutputFolder::OutputFolder(const FolderChoice& choice, const std::vector<std::string>& names) {
+  try {
+    if (fs::exists(choice.base) && !fs::is_directory(choice.base)) {
+      throw InputError(choice.base.string() + " is a file, so it cannot be the output folder");
+    }
+    fs::create_directories(choice.base);
+    path_ = choice.style == FolderChoice::Style::numbered ? create_active(choice.base) : choice.base;
+    lock();
+    const auto earlier = listed_files(path_);
+    for (const auto& name : names) {
+      if (holds(name) && std::ranges::find(earlier, name) == earlier.end()) refuse_to_replace(path_ / name);
+    }
+    clear(earlier, choice.style);
+  } catch (const fs::filesystem_error& error) {
+    throw MachineError(fmt::format("cannot prepare the output folder: {}: {}", error.path1().string(),
+                                   error.code().message()));
+  }
+}
+
+void OutputFolder::lock() {
+  write_text_file(path_ / manifest, "", true);
+  lock_.reset(std::fopen((path_ / manifest).c_str(), "ae"));
+  // Some parallel file systems have no locks; only a lock that is held is a reason to stop.
+  if (lock_ && flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError("another run is writing to " + path_.string());
+  }
+}
+
+void OutputFolder::clear(const std::vector<std::string>& earlier, FolderChoice::Style style) {
+  if (!earlier.empty() && style == FolderChoice::Style::replace) {
+    for (const auto& name : earlier) fs::remove(path_ / name);
+    notice_ = fmt::format("Deleted {} files of an earlier run.", earlier.size());
+  } else if (!earlier.empty()) {
+    const fs::path aside = create_numbered(path_, "earlier_");
+    fs::copy_file(path_ / manifest, aside / manifest);
+    for (const auto& name : earlier) fs::rename(path_ / name, aside / name);
+    notice_ = fmt::format("Moved {} files of an earlier run to {}.", earlier.size(), aside.string());
+  }
+  write_text_file(path_ / manifest, "");
+}
+
+bool OutputFolder::holds(const std::string& name) const {
+  return fs::exists(fs::symlink_status(path_ / name));
+}
+
+fs::path OutputFolder::claim(const std::string& name) {
+  if (!stays_in_folder(name)) throw InputError(name + ": " + std::string(plain_name_rule));
+  if (holds(name)) refuse_to_replace(path_ / name);
+  write_text_file(path_ / manifest, name + "\n", true);
+  return path_ / name;
+}
+
+}  // namespace meltemi::driver

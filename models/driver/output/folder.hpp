@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace meltemi::driver {
+
+/// Where a run writes, and what becomes of an earlier run's files.
+struct FolderChoice {
+  enum class Style : std::uint8_t {
+    numbered,  ///< The next of output_0000, output_0001, ... in `base`, linked as output_active.
+    keep,      ///< `base` itself; an earlier run's files move to the next of earlier_0000, ...
+    replace    ///< `base` itself; an earlier run's files are deleted.
+  };
+  std::filesystem::path base;
+  Style style = Style::numbered;
+};
+
+/// Whether a user's text can be the stem of a file in the output folder.
+bool is_plain_name(std::string_view name);
+/// That test, in words.
+inline constexpr std::string_view plain_name_rule =
+    "expected a file name of at most 200 bytes, without slashes or a leading dot";
+
+/// The folder of one run. It lists the files that Meltemi writes there, and never touches others.
+class OutputFolder {
+ public:
+  /// Makes room for `names`. Throws InputError, before any file is moved or deleted, if one of them is
+  /// someone else's file or another run is writing here; and MachineError.
+  OutputFolder(const FolderChoice& choice, const std::vector<std::string>& names);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// What was done with an earlier run's files; empty if there were none.
+  [[nodiscard]] const std::string& notice() const { return notice_; }
+  /// Lists `name` as Meltemi's, and gives its path. Throws InputError if it exists.
+  std::filesystem::path claim(const std::string& name);
+  /// Whether the folder holds anything of this name.
+  [[nodiscard]] bool holds(const std::string& name) const;
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+  void lock();
+  void clear(const std::vector<std::string>& earlier, FolderChoice::Style style);
+
+  std::filesystem::path path_;
+  std::string notice_;
+  std::unique_ptr<std::FILE, Close> lock_;
+};
+
+}  // namespace meltemi::driver

@@ -1,0 +1,134 @@
+#include <cerrno>
+#include <functional>
+#include <numeric>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <netcdf.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/output/netcdf_file.hpp>
+
+namespace meltemi::driver {
+namespace {
+
+static_assert(NetcdfFile::global == NC_GLOBAL && NetcdfFile::unlimited == NC_UNLIMITED);
+
+struct Slab {
+  std::vector<std::size_t> start;
+  std::vector<std::size_t> count;
+
+  Slab(std::vector<std::size_t> shape, std::size_t first, std::size_t records)
+      : start(shape.size()), count(std::move(shape)) {
+    if (count.empty()) return;
+    start.front() = first;
+    count.front() = records;
+  }
+  [[nodiscard]] std::size_t size() const {
+    return std::accumulate(count.begin(), count.end(), std::size_t{1}, std::multiplies<>());
+  }
+};
+
+}  // namespace
+
+NetcdfFile::NetcdfFile(std::filesystem::path path, Mode mode) : path_(std::move(path)), mode_(mode) {
+  // NetCDF would take a relative path that looks like a URL for one.
+  const std::string name = std::filesystem::weakly_canonical(std::filesystem::absolute(path_)).string();
+  check(mode == Mode::read ? nc_open(name.c_str(), NC_NOWRITE, &id_)
+                           : nc_create(name.c_str(), NC_NETCDF4 | NC_NOCLOBBER, &id_));
+}
+
+NetcdfFile::~NetcdfFile() { nc_close(id_); }
+
+void NetcdfFile::check(int status) const {
+  if (status == NC_NOERR) return;
+  const int cause = errno;
+  if (mode_ == Mode::read)
+    throw InputError(fmt::format("{}: cannot be read: {}", path_.string(), nc_strerror(status)));
+  // NetCDF reports a lack of space as "HDF error" or "Permission denied".
+  const bool is_exhausted = cause == ENOSPC || cause == EDQUOT || cause == EFBIG || cause == EMFILE;
+  throw MachineError(
+      fmt::format("{}: cannot be written: {}", path_.string(),
+                  is_exhausted ? std::generic_category().message(cause) : nc_strerror(status)));
+}
+
+int NetcdfFile::add_dimension(const std::string& name, std::size_t size) {
+  int dimension = 0;
+  check(nc_def_dim(id_, name.c_str(), size, &dimension));
+  return dimension;
+}
+
+int NetcdfFile::add_variable(const std::string& name, const std::vector<int>& dimensions,
+                             bool single_precision) {
+  int variable = 0;
+  check(nc_def_var(id_, name.c_str(), single_precision ? NC_FLOAT : NC_DOUBLE,
+                   static_cast<int>(dimensions.size()), dimensions.data(), &variable));
+  return variable;
+}
+
+void NetcdfFile::set_attribute(int variable, const char* name, std::string_view text) {
+  if (!text.empty()) check(nc_put_att_text(id_, variable, name, text.size(), text.data()));
+}
+
+void NetcdfFile::set_chunks(int variable, const std::vector<std::size_t>& shape) {
+  check(nc_def_var_chunking(id_, variable, NC_CHUNKED, shape.data()));
+  // The default cache would keep megabytes of finished records for each open file.
+  check(nc_set_var_chunk_cache(id_, variable, 1, 1, 1));
+}
+
+void NetcdfFile::write(int variable, std::span<const double> values) {
+  const auto sizes = shape(variable);
+  if (values.size() != Slab(sizes, 0, sizes.at(0)).size())
+    throw std::logic_error("A coordinate has the wrong size.");
+  check(nc_put_var_double(id_, variable, values.data()));
+}
+
+void NetcdfFile::write_record(int variable, std::size_t record, std::span<const double> values) {
+  const Slab slab(shape(variable), record, 1);
+  if (values.size() != slab.size()) throw std::logic_error("A record does not have the size of its grid.");
+  const int status = nc_put_vara_double(id_, variable, slab.start.data(), slab.count.data(), values.data());
+  // A state that is blowing up can overflow single precision, which is no fault of the disk.
+  if (status != NC_ERANGE) check(status);
+}
+
+void NetcdfFile::flush() { check(nc_sync(id_)); }
+
+std::vector<std::string> NetcdfFile::variable_names() const {
+  int count = 0;
+  check(nc_inq_nvars(id_, &count));
+  std::vector<std::string> names;
+  for (int variable = 0; variable < count; ++variable) {
+    std::string name(NC_MAX_NAME + 1, '\0');
+    check(nc_inq_varname(id_, variable, name.data()));
+    names.push_back(name.substr(0, name.find('\0')));
+  }
+  return names;
+}
+
+std::string NetcdfFile::attribute(int variable, const char* name) const {
+  nc_type type = NC_NAT;
+  std::size_t size = 0;
+  if (nc_inq_att(id_, variable, name, &type, &size) != NC_NOERR || type != NC_CHAR) return {};
+  std::string text(size, '\0');
+  check(nc_get_att_text(id_, variable, name, text.data()));
+  return text;
+}
+
+std::vector<std::size_t> NetcdfFile::shape(int variable) const {
+  int rank = 0;
+  check(nc_inq_varndims(id_, variable, &rank));
+  std::vector<int> dimensions(static_cast<std::size_t>(rank));
+  check(nc_inq_vardimid(id_, variable, dimensions.data()));
+  std::vector<std::size_t> sizes(dimensions.size());
+  for (std::size_t i = 0; i < sizes.size(); ++i) check(nc_inq_dimlen(id_, dimensions[i], &sizes[i]));
+  return sizes;
+}
+
+std::vector<double> NetcdfFile::read_records(int variable, std::size_t first, std::size_t count) const {
+  const Slab slab(shape(variable), first, count);
+  std::vector<double> values(slab.size());
+  check(nc_get_vara_double(id_, variable, slab.start.data(), slab.count.data(), values.data()));
+  return values;
+}
+
+}  // namespace meltemi::driver

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/output/series_file.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
+#include <meltemi/models/driver/version.hpp>
+
+namespace meltemi::driver::impl {
+namespace {
+
+std::string_view cell_method(Reduction reduction) {
+  switch (reduction) {
+    case Reduction::average:
+      return "mean";
+    case Reduction::minimum:
+      return "minimum";
+    case Reduction::maximum:
+      return "maximum";
+    case Reduction::snapshot:
+      break;
+  }
+  return "point";
+}
+
+std::string long_name(const SeriesHeader& header) {
+  const Diagnostic& diagnostic = header.diagnostic;
+  if (diagnostic.reduction == Reduction::snapshot) return header.variable.long_name + ", instantaneous";
+  return fmt::format("{}, {} ({})", header.variable.long_name, cell_method(diagnostic.reduction),
+                     to_string(diagnostic.period));
+}
+
+// One record, split evenly along its slowest dimensions until a piece is of modest size.
+std::vector<std::size_t> chunk_shape(const OutputGrid& grid) {
+  std::size_t room = std::size_t{1} << 19U;
+  std::vector<std::size_t> shape(grid.dimensions.size() + 1, 1);
+  for (std::size_t i = grid.dimensions.size(); i > 0; --i) {
+    const std::size_t size = grid.dimensions[i - 1].size;
+    const std::size_t pieces = (size + room - 1) / room;
+    shape[i] = (size + pieces - 1) / pieces;
+    room = pieces > 1 ? 1 : room / size;
+  }
+  return shape;
+}
+
+// Not compressed: deflating a record takes far longer than a GPU needs to compute it.
+class NetcdfSeries final : public SeriesFile {
+ public:
+  NetcdfSeries(const std::filesystem::path& path, const SeriesHeader& header)
+      : file_(path, NetcdfFile::Mode::create) {
+    describe_run(header);
+    std::vector<int> dimensions = {define_time(header)};
+    std::map<std::string, int> by_name;
+    for (const Dimension& dimension : header.grid.dimensions) {
+      dimensions.push_back(by_name[dimension.name] = file_.add_dimension(dimension.name, dimension.size));
+    }
+    std::vector<int> coordinates;
+    coordinates.reserve(header.grid.coordinates.size());
+    for (const Coordinate& coordinate : header.grid.coordinates) {
+      coordinates.push_back(define_coordinate(coordinate, by_name.at(coordinate.dimension)));
+    }
+    define_data(header, dimensions);
+    for (std::size_t i = 0; i < coordinates.size(); ++i)
+      file_.write(coordinates[i], header.grid.coordinates[i].values);
+  }
+
+  void append(Duration from, Duration to, std::span<const double> values) override {
+    file_.write_record(data_, records_, values);
+    if (bounds_) file_.write_record(*bounds_, records_, std::array{seconds(from), seconds(to)});
+    file_.write_record(time_, records_, std::array{seconds(from)});
+    file_.flush();
+    ++records_;
+  }
+
+ private:
+  void describe_run(const SeriesHeader& header) {
+    const auto set = [&](const char* name, std::string_view text) {
+      file_.set_attribute(NetcdfFile::global, name, text);
+    };
+    set("Conventions", "CF-1.8");
+    set("title", header.provenance.job_id);
+    set("source", fmt::format("Meltemi {}", version()));
+    set("history", "meltemi run");
+    set("meltemi_version", version());
+    set("meltemi_config", header.provenance.config);
+    set("meltemi_parameters", header.provenance.parameters);
+  }
+
+  void describe(int id, const Variable& variable, const std::string& long_name) {
+    file_.set_attribute(id, "long_name", long_name);
+    file_.set_attribute(id, "standard_name", variable.standard_name);
+    file_.set_attribute(id, "units", variable.units);
+  }
+
+  int define_time(const SeriesHeader& header) {
+    const int dimension = file_.add_dimension("time", NetcdfFile::unlimited);
+    time_ = file_.add_variable("time", {dimension});
+    describe(time_, {"time", "", "time", "seconds since " + to_string(header.start_date)}, "Time");
+    file_.set_attribute(time_, "calendar", "proleptic_gregorian");
+    file_.set_attribute(time_, "axis", "T");
+    if (header.diagnostic.reduction != Reduction::snapshot) {
+      file_.set_attribute(time_, "bounds", "time_bnds");
+      bounds_ = file_.add_variable("time_bnds", {dimension, file_.add_dimension("nv", 2)});
+    }
+    return dimension;
+  }
+
+  int define_coordinate(const Coordinate& coordinate, int dimension) {
+    const int id = file_.add_variable(coordinate.variable.short_name, {dimension});
+    describe(id, coordinate.variable, coordinate.variable.long_name);
+    if (coordinate.variable.short_name == coordinate.dimension)
+      file_.set_attribute(id, "axis", coordinate.axis);
+    if (coordinate.axis == "Z")
+      file_.set_attribute(id, "positive", coordinate.variable.units == "Pa" ? "down" : "up");
+    return id;
+  }
+
+  void define_data(const SeriesHeader& header, const std::vector<int>& dimensions) {
+    data_ = file_.add_variable(header.variable.short_name, dimensions, header.single_precision);
+    if (!header.grid.dimensions.empty()) file_.set_chunks(data_, chunk_shape(header.grid));
+    describe(data_, header.variable, long_name(header));
+    file_.set_attribute(data_, "short_name", header.variable.short_name);
+    file_.set_attribute(data_, "cell_methods",
+                        fmt::format("time: {}", cell_method(header.diagnostic.reduction)));
+    file_.set_attribute(data_, "start_date", to_string(header.start_date));
+    std::vector<std::string> auxiliary;
+    for (const Coordinate& coordinate : header.grid.coordinates) {
+      if (coordinate.variable.short_name != coordinate.dimension)
+        auxiliary.push_back(coordinate.variable.short_name);
+    }
+    file_.set_attribute(data_, "coordinates", fmt::format("{}", fmt::join(auxiliary, " ")));
+  }
+
+  NetcdfFile file_;
+  int data_ = 0;
+  int time_ = 0;
+  std::optional<int> bounds_;
+  std::size_t records_ = 0;
+};
+
+class TextSeries final : public SeriesFile {
+ public:
+  explicit TextSeries(std::filesystem::path path) : path_(std::move(path)) {}
+  void append(Duration from, Duration /*to*/, std::span<const double> values) override {
+    write_text_file(path_, fmt::format("{} {}\n", seconds(from), fmt::join(values, " ")), true);
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace
+
+std::unique_ptr<SeriesFile> create_series_file(const std::filesystem::path& path,
+                                               const SeriesHeader& header) {
+  if (header.diagnostic.writer == Writer::text) return std::make_unique<TextSeries>(path);
+  return std::make_unique<NetcdfSeries>(path, header);
+}
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+#include <meltemi/models/driver/output/diagnostic.hpp>
+
+namespace meltemi::driver {
+
+/// What every output file says of its run.
+struct Provenance {
+  std::string job_id;
+  std::string config;      ///< The merged config, as YAML.
+  std::string parameters;  ///< As TOML.
+};
+
+namespace impl {
+
+/// All that a file needs to know before its first record.
+struct SeriesHeader {
+  const Diagnostic& diagnostic;
+  const Variable& variable;
+  const OutputGrid& grid;
+  const Provenance& provenance;
+  Date start_date;
+  bool single_precision;
+};
+
+/// The records of one diagnostic.
+class SeriesFile {
+ public:
+  virtual ~SeriesFile() = default;
+  /// Adds the record of an interval, which is empty for a snapshot, and leaves the file readable.
+  virtual void append(Duration from, Duration to, std::span<const double> values) = 0;
+};
+
+/// In the form that the diagnostic asks for. Throws MachineError.
+std::unique_ptr<SeriesFile> create_series_file(const std::filesystem::path& path, const SeriesHeader& header);
+
+}  // namespace impl
+}  // namespace meltemi::driver

@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/run/run_settings.hpp>
+
+namespace meltemi::driver {
+namespace {
+
+Timeline read_timeline(Config& config) {
+  const Timeline timeline{parse_date(config.text("start_date")), config.duration("t_start"),
+                          config.duration("t_end"), config.duration("dt")};
+  if (timeline.end < timeline.start) {
+    if (config.is_valid("t_end")) {
+      config.reject("t_end",
+                    "is before t_start, " + to_string(timeline.start) + "; both count from start_date");
+    }
+  } else if (const Duration last = timeline.time_at(timeline.last_step()); last != timeline.end) {
+    config.findings().notice("The run is not a whole number of steps, so it ends at " + to_string(last) +
+                             ".");
+  }
+  return timeline;
+}
+
+std::string read_job_id(Config& config) {
+  if (!config.text("job_id").empty()) {
+    if (!is_plain_name(config.text("job_id"))) config.reject("job_id", plain_name_rule);
+    return config.text("job_id");
+  }
+  std::string joined;
+  for (const auto& file : config.files()) joined += (joined.empty() ? "" : "_") + file.stem().string();
+  return is_plain_name(joined) ? joined : "default_config";
+}
+
+FolderChoice read_folder(const Config& config, const std::string& job_id) {
+  const std::string& given = config.text("output_dir");
+  return {given.empty() ? "output/" + job_id : given, config.text("output_dir_style") == "ActiveLink"
+                                                          ? FolderChoice::Style::numbered
+                                                          : FolderChoice::Style::replace};
+}
+
+std::optional<std::array<int, 3>> read_output_points(Config& config) {
+  constexpr std::string_view key = "netcdf_interpolation_num_points";
+  const Value& list = config.value(key);
+  if (list.kind == Value::Kind::null) return std::nullopt;
+  std::array<int, 3> points{};
+  try {
+    if (list.items.size() != points.size()) throw InputError("expected [longitudes, latitudes, heights]");
+    std::ranges::transform(list.items, points.begin(), [](const Value& item) {
+      return std::stoi(conform(item, {.type = Rule::Type::integer, .least = 1, .most = 20000}).text);
+    });
+  } catch (const InputError& error) {
+    config.reject(key, error.what());
+    return std::nullopt;
+  }
+  return points;
+}
+
+void note_unfinished_periods(const RunSettings& settings, Findings& findings) {
+  for (const Diagnostic& diagnostic : settings.diagnostics) {
+    if (diagnostic.reduction != Reduction::snapshot &&
+        settings.timeline.next_event(diagnostic.period, 0) > settings.timeline.last_step()) {
+      findings.notice(diagnostic.file_name() + " is not written: the run ends before its first period does.");
+    }
+  }
+}
+
+}  // namespace
+
+RunSettings read_run_settings(Config& config, const std::vector<Variable>& variables,
+                              const DefaultSet& default_set) {
+  RunSettings settings;
+  settings.timeline = read_timeline(config);
+  settings.provenance.job_id = read_job_id(config);
+  settings.folder = read_folder(config, settings.provenance.job_id);
+  settings.output_points = read_output_points(config);
+  if (config.flag("enable_diagnostics")) {
+    settings.diagnostics = read_diagnostics(config.value("diagnostics"), variables, config.findings());
+    note_unfinished_periods(settings, config.findings());
+    if (config.flag("output_default_diagnostics")) settings.default_set = default_set;
+  } else {
+    if (!config.value("diagnostics").items.empty())
+      config.no_effect("diagnostics", "enable_diagnostics is false");
+    if (config.flag("output_default_diagnostics"))
+      config.no_effect("output_default_diagnostics", "enable_diagnostics is false");
+  }
+  settings.check_every = config.integer("check_nan_every");
+  settings.check_conservation = config.flag("check_conservation");
+  settings.log_progress = config.flag("log_progress");
+  settings.log_to_file = config.flag("log_to_file");
+  return settings;
+}
+
+}  // namespace meltemi::driver

@@ -1,0 +1,42 @@
+#include <array>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <meltemi/models/driver/run/progress.hpp>
+#include <meltemi/models/driver/run/summary.hpp>
+#include <meltemi/models/driver/version.hpp>
+
+namespace meltemi::driver {
+
+double Summary::ms_per_step() const {
+  return steps > 0 ? 1e3 * stepping_seconds / static_cast<double>(steps) : 0;
+}
+
+double Summary::sypd() const { return impl::years_per_day(simulated, wall_seconds); }
+
+std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id) {
+  constexpr std::array outcomes = {"done", "check_failed", "bad_input", "blew_up", "machine_failed"};
+  nlohmann::ordered_json json;
+  json["job_id"] = job_id;
+  json["version"] = std::string(version());
+  json["outcome"] = outcomes.at(static_cast<std::size_t>(summary.outcome));
+  if (!summary.failure.empty()) json["failure"] = summary.failure;
+  json["model"] = facts.description;
+  json["backend"] = facts.backend;
+  json["ranks"] = facts.ranks;
+  json["float_type"] = facts.single_precision ? "Float32" : "Float64";
+  json["points"] = facts.points;
+  json["steps"] = summary.steps;
+  json["simulated_seconds"] = seconds(summary.simulated);
+  json["wall_seconds"] = summary.wall_seconds;
+  json["output_seconds"] = summary.output_seconds;
+  json["ms_per_step"] = summary.ms_per_step();
+  json["sypd"] = summary.sypd();
+  json["state_hash"] = fmt::format("{:016x}", summary.state_hash);
+  json["mass_drift"] = summary.drift.mass;
+  json["energy_drift"] = summary.drift.energy;
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace meltemi::driver

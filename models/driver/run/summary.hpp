@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include <meltemi/models/driver/model.hpp>
+
+namespace meltemi::driver {
+
+/// How a command ended; the values are the program's exit codes.
+enum class Outcome : std::uint8_t {
+  done = 0,
+  check_failed = 1,
+  bad_input = 2,
+  blew_up = 3,
+  machine_failed = 4
+};
+
+/// What a run did.
+struct Summary {
+  Outcome outcome = Outcome::done;
+  std::string failure;  ///< Empty if the outcome is `done`.
+  std::filesystem::path folder;
+  std::int64_t steps = 0;
+  Duration simulated{};
+  double stepping_seconds = 0;  ///< In Model::step and waiting for it.
+  double output_seconds = 0;    ///< Sampling and writing diagnostics.
+  double wall_seconds = 0;      ///< All of the run loop.
+  std::uint64_t state_hash = 0;
+  Budget drift;  ///< Relative to the start.
+
+  [[nodiscard]] double ms_per_step() const;
+  /// Simulated years per day of wall time, output included.
+  [[nodiscard]] double sypd() const;
+};
+
+/// The text of summary.json.
+std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id);
+
+}  // namespace meltemi::driver

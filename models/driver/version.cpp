@@ -1,0 +1,7 @@
+#include <meltemi/models/driver/version.hpp>
+
+namespace meltemi::driver {
+
+std::string_view version() { return MELTEMI_VERSION; }
+
+}  // namespace meltemi::driver
