@@ -1,1 +1,3 @@
 add_subdirectory(driver)
+add_subdirectory(atmosphere/config)
+add_subdirectory(cli)

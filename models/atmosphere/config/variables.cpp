@@ -1,0 +1,53 @@
+#include <meltemi/models/atmosphere/config/variables.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+
+namespace meltemi::atmosphere {
+
+std::vector<driver::Variable> variables(const Settings& settings) {
+  std::vector<driver::Variable> result = {
+      {"ta", "Air temperature", "air_temperature", "K"},
+      {"thetaa", "Potential temperature", "air_potential_temperature", "K"},
+      {"pfull", "Air pressure", "air_pressure", "Pa"},
+      {"rhoa", "Air density", "air_density", "kg m-3"},
+      {"ua", "Eastward wind", "eastward_wind", "m s-1"},
+      {"va", "Northward wind", "northward_wind", "m s-1"},
+      {"wa", "Upward wind", "upward_air_velocity", "m s-1"},
+      {"ke", "Specific kinetic energy", "specific_kinetic_energy_of_air", "m2 s-2"},
+      {"rv", "Relative vorticity", "atmosphere_upward_relative_vorticity", "s-1"},
+      {"zg", "Geopotential height", "geopotential_height", "m"},
+      {"ha", "Specific enthalpy", "", "m2 s-2"},
+      {"msea", "Moist static energy", "", "m2 s-2"},
+      {"ps", "Surface pressure", "surface_air_pressure", "Pa"},
+      {"ts", "Surface temperature", "surface_temperature", "K"},
+      {"tas", "Air temperature on the lowest level", "air_temperature", "K"},
+      {"uas", "Eastward wind on the lowest level", "eastward_wind", "m s-1"},
+      {"vas", "Northward wind on the lowest level", "northward_wind", "m s-1"},
+      {"hfss", "Upward sensible heat flux at the surface", "surface_upward_sensible_heat_flux", "W m-2"},
+      {"hfes", "Upward turbulent energy flux at the surface", "", "W m-2"},
+      {"massa", "Total mass of the air", "", "kg"},
+      {"energya", "Total energy of the air", "", "J"}};
+  if (settings.radiation == Radiation::none) return result;
+  result.insert(
+      result.end(),
+      {{"rsd", "Downward shortwave flux", "downwelling_shortwave_flux_in_air", "W m-2"},
+       {"rsu", "Upward shortwave flux", "upwelling_shortwave_flux_in_air", "W m-2"},
+       {"rld", "Downward longwave flux", "downwelling_longwave_flux_in_air", "W m-2"},
+       {"rlu", "Upward longwave flux", "upwelling_longwave_flux_in_air", "W m-2"},
+       {"rsdt", "Downward shortwave flux at the top", "toa_incoming_shortwave_flux", "W m-2"},
+       {"rsut", "Upward shortwave flux at the top", "toa_outgoing_shortwave_flux", "W m-2"},
+       {"rlut", "Upward longwave flux at the top", "toa_outgoing_longwave_flux", "W m-2"},
+       {"rsds", "Downward shortwave flux at the surface", "surface_downwelling_shortwave_flux_in_air",
+        "W m-2"},
+       {"rsus", "Upward shortwave flux at the surface", "surface_upwelling_shortwave_flux_in_air", "W m-2"},
+       {"rlds", "Downward longwave flux at the surface", "surface_downwelling_longwave_flux_in_air", "W m-2"},
+       {"rlus", "Upward longwave flux at the surface", "surface_upwelling_longwave_flux_in_air", "W m-2"}});
+  return result;
+}
+
+std::vector<std::string> default_averages(const Settings& settings) {
+  std::string names = "ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss";
+  if (settings.radiation != Radiation::none) names += " rsdt rsds rsut rsus rlds rlut rlus";
+  return driver::words(names);
+}
+
+}  // namespace meltemi::atmosphere

@@ -1,0 +1,248 @@
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include <meltemi/models/atmosphere/config/job.hpp>
+#include <meltemi/models/atmosphere/config/keys.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
+
+#include "../driver/scratch_folder.hpp"
+
+namespace meltemi::atmosphere {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Cases = std::vector<std::pair<std::string, std::string>>;
+using test::refusal;
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Reading {
+  Job job;
+  std::vector<std::string> notices;
+};
+
+Reading read_text(std::string_view yaml) {
+  driver::Config config(keys());
+  config.add_text(yaml, "case");
+  return {read_job(config), config.findings().notices()};
+}
+
+Reading read_files(const std::vector<fs::path>& files) {
+  driver::Config config(keys());
+  for (const auto& file : files) config.add_file(file);
+  return {read_job(config), config.findings().notices()};
+}
+
+void expect_refusals(const Cases& cases) {
+  for (const auto& entry : cases) {
+    EXPECT_THAT(refusal([&] { read_text(entry.first); }), HasSubstr(entry.second)) << entry.first;
+  }
+}
+
+TEST(SettingsUnit, TheTableAndTheStructHaveTheSameDefaults) {
+  EXPECT_EQ(settings_from_yaml("{}"), Settings{});
+  EXPECT_THAT(read_text("{}").notices, testing::IsEmpty());
+}
+
+TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
+  std::set<std::string_view> names;
+  for (const driver::Key& key : keys()) {
+    EXPECT_TRUE(names.insert(key.name).second) << key.name;
+    for (const auto& choice : driver::words(key.rule.choices)) {
+      EXPECT_NO_THROW(read_text(std::string(key.name) + ": " + choice)) << key.name << choice;
+    }
+  }
+}
+
+TEST(SettingsUnit, EachKeyReachesItsSetting) {
+  const Settings expected{.single_precision = false,
+                          .h_elem = 4,
+                          .nh_poly = 5,
+                          .z_elem = 20,
+                          .z_max = 4e4,
+                          .stretching = Stretching::exponential,
+                          .dz_bottom = 50,
+                          .dz_top = 5000,
+                          .deep_atmosphere = false,
+                          .dt = 90s,
+                          .dt_rad = 1h,
+                          .stepper = Stepper::ssp333,
+                          .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2},
+                          .energy_upwinding = Upwinding::third_order,
+                          .initial_condition = InitialCondition::dry_baroclinic_wave,
+                          .perturb_initstate = false,
+                          .radiation = Radiation::gray,
+                          .add_isothermal_boundary_layer = false,
+                          .surface_fluxes = false,
+                          .parameters = {}};
+  const Job job =
+      read_text(R"({FLOAT_TYPE: Float64, h_elem: 4, nh_poly: 5, z_elem: 20, z_max: 40e3, dz_bottom: 50,
+    dz_top: 5000, deep_atmosphere: false, dt: 90secs, dt_rad: 1hours, ode_algo: SSP333, hyperdiff: "true",
+    vorticity_hyperdiffusion_coefficient: 1.5, scalar_hyperdiffusion_coefficient: 3, divergence_damping_factor: 2,
+    energy_upwinding: third_order, initial_condition: DryBaroclinicWave, perturb_initstate: false, rad: gray,
+    add_isothermal_boundary_layer: false})")
+          .job;
+  EXPECT_EQ(job.settings, expected);
+  EXPECT_EQ(settings_from_yaml(job.run.provenance.config), expected);
+  EXPECT_EQ(settings_from_yaml("z_stretch: false").stretching, Stretching::uniform);
+  EXPECT_EQ(settings_from_yaml("dz_bottom: 3000").stretching, Stretching::uniform);
+  EXPECT_FALSE(settings_from_yaml("hyperdiff: ~").hyperdiffusion);
+  EXPECT_FALSE(settings_from_yaml("surface_setup: PrescribedSurface").surface_fluxes);
+  EXPECT_FALSE(settings_from_yaml("disable_surface_flux_tendency: true").surface_fluxes);
+}
+
+TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
+  for (const std::string line :
+       {"config: box", "topography: Schar", "rayleigh_sponge: true", "microphysics_model: 0M",
+        "vert_diff: true", "rad: held_suarez", "apply_limiter: true", "bubble: true", "restart_file: day1.nc",
+        "max_newton_iters_ode: 2", "turbconv: prognostic_edmfx", "netcdf_output_at_levels: false",
+        "update_jacobian_every: dt", "moist: equil"}) {
+    expect_refusals({{line, "case:1: " + line + ": not built yet"}});
+  }
+}
+
+TEST(SettingsUnit, RefusesContradictions) {
+  expect_refusals(
+      {{"z_elem: 100", "dz_bottom: 500: stretched levels start thinner than z_max / z_elem = 30000 / 100"},
+       {"dz_top: 100", "dz_top: 100: must lie between"},
+       {"nh_poly: 8", "from 1 to 7"},
+       {"{config: column, initial_condition: DryBaroclinicWave}", "needs config: sphere"},
+       {"{hyperdiff: CAM_SE, divergence_damping_factor: 1}", "CAM_SE: fixes"},
+       {"{energy_upwinding: none, energy_q_tot_upwinding: first_order}", "contradicts"},
+       {"{t_start: 2days, t_end: 1days}", "before t_start"},
+       {"netcdf_interpolation_num_points: [1, 1, 10]", "at least 2"},
+       {"netcdf_interpolation_num_points: [360, 180]", "[longitudes, latitudes, heights]"},
+       {"job_id: a/b", "without slashes"}});
+}
+
+TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
+  for (const auto& [yaml, notice] :
+       Cases{{"{config: column, h_elem: 6}", "h_elem has no effect: the domain is a column"},
+             {"dt_save_state_to_disk: 3months", "checkpoints are not built"},
+             {"dt_rad: 1hours", "radiation is off"},
+             {"{z_stretch: false, dz_bottom: 1}", "z_stretch is false"},
+             {"use_krylov_method: true", "solved directly"},
+             {"{dt: 7secs, t_end: 20secs}", "ends at 21secs"},
+             {"{strict_config: false, colour: red}", "colour is ignored"}}) {
+    EXPECT_THAT(read_text(yaml).notices, ElementsAre(HasSubstr(notice))) << yaml;
+  }
+}
+
+TEST(DiagnosticsUnit, NamesFilesAsClimaAtmosDoes) {
+  std::vector<std::string> names;
+  for (const auto& diagnostic : read_text(R"(diagnostics:
+    - {short_name: [ta, ua, ta], period: 900secs}
+    - {short_name: ta, period: monthly, reduction_time: Average, compute_every: 6hours}
+    - {short_name: ta, period: 900secs, writer: HDF5}
+    - {short_name: massa, period: 2steps, reduction_time: max, writer: dict}
+    - {short_name: ps, period: 1days, output_name: surface})")
+                                    .job.run.diagnostics) {
+    names.push_back(diagnostic.file_name());
+  }
+  EXPECT_THAT(names, ElementsAre("ta_15m_inst.nc", "ua_15m_inst.nc", "ta_1M_average.nc",
+                                 "ta_15m_inst_native.nc", "massa_2it_max.txt", "surface.nc"));
+}
+
+TEST(DiagnosticsUnit, RefusesBadEntries) {
+  expect_refusals(
+      {{"diagnostics: [{short_name: pful, period: 1days}]", "did you mean pfull?"},
+       {"diagnostics: [{short_name: rlut, period: 1days}]", "rlut: this model writes only"},
+       {"diagnostics: [{short_name: ta}]", "period is missing"},
+       {"diagnostics: [ta]", "expected an entry"},
+       {"diagnostics: [{short_name: ta, period: 1days, reduction: min}]", "a diagnostic takes"},
+       {"diagnostics: [{short_name: ta, period: 0.5secs}]", "whole seconds"},
+       {"diagnostics: [{short_name: ta, period: 1days, pressure_coordinates: true}]",
+        "pressure_coordinates: true: not built"},
+       {"diagnostics: [{short_name: ta, period: 1days, output_name: ../x}]", "without slashes"},
+       {"diagnostics: [{short_name: [ta, ua], period: 1days, output_name: x}]", "single short_name"},
+       {"diagnostics: [{short_name: ta, period: 1h, reduction_time: min, compute_every: 2h}]",
+        "not be longer"},
+       {"diagnostics: [{short_name: ta, period: 1days}, {short_name: ta, period: daily}]",
+        "writes ta_1d_inst.nc too"}});
+}
+
+TEST(ParametersUnit, FilesAboveTheConfigOverrideDefaults) {
+  test::ScratchFolder folder;
+  folder.write("toml/small.toml",
+               "[planet_radius]\r\nvalue = 50000\r\ntype = \"float\"\r\n[zd_rayleigh]\r\nvalue = 1.0\r\n");
+  const auto [job, notices] = read_files({folder.write("config/case.yml", "toml: toml/small.toml")});
+  EXPECT_EQ(job.settings.parameters, Parameters{.planet_radius = 5e4});
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("zd_rayleigh has no effect")));
+  EXPECT_EQ(settings_from_yaml("toml: " + folder.write("saved.toml", job.run.provenance.parameters)),
+            job.settings);
+}
+
+TEST(ParametersUnit, RefusesBadFiles) {
+  test::ScratchFolder folder;
+  const auto typo = folder.write("typo.toml", "[planet_radious]\nvalue = 1");
+  const auto good = folder.write("good.toml", "[C_H]\nvalue = 1");
+  expect_refusals(
+      {{"toml: " + typo, "typo.toml:2: planet_radious: 1: unknown parameter; did you mean planet_radius?"},
+       {"toml: [" + good + ", " + good + "]", "already set at"},
+       {"toml: absent.toml", "no such file"},
+       {"toml: " + folder.write("a.toml", "[planet_radius]\nvalue = -1"), "a number above 0"},
+       {"toml: " + folder.write("b.toml", "planet_radius = 1"), "value = NUMBER"},
+       {"toml: " + folder.write("c.toml", "[C_H]\nvalue = 1,5"), "c.toml:2: not valid TOML"},
+       {"toml: " + folder.write("d.toml", "[gas_constant_dry_air]\nvalue = 2000"), "must exceed"}});
+  EXPECT_THAT(read_text("strict_params: false\ntoml: " + typo).notices, ElementsAre(HasSubstr("is ignored")));
+}
+
+TEST(DocsUnit, TheKeysPageIsCurrent) {
+  EXPECT_EQ(driver::read_text_file(MELTEMI_SOURCE_DIR "/docs/keys.md"), reference_page())
+      << "Run: meltemi keys > docs/keys.md";
+}
+
+class PeerConfigReference : public testing::Test {
+ protected:
+  void SetUp() override {
+    const char* const given = std::getenv("MELTEMI_REFERENCE_DIR");
+    if (given == nullptr || *given == '\0') GTEST_SKIP() << "MELTEMI_REFERENCE_DIR is not set.";
+    configs = fs::path(given) / "peer-configs/config";
+    if (!fs::exists(configs)) configs = fs::path(given) / "../peer-configs/config";
+    ASSERT_TRUE(fs::exists(configs)) << given << " has no peer-configs folder in it or beside it.";
+  }
+  fs::path configs;
+};
+
+TEST_F(PeerConfigReference, TheGrayColumnOf2024RunsOnTodaysDefaultsWithoutSurfaceFluxes) {
+  const auto [job, notices] = read_files({configs / "2024/single_column_radiative_equilibrium_gray.yml"});
+  EXPECT_EQ(job.settings.geometry, Geometry::column);
+  EXPECT_EQ(job.settings.stretching, Stretching::exponential);
+  EXPECT_EQ(job.settings.stepper, Stepper::ars343);
+  EXPECT_FALSE(job.settings.surface_fluxes);
+  EXPECT_EQ(job.run.timeline.last_step(), 654 * 8);
+  EXPECT_THAT(notices, AllOf(Contains(HasSubstr("today's physics and defaults")),
+                             Contains(HasSubstr("only together with vert_diff"))));
+}
+
+TEST_F(PeerConfigReference, TodaysGrayColumnAndBaroclinicWaveAreAccepted) {
+  const Job column = read_files({configs / "common_configs/numerics_column_ze63.yml",
+                                 configs / "model_configs/single_column_radiative_equilibrium_gray.yml"})
+                         .job;
+  EXPECT_EQ(column.settings.z_elem, 50);
+  EXPECT_EQ(column.settings.dt_rad, 3h);
+  const Job wave = read_files({configs / "common_configs/numerics_sphere_he6ze10.yml",
+                               configs / "model_configs/baroclinic_wave.yml"})
+                       .job;
+  EXPECT_EQ(wave.run.diagnostics.size(), 14U);
+  EXPECT_EQ(wave.run.folder.base, "output/numerics_sphere_he6ze10_baroclinic_wave");
+}
+
+TEST_F(PeerConfigReference, NoKeyOrParameterOfAnyConfigIsUnknown) {
+  int count = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(configs)) {
+    if (entry.path().extension() != ".yml") continue;
+    ++count;
+    EXPECT_THAT(refusal([&] { read_files({entry.path()}); }),
+                testing::Not(testing::ContainsRegex("unknown (key|parameter)|expected|no such file")));
+  }
+  EXPECT_GT(count, 20);
+}
+
+}  // namespace
+}  // namespace meltemi::atmosphere

@@ -1,0 +1,134 @@
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include <meltemi/models/cli/command_line.hpp>
+
+#include "scratch_folder.hpp"
+
+namespace meltemi::cli {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class CommandLineIntegration : public testing::Test {
+ protected:
+  int meltemi(std::vector<std::string> arguments) {
+    std::ostringstream out;
+    std::ostringstream errors;
+    const int code = execute(std::move(arguments), {out, errors});
+    printed = out.str();
+    complaint = errors.str();
+    return code;
+  }
+  int run_into(const std::string& name, const std::string& assignment = "device=auto") {
+    return meltemi({"run", config, "--set", assignment, "--output-dir", folder / name});
+  }
+
+  test::ScratchFolder folder;
+  std::string config = folder.write("case.yml", R"(
+t_end: 4hours
+FLOAT_TYPE: Float64
+output_default_diagnostics: false
+diagnostics:
+  - {short_name: ta, period: 1hours, writer: h5}
+  - {short_name: massa, period: 1hours, writer: dict}
+)");
+  std::string printed;
+  std::string complaint;
+};
+
+TEST_F(CommandLineIntegration, FilesKeepTheirOrderAndSetWins) {
+  const auto first = folder.write("a.yml", "h_elem: 1\nz_elem: 11\nnh_poly: 1\ndt: 1secs");
+  const auto second = folder.write("b.yml", "h_elem: 2\nz_elem: 12\nnh_poly: 2");
+  const auto third = folder.write("c.yml", "h_elem: 3\nz_elem: 13");
+  ASSERT_EQ(meltemi({"check", "--set", "h_elem=4", first, "--config_file", second, third, "--set",
+                     "netcdf_interpolation_num_points=[8, 4, 13]"}),
+            0)
+      << complaint;
+  EXPECT_THAT(printed, AllOf(HasSubstr("h_elem: 4\n"), HasSubstr("z_elem: 13\n"), HasSubstr("nh_poly: 2\n"),
+                             HasSubstr("dt: 1secs\n"), HasSubstr("[8, 4, 13]"),
+                             HasSubstr("# Memory: about 8.0 MB"), HasSubstr("0.5 horizontal")));
+  const std::string merged = printed;
+  ASSERT_EQ(meltemi({"check", folder.write("merged.yml", merged)}), 0) << complaint;
+  EXPECT_THAT(printed, testing::StartsWith(merged.substr(0, merged.find('#'))));
+}
+
+TEST_F(CommandLineIntegration, TakesClimaAtmosOptions) {
+  const auto place = folder.write("place.yml", "output_dir: " + (folder / "base").string());
+  ASSERT_EQ(meltemi({"--config_file", config, "--config_file", place, "--job_id", "mine", "--profile"}), 0)
+      << complaint;
+  EXPECT_THAT(folder.read("base/output_active/mine.yml"), HasSubstr("job_id: mine"));
+  EXPECT_THAT(printed,
+              AllOf(HasSubstr("profiled from step 0"), HasSubstr("writer: h5 is written as NetCDF")));
+}
+
+TEST_F(CommandLineIntegration, BadInputExitsWith2AndWritesNothing) {
+  EXPECT_EQ(run_into("out", "z_elme=3"), 2);
+  EXPECT_THAT(complaint, HasSubstr("did you mean z_elem?"));
+  EXPECT_EQ(meltemi({"run", config, "--job_id", "../up", "--output-dir", folder / "out"}), 2);
+  EXPECT_FALSE(folder.holds("out"));
+  EXPECT_EQ(meltemi({"chek"}), 2);
+  EXPECT_THAT(complaint, HasSubstr("did you mean check?"));
+  EXPECT_EQ(meltemi({"run"}), 2);
+  EXPECT_EQ(meltemi({"run", config, "--fast"}), 2);
+  EXPECT_EQ(meltemi({}), 2);
+}
+
+TEST_F(CommandLineIntegration, ABlowUpExitsWith3) {
+  EXPECT_EQ(meltemi({"run", "--set", "dt=2days", "--output-dir", folder / "out"}), 3);
+  EXPECT_THAT(complaint, HasSubstr("density is NaN"));
+}
+
+TEST_F(CommandLineIntegration, TheMachinesLimitsExitWith4AndTheTrueCause) {
+  EXPECT_EQ(run_into("out", "device=CUDADevice"), 4);
+  EXPECT_THAT(complaint, HasSubstr("built for Fake"));
+  EXPECT_EQ(run_into("out", "h_elem=10000"), 4);
+  EXPECT_THAT(complaint, HasSubstr("needs 38400.0 GB"));
+  EXPECT_EQ(run_into("case.yml/out"), 4);
+  EXPECT_THAT(complaint, HasSubstr("Not a directory"));
+}
+
+TEST_F(CommandLineIntegration, DiffMeasuresEachFileAgainstTheTolerance) {
+  ASSERT_EQ(run_into("a"), 0) << complaint;
+  ASSERT_EQ(run_into("same"), 0);
+  ASSERT_EQ(
+      run_into("near", "toml=" + folder.write("g.toml", "[gravitational_acceleration]\nvalue = 9.8100981")),
+      0);
+  EXPECT_EQ(meltemi({"diff", folder / "a", folder / "same"}), 0);
+  EXPECT_EQ(meltemi({"diff", folder / "a", folder / "near", "--rtol", "1e-6"}), 1);
+  EXPECT_THAT(printed, AllOf(ContainsRegex("massa_1h_inst.txt +1.000e-05"),
+                             ContainsRegex("ta_1h_inst_native.nc +9.79.e-06")));
+  EXPECT_EQ(meltemi({"diff", folder / "a", folder / "near", "--rtol", "1e-4"}), 0);
+}
+
+TEST_F(CommandLineIntegration, DiffNeverPassesWhatItCannotCompare) {
+  ASSERT_EQ(run_into("a"), 0) << complaint;
+  for (const auto* change : {"t_end=2hours", "enable_diagnostics=false", "start_date=20110101"}) {
+    ASSERT_EQ(run_into("b", change), 0);
+    EXPECT_EQ(meltemi({"diff", folder / "a", folder / "b", "--rtol", "10"}), 1) << change;
+  }
+  ASSERT_EQ(
+      run_into("infinite", "toml=" + folder.write("g.toml", "[gravitational_acceleration]\nvalue = 1e308")),
+      0);
+  EXPECT_EQ(meltemi({"diff", folder / "infinite", folder / "infinite"}), 1);
+  folder.write("b/ta_1h_inst_native.nc", "damaged");
+  EXPECT_EQ(meltemi({"diff", folder / "a", folder / "b"}), 2);
+  EXPECT_EQ(meltemi({"diff", folder / "a", folder / "absent"}), 2);
+  EXPECT_EQ(meltemi({"diff", folder / "", folder / ""}), 2);
+}
+
+TEST_F(CommandLineIntegration, DescribesItself) {
+  for (const auto& [argument, expected] : {std::pair{"--version", "meltemi "},
+                                           {"--help", "Exit codes"},
+                                           {"keys", "| `h_elem` |"},
+                                           {"info", "a fake back end"}}) {
+    EXPECT_EQ(meltemi({argument}), 0) << argument;
+    EXPECT_THAT(printed, HasSubstr(expected));
+  }
+}
+
+}  // namespace
+}  // namespace meltemi::cli

@@ -1,0 +1,212 @@
+#include <csignal>
+#include <sstream>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/run/run.hpp>
+
+#include "fake_model.hpp"
+#include "scratch_folder.hpp"
+
+namespace meltemi::driver {
+namespace {
+
+using namespace std::chrono_literals;
+using test::refusal;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Style = FolderChoice::Style;
+
+int id_of(const NetcdfFile& file, const std::string& name) {
+  const auto names = file.variable_names();
+  return static_cast<int>(std::ranges::find(names, name) - names.begin());
+}
+
+class RunIntegration : public testing::Test {
+ protected:
+  RunIntegration() {
+    settings.timeline = {parse_date("20100101"), 0h, 8h, 1h};
+    settings.provenance = {"job", "dt: 1hours\n", "[g]\nvalue = 1\n"};
+    settings.folder = {folder / "out", Style::keep};
+  }
+  Summary run() {
+    Log log(messages);
+    return driver::run(model, settings, log);
+  }
+  void ask(const std::string& name, Reduction reduction, Writer writer = Writer::netcdf) {
+    settings.diagnostics.push_back(
+        {.short_name = name, .period = Period::every(4h), .reduction = reduction, .writer = writer});
+  }
+  std::vector<double> values(const std::string& file_name, const std::string& variable) {
+    const NetcdfFile file(folder / ("out/" + file_name), NetcdfFile::Mode::read);
+    const int id = id_of(file, variable);
+    return file.read_records(id, 0, file.shape(id).front());
+  }
+
+  test::ScratchFolder folder;
+  test::FakeModel model;
+  RunSettings settings;
+  std::ostringstream messages;
+};
+
+TEST_F(RunIntegration, WritesSnapshotsFromTheStartAsCfNetcdf) {
+  ask("ta", Reduction::snapshot);
+  run();
+  EXPECT_THAT(values("ta_4h_inst.nc", "time"), ElementsAre(0, 14400, 28800));
+  EXPECT_THAT(values("ta_4h_inst.nc", "lat"), ElementsAre(-90, 0, 90));
+  EXPECT_EQ(values("ta_4h_inst.nc", "ta").at(24 + 5), 4 + 5);
+  const NetcdfFile file(folder / "out/ta_4h_inst.nc", NetcdfFile::Mode::read);
+  EXPECT_THAT(file.shape(id_of(file, "ta")), ElementsAre(3, 2, 3, 4));
+  EXPECT_EQ(file.attribute(id_of(file, "ta"), "standard_name"), "air_temperature");
+  EXPECT_EQ(file.attribute(id_of(file, "time"), "units"), "seconds since 2010-01-01T00:00:00");
+  EXPECT_EQ(file.attribute(NetcdfFile::global, "meltemi_config"), "dt: 1hours\n");
+  EXPECT_EQ(folder.read("out/job.yml"), "dt: 1hours\n");
+}
+
+TEST_F(RunIntegration, TheFirstReductionIncludesTheInitialState) {
+  for (const auto reduction : {Reduction::average, Reduction::minimum, Reduction::maximum})
+    ask("massa", reduction);
+  run();
+  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre(2, 6.5));
+  EXPECT_THAT(values("massa_4h_min.nc", "massa"), ElementsAre(0, 5));
+  EXPECT_THAT(values("massa_4h_max.nc", "massa"), ElementsAre(4, 8));
+  EXPECT_THAT(values("massa_4h_average.nc", "time"), ElementsAre(0, 14400));
+  EXPECT_THAT(values("massa_4h_average.nc", "time_bnds"), ElementsAre(0, 14400, 14400, 28800));
+}
+
+TEST_F(RunIntegration, SamplesOnlyAsOftenAsAsked) {
+  ask("massa", Reduction::average);
+  settings.diagnostics[0].sampling = Period::every(2h);
+  run();
+  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre(2, 7));
+}
+
+TEST_F(RunIntegration, NativeAndTextOutputHaveFilesOfTheirOwn) {
+  ask("ta", Reduction::snapshot, Writer::native_netcdf);
+  ask("massa", Reduction::snapshot, Writer::text);
+  settings.timeline.start = 4h;
+  run();
+  EXPECT_EQ(folder.read("out/massa_4h_inst.txt"), "14400 0\n28800 4\n");
+  EXPECT_EQ(model.last_time, 7h);
+  const NetcdfFile file(folder / "out/ta_4h_inst_native.nc", NetcdfFile::Mode::read);
+  EXPECT_EQ(file.attribute(id_of(file, "ta"), "coordinates"), "lat lon");
+}
+
+TEST_F(RunIntegration, TheDefaultSetFollowsTheLengthOfTheRun) {
+  settings.default_set = DefaultSet{.averages = {"massa"}, .extremes = {"ts"}, .sampled_hourly = {"massa"}};
+  settings.folder.style = Style::replace;
+  for (const auto& [length, label] :
+       {std::pair{24h, "1h"}, {25h, "1d"}, {31 * 24h, "10d"}, {91 * 24h, "1M"}}) {
+    model.steps = 0;
+    settings.timeline.end = length;
+    run();
+    EXPECT_TRUE(folder.holds(std::string("out/ts_") + label + "_max.nc")) << label;
+  }
+  // The first February sample is at 06:00, or at 01:00 if hourly.
+  EXPECT_EQ(values("ta_1M_average.nc", "ta").at(24), (31 * 24 + 6 + 59 * 24) / 2.0);
+  EXPECT_EQ(values("massa_1M_average.nc", "massa").at(1), (31 * 24 + 1 + 59 * 24) / 2.0);
+}
+
+TEST_F(RunIntegration, AKilledRunLeavesReadableFiles) {
+  ask("massa", Reduction::snapshot);
+  model.after_step = [&] {
+    if (model.steps == 6) std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(run(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_THAT(values("massa_4h_inst.nc", "massa"), ElementsAre(0, 4));
+}
+
+TEST_F(RunIntegration, ABlowUpStopsTheRunWithin50Steps) {
+  settings.timeline.end = 1000h;
+  model.blows_up_at = 101;
+  const Summary summary = run();
+  EXPECT_EQ(summary.outcome, Outcome::blew_up);
+  EXPECT_THAT(summary.failure, AllOf(HasSubstr("step 150"), HasSubstr("density is NaN on level 3")));
+  EXPECT_THAT(folder.read("out/summary.json"), HasSubstr(R"("outcome": "blew_up")"));
+}
+
+TEST_F(RunIntegration, TheLastStateIsCheckedEvenWithChecksOff) {
+  settings.check_every = 0;
+  model.blows_up_at = 8;
+  EXPECT_EQ(run().outcome, Outcome::blew_up);
+}
+
+TEST_F(RunIntegration, WaitsForTheDeviceRarely) {
+  settings.timeline.end = 5000h;
+  run();
+  EXPECT_EQ(model.steps, 5000);
+  EXPECT_LT(model.waits, 5000 / 50 + 20);
+}
+
+TEST_F(RunIntegration, ReportsDriftAndChecksItOnRequest) {
+  model.leak = 1.0 / 1024;
+  EXPECT_EQ(run().outcome, Outcome::done);
+  EXPECT_THAT(folder.read("out/summary.json"),
+              AllOf(HasSubstr(R"("steps": 8,)"), HasSubstr(R"("points": 24,)"),
+                    HasSubstr(R"("mass_drift": -0.0078125,)"),
+                    HasSubstr(R"("state_hash": "0000000000000008")"), HasSubstr(R"("backend": "Fake")")));
+  settings.check_conservation = true;
+  EXPECT_EQ(run().outcome, Outcome::check_failed);
+  model.leak = 0;
+  EXPECT_EQ(run().outcome, Outcome::done);
+}
+
+TEST_F(RunIntegration, ShowsTheTimeRemainingAndCopiesTheLog) {
+  settings.log_to_file = true;
+  model.after_step = [&] {
+    if (model.steps == 1) std::this_thread::sleep_for(1050ms);
+  };
+  EXPECT_GT(run().ms_per_step(), 1000.0 / 8);
+  EXPECT_THAT(messages.str(), testing::ContainsRegex("12.5%.*step 1/8.*0:00:[0-9]+ remaining"));
+  EXPECT_EQ(folder.read("out/job.log"), messages.str());
+}
+
+TEST_F(RunIntegration, EachNumberedRunGetsTheNextFolder) {
+  settings.folder.style = Style::numbered;
+  run();
+  folder.write("out/output_0007/notes", "");
+  EXPECT_EQ(run().folder, folder / "out/output_0008");
+  EXPECT_EQ(std::filesystem::read_symlink(folder / "out/output_active"), "output_0008");
+  EXPECT_TRUE(folder.holds("out/output_0000/summary.json"));
+}
+
+TEST_F(RunIntegration, AnEarlierRunIsMovedAsideAndAUsersFilesStay) {
+  folder.write("out/job.yml", "mine");
+  ask("massa", Reduction::snapshot);
+  run();
+  run();
+  EXPECT_THAT(values("earlier_0000/massa_4h_inst.nc", "massa"), ElementsAre(0, 4, 8));
+  EXPECT_THAT(values("massa_4h_inst.nc", "massa"), ElementsAre(8, 12, 16));
+  EXPECT_THAT(messages.str(), HasSubstr("Moved 4 files"));
+  EXPECT_EQ(folder.read("out/job.yml"), "mine");
+  EXPECT_EQ(folder.read("out/job_run.yml"), "dt: 1hours\n");
+}
+
+TEST_F(RunIntegration, ReplacingDeletesOnlyWhatMeltemiWrote) {
+  settings.folder.style = Style::replace;
+  ask("ta", Reduction::snapshot);
+  run();
+  folder.write("out/ts_4h_inst.nc", "mine");
+  folder.write("outside", "mine");
+  folder.write("out/.meltemi_files", folder.read("out/.meltemi_files") + "../outside\n");
+  ask("ts", Reduction::snapshot);
+  EXPECT_THAT(refusal([&] { run(); }), HasSubstr("ts_4h_inst.nc exists"));
+  EXPECT_TRUE(folder.holds("out/ta_4h_inst.nc"));
+
+  settings.diagnostics.clear();
+  run();
+  EXPECT_FALSE(folder.holds("out/ta_4h_inst.nc"));
+  EXPECT_EQ(folder.read("out/ts_4h_inst.nc"), "mine");
+  EXPECT_EQ(folder.read("outside"), "mine");
+}
+
+TEST_F(RunIntegration, TwoRunsCannotShareAFolder) {
+  const OutputFolder other(settings.folder, {});
+  EXPECT_THAT(refusal([&] { run(); }), HasSubstr("another run"));
+}
+
+}  // namespace
+}  // namespace meltemi::driver
