@@ -5,7 +5,7 @@
 #include <meltemi/models/driver/config/key.hpp>
 
 /// The vocabulary of the tables of keys and parameters.
-namespace meltemi::atmosphere::impl {
+namespace meltemi::atmosphere::impl::key_rows {
 
 using Text = std::string_view;
 using driver::Key;
@@ -51,4 +51,4 @@ constexpr Key of_2024(Key key) {
   return key;
 }
 
-}  // namespace meltemi::atmosphere::impl
+}  // namespace meltemi::atmosphere::impl::key_rows

@@ -7,6 +7,8 @@ namespace meltemi::atmosphere {
 namespace impl {
 namespace {
 
+using namespace key_rows;
+
 constexpr Text julia = "specific to the Julia code";
 constexpr Text direct = "the implicit system is always solved directly, with the analytic Jacobian";
 constexpr Text one_newton = "each stage takes one Newton step";

@@ -12,6 +12,8 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
+using namespace key_rows;
+
 enum class Needs : std::uint8_t { nothing, sphere, column, radiation, surface };
 
 struct Row {

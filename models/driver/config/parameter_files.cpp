@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 fs::path locate(const Value& entry, const Config& config) {
   std::error_code ignored;
-  if (fs::exists(entry.text, ignored)) return entry.text;
+  if (fs::exists(user_path(entry.text), ignored)) return user_path(entry.text);
   const fs::path named_in = entry.origin.source;
   if (std::ranges::find(config.files(), named_in) != config.files().end()) {
     for (fs::path above = fs::absolute(named_in).lexically_normal(); above.has_relative_path();) {

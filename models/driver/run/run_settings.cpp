@@ -4,6 +4,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/run/run_settings.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver {
 namespace {
@@ -35,8 +36,8 @@ std::string read_job_id(Config& config) {
 
 FolderChoice read_folder(const Config& config, const std::string& job_id) {
   const std::string& given = config.text("output_dir");
-  return {given.empty() ? "output/" + job_id : given, config.text("output_dir_style") == "ActiveLink"
-                                                          ? FolderChoice::Style::numbered
+  return {given.empty() ? "output/" + job_id : user_path(given).string(),
+          config.text("output_dir_style") == "ActiveLink" ? FolderChoice::Style::numbered
                                                           : FolderChoice::Style::replace};
 }
 

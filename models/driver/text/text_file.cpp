@@ -1,5 +1,6 @@
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
 #include <system_error>
 
@@ -81,6 +82,11 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 }  // namespace
+
+std::filesystem::path user_path(const std::string& text) {
+  const char* const home = std::getenv("HOME");
+  return home != nullptr && text.starts_with("~/") ? home + text.substr(1) : text;
+}
 
 std::string read_text_file(const std::filesystem::path& path) {
   const std::string name = path.string();

@@ -6,6 +6,9 @@
 
 namespace meltemi::driver {
 
+/// A path from a config, with a leading "~/" expanded as a shell would.
+std::filesystem::path user_path(const std::string& text);
+
 /// The text of a config or parameter file as UTF-8 with LF line ends, however it was saved.
 /// Throws InputError if it is missing, binary or larger than 1 MiB.
 std::string read_text_file(const std::filesystem::path& path);

@@ -133,6 +133,12 @@ TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
   }
 }
 
+TEST(SettingsUnit, ATildeIsTheHomeFolder) {
+  const char* const home = std::getenv("HOME");
+  if (home == nullptr) GTEST_SKIP() << "HOME is not set.";
+  EXPECT_EQ(read_text("output_dir: ~/runs").job.run.folder.base, std::string(home) + "/runs");
+}
+
 TEST(DiagnosticsUnit, NamesFilesAsClimaAtmosDoes) {
   std::vector<std::string> names;
   for (const auto& diagnostic : read_text(R"(diagnostics:

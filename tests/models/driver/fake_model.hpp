@@ -87,8 +87,17 @@ class FakeModel final : public driver::Model {
     if (places.native) {
       return {{{"z", 2}, {"node", 3}}, {z, {lat, "node", "Y", {-30, 0, 30}}, {lon, "node", "X", {0, 90, 0}}}};
     }
-    return {{{"z", 2}, {"lat", 3}, {"lon", 4}},
-            {z, {lat, "lat", "Y", {-90, 0, 90}}, {lon, "lon", "X", {-180, -60, 60, 180}}}};
+    const auto points = places.points.value_or(std::array{4, 3, 2});
+    const auto longitudes = from_end_to_end(180, points[0]);
+    const auto latitudes = from_end_to_end(90, points[1]);
+    return {{{"z", 2}, {"lat", latitudes.size()}, {"lon", longitudes.size()}},
+            {z, {lat, "lat", "Y", latitudes}, {lon, "lon", "X", longitudes}}};
+  }
+
+  static std::vector<double> from_end_to_end(double end, int count) {
+    std::vector<double> values;
+    for (int i = 0; i < count; ++i) values.push_back(end * (2.0 * i / (count - 1) - 1));
+    return values;
   }
 
   std::int64_t profiled_from_ = -1;

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <meltemi/models/driver/output/netcdf_file.hpp>
 #include <meltemi/models/driver/run/run.hpp>
@@ -117,6 +118,34 @@ TEST_F(RunIntegration, AKilledRunLeavesReadableFiles) {
   };
   EXPECT_EXIT(run(), testing::KilledBySignal(SIGKILL), "");
   EXPECT_THAT(values("massa_4h_inst.nc", "massa"), ElementsAre(0, 4));
+}
+
+TEST_F(RunIntegration, AFailedWriteIsReportedWithItsCause) {
+  ask("ta", Reduction::snapshot);
+  settings.timeline.end = 10000h;
+  const auto run_with_little_space = [&] {
+    const rlimit limit{100'000, 100'000};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+      run();
+    } catch (const MachineError& error) {
+      std::fputs(error.what(), stderr);
+      std::_Exit(4);
+    }
+  };
+  EXPECT_EXIT(run_with_little_space(), testing::ExitedWithCode(4), "ta_4h_inst.nc: .*File too large");
+}
+
+TEST_F(RunIntegration, ARecordOfManyChunksReadsBackWhole) {
+  ask("ta", Reduction::snapshot);
+  model.given.single_precision = true;
+  settings.output_points = {1001, 701, 2};
+  settings.timeline.end = 0h;
+  run();
+  std::vector<double> expected(std::size_t{1001} * 701 * 2);
+  std::iota(expected.begin(), expected.end(), 0.0);
+  EXPECT_TRUE(values("ta_4h_inst.nc", "ta") == expected);
 }
 
 TEST_F(RunIntegration, ABlowUpStopsTheRunWithin50Steps) {
