@@ -1,0 +1,69 @@
+"""Tests of tools/quicklook.py."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xarray as xr
+from matplotlib.image import imread
+
+import quicklook
+
+COORDINATES = {
+    "time": np.array([0.0, 86400.0]),
+    "z": np.array([100.0, 900.0]),
+    "lat": np.linspace(-90, 90, 91),
+    "lon": np.linspace(-180, 180, 9),
+}
+
+
+def field(name: str, *dimensions: str) -> xr.DataArray:
+    coordinates = {key: COORDINATES[key] for key in ("time", *dimensions)}
+    shape = [len(values) for values in coordinates.values()]
+    values = np.arange(np.prod(shape), dtype=float).reshape(shape)
+    return xr.DataArray(values, coordinates, name=name, attrs={"short_name": name, "units": "K"})
+
+
+def test_unit_zonal_mean_counts_the_date_line_once() -> None:
+    ones = xr.ones_like(field("ps", "lat", "lon"))
+    np.testing.assert_allclose(quicklook.zonal_mean(ones * np.cos(np.deg2rad(ones["lon"]))), 0, atol=1e-15)
+
+
+def test_unit_global_mean_weights_by_area() -> None:
+    ones = xr.ones_like(field("ps", "lat", "lon"))
+    mean = quicklook.global_mean(ones * np.sin(np.deg2rad(ones["lat"])) ** 2)
+    np.testing.assert_allclose(mean, 1 / 3, rtol=1e-3)
+
+
+def test_integration_each_shape_gets_its_plots(tmp_path: Path) -> None:
+    folder = tmp_path / "output_active"
+    folder.mkdir()
+    native = field("rv", "z", "lon").rename(lon="node")
+    native = native.assign_coords(lon=native["node"], lat=native["node"] / 2).drop_vars("node")
+    for array in (field("ta", "z", "lat", "lon"), field("ps", "lat", "lon"), field("ua", "z"), native):
+        array.to_netcdf(folder / f"{array.name}_1d.nc")
+    field("massa").to_netcdf(folder / "massa_1d.nc")
+
+    assert quicklook.main([str(tmp_path)]) == 0
+    images = sorted((folder / "quicklook").iterdir())
+    assert [image.stem.replace("_1d", "") for image in images] == [
+        "massa_series",
+        "ps_map",
+        "ps_zonal_mean",
+        "rv_map",
+        "ta_map",
+        "ta_profile",
+        "ta_zonal_mean",
+        "ua_profile",
+    ]
+    assert all(imread(image).std() > 0 for image in images)
+
+
+def test_integration_bad_input_is_named(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    with pytest.raises(SystemExit, match="2"):
+        quicklook.main([str(tmp_path)])
+    (tmp_path / "damaged.nc").write_text("not NetCDF")
+    field("massa").to_netcdf(tmp_path / "massa_1d.nc")
+    assert quicklook.main([str(tmp_path)]) == 2
+    assert "damaged.nc" in capsys.readouterr().err
+    assert (tmp_path / "quicklook/massa_1d_series.png").exists()

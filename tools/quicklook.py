@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Plot the last record of each NetCDF file in a Meltemi output folder."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+from matplotlib.figure import Figure
+
+SECONDS_PER_DAY = 86400
+
+
+def read_field(dataset: xr.Dataset) -> xr.DataArray:
+    """Return the file's one variable, with time in days."""
+    for field in dataset.data_vars.values():
+        if "short_name" in field.attrs and field.sizes.get("time", 0) > 0:
+            days = field["time"].values / SECONDS_PER_DAY
+            return field.assign_coords(time=("time", days, {"long_name": "Time", "units": "days"}))
+    raise ValueError("holds no Meltemi records")
+
+
+def label(array: xr.DataArray) -> str:
+    """Return a name with its units."""
+    return f"{array.name} ({array.attrs.get('units', '1')})"
+
+
+def zonal_mean(field: xr.DataArray) -> xr.DataArray:
+    """Average over longitude, counting the date line once."""
+    lon = field["lon"].values
+    if np.isclose(lon[-1] - lon[0], 360):
+        field = field.isel(lon=slice(None, -1))
+    return field.mean("lon", keep_attrs=True)
+
+
+def global_mean(field: xr.DataArray) -> xr.DataArray:
+    """Average over the sphere, weighting each latitude by the area of its band."""
+    lat = np.deg2rad(field["lat"].values)
+    edges = np.concatenate([lat[:1], (lat[1:] + lat[:-1]) / 2, lat[-1:]])
+    weights = xr.DataArray(np.diff(np.sin(edges)), dims="lat")
+    return zonal_mean(field).weighted(weights).mean("lat", keep_attrs=True)
+
+
+def new_figure(title: str, x: xr.DataArray, y: xr.DataArray) -> Figure:
+    """Return a figure with one labelled pair of axes."""
+    figure = Figure(figsize=(9, 5), layout="constrained")
+    figure.add_subplot(title=title, xlabel=label(x), ylabel=label(y))
+    return figure
+
+
+def curve(title: str, x: xr.DataArray, y: xr.DataArray) -> Figure:
+    """Plot y against x."""
+    figure = new_figure(title, x, y)
+    figure.gca().plot(x.values, y.values, marker=".")
+    figure.gca().grid(alpha=0.3)
+    return figure
+
+
+def shading(title: str, field: xr.DataArray, x: str, y: str) -> Figure:
+    """Colour a field over two coordinates, as dots if it is on the native grid."""
+    figure = new_figure(title, field[x], field[y])
+    axes = figure.gca()
+    finite = field.values[np.isfinite(field.values)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    colours = "viridis"
+    if low < 0 < high:
+        high = max(-low, high)
+        low, colours = -high, "RdBu_r"
+    if field.ndim == 1:
+        size = 1e5 / max(field.size, 1000)
+        dots = axes.scatter(field[x], field[y], size, field.values, cmap=colours, vmin=low, vmax=high)
+        figure.colorbar(dots, label=label(field))
+    else:
+        values = field.transpose(y, x).values
+        mesh = axes.pcolormesh(field[x], field[y], values, cmap=colours, vmin=low, vmax=high)
+        figure.colorbar(mesh, label=label(field))
+    return figure
+
+
+def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
+    """Yield each kind of plot that suits the field, with its name."""
+    name = field.attrs.get("long_name", str(field.name))
+    if field.ndim == 1:
+        yield "series", curve(name, field["time"], field)
+        return
+    last = field.isel(time=-1).load()
+    title = f"{name}, day {float(last['time']):g}"
+    has_levels = "z" in last.dims
+    if "lon" in last.coords:
+        layer = last.isel(z=level) if has_levels else last
+        height = f", z = {float(layer['z']):.0f} m" if has_levels else ""
+        yield "map", shading(title + height, layer, "lon", "lat")
+    if "lon" in last.dims:
+        mean = zonal_mean(last)
+        if has_levels:
+            yield "zonal_mean", shading(f"{title}, zonal mean", mean, "lat", "z")
+            yield "profile", curve(f"{title}, global mean", global_mean(last), last["z"])
+        else:
+            yield "zonal_mean", curve(f"{title}, zonal mean", mean["lat"], mean)
+    elif last.dims == ("z",):
+        yield "profile", curve(title, last, last["z"])
+
+
+def plot_file(path: Path, destination: Path, level: int) -> None:
+    """Save the plots of one file."""
+    with xr.open_dataset(path, engine="netcdf4", decode_times=False) as dataset:
+        for kind, figure in figures(read_field(dataset), level):
+            destination.mkdir(parents=True, exist_ok=True)
+            image = destination / f"{path.stem}_{kind}.png"
+            figure.savefig(image, dpi=110)
+            print(image)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run the command line, and return its exit code."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="an output folder, or the one that holds output_active")
+    parser.add_argument("names", nargs="*", help="short names to plot (default: all)")
+    parser.add_argument("--level", type=int, default=0, help="level of the maps; 0 is the lowest")
+    parser.add_argument("--to", type=Path, help="folder for the images (default: FOLDER/quicklook)")
+    options = parser.parse_intermixed_args(arguments)
+
+    active = options.folder / "output_active"
+    folder = active if active.is_dir() else options.folder
+    paths: set[Path] = set()
+    for pattern in [f"{name}_*.nc" for name in options.names] or ["*.nc"]:
+        found = set(folder.glob(pattern))
+        if not found:
+            parser.error(f"{folder} holds no file {pattern}")
+        paths |= found
+
+    failures = 0
+    for path in sorted(paths):
+        try:
+            plot_file(path, options.to or folder / "quicklook", options.level)
+        except (OSError, ValueError, IndexError) as error:
+            print(f"{path}: {error}", file=sys.stderr)
+            failures += 1
+    return 2 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
