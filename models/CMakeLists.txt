@@ -1,3 +1,4 @@
 add_subdirectory(driver)
 add_subdirectory(atmosphere/config)
+add_subdirectory(atmosphere)
 add_subdirectory(cli)

@@ -1,0 +1,1 @@
+target_sources(meltemi PRIVATE remap/remap.cpp)

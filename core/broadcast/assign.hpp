@@ -1,0 +1,118 @@
+#pragma once
+
+#include <meltemi/core/broadcast/local.hpp>
+#include <meltemi/core/kernels/element.hpp>
+
+namespace meltemi {
+namespace impl {
+
+template <class Access, class E>
+struct Assignment {
+  static_assert(CommonPosition<Access::position, E::position>::value == Access::position,
+                "Values with levels do not fit in a field on a surface. Take one level of them.");
+  static constexpr int half = half_of<Access::position>;
+  Access target;
+  E source;
+
+  void show_to(Inspector& inspector) const {
+    source.visit_fields(inspector);
+    inspector.write(target.use());
+  }
+
+  /// An assignment is also an element kernel.
+  template <class Element>
+  MELTEMI_INLINE void operator()(const Element& element) const {
+    element.store_through(target, source);
+  }
+};
+
+template <class Value, class Space, class X>
+auto make_assignment(const Field<Value, Space>& field, const X& x) {
+  using Real = typename CommonReal<typename Space::Real, typename OperandTraits<X>::Real>::type;
+  return Assignment<FieldAccess<Value, Space>, ExpressionOf<Real, X>>{access_of(field), as_expression<Real>(x)};
+}
+
+// A GPU thread takes four points, so that it has enough loads in flight to fill the memory bus.
+inline constexpr int points_per_thread = on_gpu ? 4 : 1;
+
+template <class Real, class LoopShape, class... Assignments>
+struct Pointwise {
+  using Lanes = LanesFor<Real, LoopShape>;
+  Tables<Real> grid;
+  Tuple<Assignments...> assignments;
+
+  /// Past the end, the last point is repeated.
+  template <int Half>
+  [[nodiscard]] MELTEMI_INLINE Point<Lanes, LoopShape, Half> point(int v, int row, int outer, int n) const {
+    const int place = (LoopShape::has_nodes ? row : outer) * points_per_thread + n;
+    const int count = LoopShape::has_nodes ? grid.nodes : grid.elements;
+    const int inside = n == 0 || place < count ? place : count - 1;
+    return {&grid, v, LoopShape::has_nodes ? inside : 0, LoopShape::has_nodes ? outer : inside, grid.nodes, 0};
+  }
+
+  template <class A>
+  MELTEMI_INLINE void carry_out(const A& assignment, int v, int row, int outer) const {
+    decltype(assignment.source.at(point<A::half>(v, row, outer, 0))) values[points_per_thread];
+    MELTEMI_UNROLL
+    for (int n = 0; n < points_per_thread; ++n) values[n] = assignment.source.at(point<A::half>(v, row, outer, n));
+    MELTEMI_UNROLL
+    for (int n = 0; n < points_per_thread; ++n) assignment.target.store(point<A::half>(v, row, outer, n), values[n]);
+  }
+
+  MELTEMI_INLINE void operator()(int v, int row, int outer) const {
+    assignments.unpack([&](const Assignments&... each) { (carry_out(each, v, row, outer), ...); });
+  }
+};
+
+template <class LoopShape, class Real, class... Assignments>
+void launch_pointwise(const GridData<Real>& grid, const Label& label, int levels, const Assignments&... assignments) {
+  const Tables<Real>& tables = grid.tables;
+  const auto batches = [](int count) { return (count + points_per_thread - 1) / points_per_thread; };
+  const Loops loops = LoopShape::has_nodes ? Loops{levels, batches(tables.nodes), tables.elements}
+                                           : Loops{levels, 1, batches(tables.elements)};
+  for_each_tile<LanesFor<Real, LoopShape>>(
+      grid.context, label, loops,
+      Pointwise<Real, LoopShape, Assignments...>{tables, Tuple<Assignments...>(assignments...)});
+}
+
+template <class Space>
+using ShapeOf = Shape<Space::has_levels, Space::has_nodes>;
+
+}  // namespace impl
+
+/// Evaluates an expression into a field, in one launch and without temporaries. Operands on a column, on the surface
+/// or constant broadcast. If the expression reads other points of `field` itself, it sees their old values, at the
+/// price of one temporary.
+template <class Value, class Space, class X>
+void assign(const Field<Value, Space>& field, const X& x) {
+  auto assignment = impl::make_assignment(field, x);
+  const auto& grid = data_of(field.space().grid());
+  impl::Inspector inspector(field.name(), grid.identity, Space::has_levels);
+  assignment.show_to(inspector);
+
+  Field<Value, Space> temporary;
+  if (inspector.overwritten_input() != nullptr) {
+    temporary = Field<Value, Space>(field.space(), field.name());
+    assignment.target = access_of(temporary);
+  }
+  const impl::Label label{"assign", field.name(), inspector.bytes()};
+  if constexpr (decltype(assignment.source)::spectral) {
+    impl::launch_element_kernel<impl::ShapeOf<Space>>(grid, label, inspector.written_levels(), assignment);
+  } else {
+    impl::launch_pointwise<impl::ShapeOf<Space>>(grid, label, inspector.written_levels(), assignment);
+  }
+  if (!temporary.empty()) field.array().copy_from(grid.context, temporary.array());
+}
+
+/// A new field that holds an expression's values.
+template <class Grid, Position P, class X>
+auto evaluate(const Space<Grid, P>& space, const X& x, const std::string& name = "unnamed field") {
+  using Real = typename Grid::Real;
+  using Host = Element<Real, impl::ShapeOf<Space<Grid, P>>, impl::Rehearsal>;
+  using Held = typename decltype(impl::as_local<impl::half_of<P>>(std::declval<const Host&>(), x))::Value;
+  auto field = make_field<impl::Stored<Held, Real>>(space, name);
+  assign(field, x);
+  return field;
+}
+
+}  // namespace meltemi

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <meltemi/core/broadcast/tuple.hpp>
+#include <meltemi/core/fields/field.hpp>
+
+// An operation (Op) is a function of a Point and of its arguments' values there. It may also declare:
+//   using Taps      the half levels at which it reads its first argument, one parameter each;
+//   spectral        that it takes and returns whole elements (Locals);
+//   lazy            that it takes its arguments unevaluated, to read them at other points;
+//   Real, position, has_nodes, visit_fields()   where it is a source of values.
+namespace meltemi {
+namespace impl {
+
+template <int... Half>
+struct TapsAt {
+  static constexpr bool changes_position = ((Half % 2 != 0) || ...);
+};
+
+template <class Op>
+concept StencilOp = requires { typename Op::Taps; };
+template <class Op>
+concept SpectralOp = Op::spectral;
+template <class Op>
+concept LazyOp = Op::lazy;
+template <class Op>
+concept NodalOp = Op::has_nodes;
+
+template <class Op>
+struct OpReal {
+  using type = void;
+};
+template <class Op>
+  requires requires { typename Op::Real; }
+struct OpReal<Op> {
+  using type = typename Op::Real;
+};
+
+/// The one precision among these; void stands for one that does not matter.
+template <class... Reals>
+struct CommonReal {
+  static constexpr bool any_float = (std::is_same_v<Reals, float> || ...);
+  static constexpr bool any_double = (std::is_same_v<Reals, double> || ...);
+  static_assert(!(any_float && any_double),
+                "These fields differ in precision. Make all of them from grids of float, or all from grids of double.");
+  using type = std::conditional_t<any_float, float, std::conditional_t<any_double, double, void>>;
+};
+
+template <Position... P>
+struct CommonPosition {
+  static constexpr bool any_face = ((P == Position::face) || ...);
+  static constexpr bool any_center = ((P == Position::center) || ...);
+  static_assert(!(any_face && any_center),
+                "Centre and face values cannot be combined. Move one with to_faces() or to_centers().");
+  static constexpr Position value = any_face ? Position::face : (any_center ? Position::center : Position::none);
+};
+
+template <class Op, Position... P>
+struct OpPosition : CommonPosition<P...> {};
+
+template <class Op, Position... P>
+  requires requires { Op::position; }
+struct OpPosition<Op, P...> : CommonPosition<Op::position, P...> {};
+
+template <LazyOp Op, Position... P>
+struct OpPosition<Op, P...> : CommonPosition<> {};
+
+template <StencilOp Op, Position Tapped, Position... Others>
+struct OpPosition<Op, Tapped, Others...>
+    : CommonPosition<(Tapped == Position::none || !Op::Taps::changes_position)
+                         ? Tapped
+                         : (Tapped == Position::face ? Position::center : Position::face),
+                     Others...> {};
+
+template <int... Half, class Op, class P, class Tapped, class... Others>
+MELTEMI_INLINE auto stencil_at(TapsAt<Half...> /*taps*/, const Op& op, const P& p, const Tapped& tapped,
+                               const Others&... others) {
+  return op(p, tapped.at(p.template shifted<Half>())..., others.at(p)...);
+}
+
+}  // namespace impl
+
+/// A computation that has not been carried out. Like a string_view it does not keep its fields alive.
+/// Its members are the library's; programs only pass it on.
+template <class OpT, class... Args>
+struct Expression {
+  using Op = OpT;
+  using Real = typename impl::CommonReal<typename impl::OpReal<Op>::type, typename Args::Real...>::type;
+  static constexpr Position position = impl::OpPosition<Op, Args::position...>::value;
+  static constexpr bool has_nodes = impl::NodalOp<Op> || (Args::has_nodes || ...);
+  static constexpr bool spectral = impl::SpectralOp<Op> || (Args::spectral || ...);
+  static constexpr bool reads_other_levels = impl::StencilOp<Op> || impl::LazyOp<Op> || (Args::reads_other_levels || ...);
+
+  Op op;
+  impl::Tuple<Args...> args;
+
+  template <class P>
+  [[nodiscard]] MELTEMI_INLINE auto at(const P& p) const {
+    if constexpr (spectral) {
+      static_assert(impl::never<P>, "A horizontal operator needs whole elements. Assign it to a field first.");
+    } else if constexpr (sizeof...(Args) == 0) {
+      return op(p);
+    } else if constexpr (impl::LazyOp<Op>) {
+      return args.unpack([&](const Args&... arg) { return op(p, arg...); });
+    } else if constexpr (impl::StencilOp<Op>) {
+      return args.unpack([&](const Args&... arg) { return impl::stencil_at(typename Op::Taps{}, op, p, arg...); });
+    } else {
+      return args.unpack([&](const Args&... arg) { return op(p, arg.at(p)...); });
+    }
+  }
+
+  template <class Visitor>
+  void visit_fields([[maybe_unused]] Visitor& visitor, [[maybe_unused]] bool elsewhere = false) const {
+    if constexpr (requires { op.visit_fields(visitor, elsewhere); }) op.visit_fields(visitor, elsewhere);
+    visit_args(visitor, elsewhere, std::index_sequence_for<Args...>{});
+  }
+
+ private:
+  template <class Visitor, std::size_t... Index>
+  void visit_args([[maybe_unused]] Visitor& visitor, [[maybe_unused]] bool elsewhere,
+                  std::index_sequence<Index...> /*indices*/) const {
+    (static_cast<const impl::TupleItem<Index, Args>&>(args).item.visit_fields(
+         visitor, elsewhere || impl::LazyOp<Op> || (impl::StencilOp<Op> && Index == 0)),
+     ...);
+  }
+};
+
+namespace impl {
+
+template <class T>
+inline constexpr bool is_expression = false;
+template <class Op, class... Args>
+inline constexpr bool is_expression<Expression<Op, Args...>> = true;
+
+template <class Op, class... Args>
+MELTEMI_INLINE Expression<Op, Args...> make_expression(const Op& op, const Args&... args) {
+  return {op, Tuple<Args...>(args...)};
+}
+
+template <class Value>
+struct Constant {
+  Value value;
+  template <class P>
+  MELTEMI_INLINE auto operator()(const P& /*p*/) const {
+    return broadcast<typename P::Lanes>(value);
+  }
+};
+
+/// Stands for the datum of a boundary condition that needs none.
+struct Nothing {
+  template <class P>
+  MELTEMI_INLINE Nothing operator()(const P& /*p*/) const {
+    return {};
+  }
+};
+
+/// A field, a constant or an expression as an expression. A number takes the precision Real, unless that is void.
+template <class Real, class T>
+MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
+  if constexpr (is_expression<T>) {
+    return (x);
+  } else if constexpr (is_field<T>) {
+    return make_expression(access_of(x));
+  } else if constexpr (std::is_same_v<T, Nothing>) {
+    return make_expression(x);
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    using Number = std::conditional_t<std::is_void_v<Real>, T, Real>;
+    return make_expression(Constant<Number>{static_cast<Number>(x)});
+  } else {
+    static_assert(Storable<T>, "An operand must be a field, an expression, a number, a vector or a plain struct.");
+    return make_expression(Constant<T>{x});
+  }
+}
+
+template <class Real, class T>
+using ExpressionOf = std::remove_cvref_t<decltype(as_expression<Real>(std::declval<const T&>()))>;
+
+}  // namespace impl
+}  // namespace meltemi

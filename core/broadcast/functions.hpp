@@ -1,0 +1,197 @@
+#pragma once
+
+#include <meltemi/core/broadcast/local.hpp>
+#include <meltemi/layouts/simd/math.hpp>
+
+// Pointwise operators and functions. Each takes fields, expressions, locals and constants in any mix.
+namespace meltemi {
+
+// Defines impl::Name, an operation that ignores its point.
+#define MELTEMI_OPERATION(Name, result)                                \
+  namespace impl {                                                     \
+  struct Name {                                                        \
+    template <class P, class... X>                                     \
+    MELTEMI_INLINE auto operator()(const P& /*p*/, const X&... x) const { \
+      return result;                                                   \
+    }                                                                  \
+  };                                                                   \
+  }
+
+#define MELTEMI_BINARY_OPERATOR(symbol, Name)                   \
+  MELTEMI_OPERATION(Name, (x symbol...))                        \
+  template <class A, class B>                                   \
+    requires impl::AnyOperand<A, B>                             \
+  MELTEMI_INLINE auto operator symbol(const A& a, const B& b) { \
+    return impl::operate(impl::Name{}, a, b);                   \
+  }
+
+#define MELTEMI_UNARY_OPERATOR(symbol, Name)        \
+  MELTEMI_OPERATION(Name, (symbol x, ...))          \
+  template <impl::Operand A>                        \
+  MELTEMI_INLINE auto operator symbol(const A& a) { \
+    return impl::operate(impl::Name{}, a);          \
+  }
+
+// Functions also take plain numbers, so that one formula serves fields and single values.
+#define MELTEMI_FUNCTION(name)                                                \
+  MELTEMI_OPERATION(name##_of, math::name(x...))                              \
+  template <class... A>                                                       \
+    requires(impl::AnyOperand<A...> || (std::is_floating_point_v<A> && ...))  \
+  MELTEMI_INLINE auto name(const A&... a) {                                   \
+    if constexpr (impl::AnyOperand<A...>) {                                   \
+      return impl::operate(impl::name##_of{}, a...);                          \
+    } else {                                                                  \
+      return impl::math::name(static_cast<std::common_type_t<A...>>(a)...);   \
+    }                                                                         \
+  }
+
+MELTEMI_BINARY_OPERATOR(+, Plus)
+MELTEMI_BINARY_OPERATOR(-, Minus)
+MELTEMI_BINARY_OPERATOR(*, Times)
+MELTEMI_BINARY_OPERATOR(/, Over)
+MELTEMI_BINARY_OPERATOR(<, Less)
+MELTEMI_BINARY_OPERATOR(<=, LessOrEqual)
+MELTEMI_BINARY_OPERATOR(>, Greater)
+MELTEMI_BINARY_OPERATOR(>=, GreaterOrEqual)
+MELTEMI_BINARY_OPERATOR(==, Equal)
+MELTEMI_BINARY_OPERATOR(!=, Unequal)
+MELTEMI_BINARY_OPERATOR(&&, And)
+MELTEMI_BINARY_OPERATOR(||, Or)
+MELTEMI_UNARY_OPERATOR(-, Negate)
+MELTEMI_UNARY_OPERATOR(!, Not)
+
+MELTEMI_UNARY_FUNCTIONS(MELTEMI_FUNCTION)
+MELTEMI_BINARY_FUNCTIONS(MELTEMI_FUNCTION)
+MELTEMI_FUNCTION(sqrt)
+MELTEMI_FUNCTION(abs)
+MELTEMI_FUNCTION(copysign)
+MELTEMI_FUNCTION(min)
+MELTEMI_FUNCTION(max)
+
+MELTEMI_OPERATION(Where, choose(x...))
+
+#undef MELTEMI_FUNCTION
+#undef MELTEMI_UNARY_OPERATOR
+#undef MELTEMI_BINARY_OPERATOR
+#undef MELTEMI_OPERATION
+
+/// `yes` where the condition holds, and `no` elsewhere. Both are computed, and the one not chosen may be NaN.
+template <class Condition, class Yes, class No>
+MELTEMI_INLINE auto where(const Condition& condition, const Yes& yes, const No& no) {
+  if constexpr (impl::AnyOperand<Condition, Yes, No>) {
+    static_assert(impl::Operand<Condition>, "For a condition that is the same everywhere, use `if`.");
+    return impl::operate(impl::Where{}, condition, yes, no);
+  } else {
+    return condition ? yes : no;
+  }
+}
+
+namespace impl {
+
+template <int Exponent>
+struct Power {
+  template <class P, class X>
+  MELTEMI_INLINE X operator()([[maybe_unused]] const P& p, const X& x) const {
+    if constexpr (Exponent == 1) {
+      return x;
+    } else {
+      const X root = Power<Exponent / 2>{}(p, x);
+      return Exponent % 2 == 0 ? root * root : root * root * x;
+    }
+  }
+};
+
+template <class Function>
+struct LaneByLane {
+  Function function;
+
+  template <class P, class... X>
+  MELTEMI_INLINE auto operator()([[maybe_unused]] const P& p, const X&... x) const {
+    using Lanes = typename P::Lanes;
+    using Real = typename P::Real;
+    using Result = decltype(function(value_in_lane<Real>(x, 0)...));
+    using Number = std::conditional_t<std::is_same_v<Result, bool>, bool, Real>;
+    InKernel<Result, Lanes> result{};
+    int first = 0;
+    int last = width_of<Lanes>;
+    if constexpr (is_pack<Lanes> && P::position != Position::none) {
+      // Lanes outside the column hold rubbish, which a user's function must never see.
+      first = math::max(first, -p.level());
+      last = math::min(last, p.levels() - p.level());
+    }
+    for (int lane = first; lane < last; ++lane) {
+      const auto value = by_component(function(value_in_lane<Real>(x, lane)...));
+      MELTEMI_UNROLL
+      for (int f = 0; f < size_of<decltype(result)>; ++f) set_lane(part(result, f), lane, static_cast<Number>(part(value, f)));
+    }
+    return result;
+  }
+};
+
+template <int First, class Value>
+struct Components {
+  template <class P, class X>
+  MELTEMI_INLINE auto operator()(const P& /*p*/, const X& x) const {
+    using Number = std::remove_cvref_t<decltype(part(x, 0))>;
+    InKernel<Value, Number> result;
+    static_assert(First >= 0 && First + size_of<decltype(result)> <= size_of<X>, "There is no such component.");
+    MELTEMI_UNROLL
+    for (int f = 0; f < size_of<decltype(result)>; ++f) part(result, f) = part(x, First + f);
+    return result;
+  }
+};
+
+template <class Struct, class Member>
+Member member_type(Member Struct::* which);
+
+template <Position P>
+struct Pinned : Identity {
+  static constexpr Position position = P;
+};
+
+}  // namespace impl
+
+/// x to a positive whole power, by multiplication.
+template <int Exponent, class X>
+  requires(Exponent > 0)
+MELTEMI_INLINE auto power(const X& x) {
+  if constexpr (impl::Operand<X>) {
+    return impl::operate(impl::Power<Exponent>{}, x);
+  } else {
+    return impl::Power<Exponent>{}(0, x);
+  }
+}
+
+/// Calls a function of your own at each point, with plain numbers, vectors and structs. It may return any of these,
+/// or a bool. A CPU calls it level by level; a formula built from the functions above runs on whole packs instead.
+template <class Function, class... Args>
+MELTEMI_INLINE auto pointwise(const Function& function, const Args&... args) {
+  return impl::operate(impl::LaneByLane<Function>{function}, args...);
+}
+
+/// One stored number of a vector or struct, counted from 0.
+template <int Index, impl::Operand X>
+MELTEMI_INLINE auto component(const X& x) {
+  return impl::operate(impl::Components<Index, float>{}, x);
+}
+
+/// One member of a struct, as in member<&Air::temperature>(air).
+template <auto Which, impl::Operand X>
+MELTEMI_INLINE auto member(const X& x) {
+  constexpr int first = impl::first_component(Which);
+  return impl::operate(impl::Components<first, decltype(impl::member_type(Which))>{}, x);
+}
+
+/// Evaluates on centres what could be evaluated anywhere, such as height().
+template <class X>
+MELTEMI_INLINE auto at_centers(const X& x) {
+  return impl::operate(impl::Pinned<Position::center>{}, x);
+}
+
+/// Evaluates on faces what could be evaluated anywhere.
+template <class X>
+MELTEMI_INLINE auto at_faces(const X& x) {
+  return impl::operate(impl::Pinned<Position::face>{}, x);
+}
+
+}  // namespace meltemi

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <meltemi/core/broadcast/functions.hpp>
+#include <meltemi/core/geometry/metric.hpp>
+
+// Coordinates and vector algebra. They use the geometry of the points at which they are evaluated.
+namespace meltemi {
+namespace impl {
+
+template <auto Term>
+struct TableTerm {
+  template <class P>
+  MELTEMI_INLINE auto operator()(const P& p) const {
+    return p[Term];
+  }
+};
+
+struct JacobianOf {
+  template <class P>
+  MELTEMI_INLINE auto operator()(const P& p) const {
+    return jacobian_at(p);
+  }
+};
+
+template <Basis To>
+struct InBasis {
+  template <class P, class V>
+  MELTEMI_INLINE auto operator()(const P& p, const V& v) const {
+    return in_basis<To>(p, v);
+  }
+};
+
+template <Axes A>
+struct PartAlong {
+  template <class P, class V>
+  MELTEMI_INLINE auto operator()(const P& /*p*/, const V& v) const {
+    if constexpr (A == Axes::horizontal) {
+      return horizontal_part(v);
+    } else {
+      return vertical_part(v);
+    }
+  }
+};
+
+template <Basis B, Axes A>
+struct FromComponents {
+  template <class P, class First, class... Others>
+  MELTEMI_INLINE auto operator()(const P& /*p*/, const First& first, const Others&... others) const {
+    static_assert(Number<First> && 1 + sizeof...(Others) == Vector<B, A, First>::size,
+                  "Give one number for each component of the vector.");
+    return Vector<B, A, First>{first, others...};
+  }
+};
+
+struct Dot {
+  template <class P, class A, class B>
+  MELTEMI_INLINE auto operator()(const P& p, const A& a, const B& b) const {
+    return dot_at(p, a, b);
+  }
+  template <class P, class A>
+  MELTEMI_INLINE auto operator()(const P& p, const A& a) const {
+    return dot_at(p, a, a);
+  }
+};
+
+struct Cross {
+  template <class P, class A, class B>
+  MELTEMI_INLINE auto operator()(const P& p, const A& a, const B& b) const {
+    return cross_at(p, a, b);
+  }
+};
+
+}  // namespace impl
+
+/// Metres above the surface.
+MELTEMI_INLINE auto height() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::height>{}); }
+/// Of a cell; at a face, the distance between the centres beside it.
+MELTEMI_INLINE auto thickness() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::thickness>{}); }
+/// The distance from the planet's centre over its radius in a deep atmosphere, and 1 otherwise.
+MELTEMI_INLINE auto radius_ratio() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::widening>{}); }
+/// Volume per unit of the reference coordinates.
+MELTEMI_INLINE auto jacobian() { return impl::make_expression(impl::JacobianOf{}); }
+/// In radians, from -π to π; 0 at the poles.
+MELTEMI_INLINE auto longitude() { return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::first_coordinate>{}); }
+/// In radians.
+MELTEMI_INLINE auto latitude() { return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::second_coordinate>{}); }
+/// In metres, on a plane.
+MELTEMI_INLINE auto x_coordinate() { return longitude(); }
+/// In metres, on a plane.
+MELTEMI_INLINE auto y_coordinate() { return latitude(); }
+
+/// The same vector in covariant components.
+template <class V>
+MELTEMI_INLINE auto covariant(const V& v) {
+  return impl::operate(impl::InBasis<Basis::covariant>{}, v);
+}
+
+/// The same vector in contravariant components.
+template <class V>
+MELTEMI_INLINE auto contravariant(const V& v) {
+  return impl::operate(impl::InBasis<Basis::contravariant>{}, v);
+}
+
+/// The same vector in components east, north and up.
+template <class V>
+MELTEMI_INLINE auto local(const V& v) {
+  return impl::operate(impl::InBasis<Basis::local>{}, v);
+}
+
+/// A vector's first two components, in its own basis.
+template <class V>
+MELTEMI_INLINE auto horizontal(const V& v) {
+  return impl::operate(impl::PartAlong<Axes::horizontal>{}, v);
+}
+
+/// A vector's third component, in its own basis.
+template <class V>
+MELTEMI_INLINE auto vertical(const V& v) {
+  return impl::operate(impl::PartAlong<Axes::vertical>{}, v);
+}
+
+/// A vector from its components, as in make_vector<Covariant3>(x).
+template <template <class> class Kind, class... Components>
+MELTEMI_INLINE auto make_vector(const Components&... components) {
+  return impl::operate(impl::FromComponents<Kind<float>::basis, Kind<float>::axes>{}, components...);
+}
+
+/// The horizontal vector with these components.
+template <class East, class North>
+MELTEMI_INLINE auto east_north(const East& east, const North& north) {
+  return make_vector<UV>(east, north);
+}
+
+/// The vertical vector with this component.
+template <class Up>
+MELTEMI_INLINE auto upward(const Up& up) {
+  return make_vector<W>(up);
+}
+
+/// The scalar product of vectors in any bases.
+template <class A, class B>
+MELTEMI_INLINE auto dot(const A& a, const B& b) {
+  return impl::operate(impl::Dot{}, a, b);
+}
+
+/// dot(v, v), with v evaluated once.
+template <class V>
+MELTEMI_INLINE auto norm_squared(const V& v) {
+  return impl::operate(impl::Dot{}, v);
+}
+
+/// The vector product of vectors in any bases, in covariant components.
+template <class A, class B>
+MELTEMI_INLINE auto cross(const A& a, const B& b) {
+  return impl::operate(impl::Cross{}, a, b);
+}
+
+}  // namespace meltemi

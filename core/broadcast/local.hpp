@@ -1,0 +1,174 @@
+#pragma once
+
+#include <meltemi/core/broadcast/expression.hpp>
+
+namespace meltemi {
+
+/// A value at each of the nodes that one thread holds in a fused element kernel. Operations on it are carried out
+/// at once. Its members are the library's; programs only pass it on.
+template <class ValueT, class ElementT, int Half>
+struct Local {
+  using Value = ValueT;
+  using Element = ElementT;
+  using Real = typename Element::Real;
+  static constexpr int half = Half;
+  static constexpr Position position = impl::position_of<Half>;
+
+  MELTEMI_INLINE explicit Local(const Element& owner) : element(&owner) {}
+
+  const Element* element;
+  Value nodes[Element::capacity];
+};
+
+namespace impl {
+
+template <class T>
+inline constexpr bool is_local = false;
+template <class Value, class Element, int Half>
+inline constexpr bool is_local<Local<Value, Element, Half>> = true;
+
+/// What varies in space.
+template <class T>
+concept Operand = is_field<T> || is_expression<T> || is_local<T>;
+
+template <class... T>
+concept AnyOperand = (Operand<T> || ...);
+
+template <class T>
+struct OperandTraits {
+  using Real = void;
+  static constexpr Position position = Position::none;
+};
+template <Operand T>
+struct OperandTraits<T> {
+  using Real = typename T::Real;
+  static constexpr Position position = T::position;
+};
+template <class Value, class Space>
+struct OperandTraits<Field<Value, Space>> {
+  using Real = typename Space::Real;
+  static constexpr Position position = Space::position;
+};
+
+template <class T, class P>
+MELTEMI_INLINE decltype(auto) value_at(const T& x, [[maybe_unused]] const P& p, [[maybe_unused]] int n) {
+  if constexpr (is_local<T>) {
+    return (x.nodes[n]);
+  } else {
+    return x.at(p);
+  }
+}
+
+/// Applies an operation node by node to Locals and to expressions that have no horizontal operator.
+template <int Half, class Element, class Op, class... Args>
+MELTEMI_INLINE auto zip(const Element& element, const Op& op, const Args&... args) {
+  using P = decltype(element.template point<Half>(0));
+  Local<decltype(op(std::declval<P>(), value_at(args, std::declval<P>(), 0)...)), Element, Half> result(element);
+  element.for_each_node([&](int n) {
+    const P p = element.template point<Half>(n);
+    result.nodes[n] = op(p, value_at(args, p, n)...);
+  });
+  return result;
+}
+
+struct Identity {
+  template <class P, class Value>
+  MELTEMI_INLINE Value operator()(const P& /*p*/, const Value& value) const {
+    return value;
+  }
+};
+
+template <int Half, class Element, class E>
+MELTEMI_INLINE auto evaluate_over(const Element& element, const E& expression);
+
+/// Leaves alone what zip can take as it is.
+template <int Half, class Element, class T>
+MELTEMI_INLINE decltype(auto) ready_to_zip([[maybe_unused]] const Element& element, const T& x) {
+  if constexpr (is_local<T>) {
+    return (x);
+  } else if constexpr (T::spectral) {
+    return evaluate_over<Half>(element, x);
+  } else {
+    return (x);
+  }
+}
+
+template <int Half, int... Tap, class Element, class Op, class Tapped, class... Others>
+MELTEMI_INLINE auto stencil_over(TapsAt<Tap...> /*taps*/, const Element& element, const Op& op, const Tapped& tapped,
+                                 const Others&... others) {
+  return zip<Half>(element, op, evaluate_over<Half + Tap>(element, tapped)..., ready_to_zip<Half>(element, others)...);
+}
+
+/// An expression at all of a thread's nodes.
+template <int Half, class Element, class E>
+MELTEMI_INLINE auto evaluate_over(const Element& element, const E& expression) {
+  using Op = typename E::Op;
+  if constexpr (!E::spectral) {
+    return zip<Half>(element, Identity{}, expression);
+  } else {
+    static_assert(!LazyOp<Op>, "This cannot take a horizontal operator. Assign that to a field first.");
+    return expression.args.unpack([&](const auto&... arg) {
+      if constexpr (SpectralOp<Op>) {
+        return expression.op(evaluate_over<Half>(element, arg)...);
+      } else if constexpr (StencilOp<Op>) {
+        return stencil_over<Half>(typename Op::Taps{}, element, expression.op, arg...);
+      } else {
+        return zip<Half>(element, expression.op, ready_to_zip<Half>(element, arg)...);
+      }
+    });
+  }
+}
+
+template <class First, class... Others>
+MELTEMI_INLINE const auto& first_local(const First& first, [[maybe_unused]] const Others&... others) {
+  if constexpr (is_local<First>) {
+    return first;
+  } else {
+    return first_local(others...);
+  }
+}
+
+/// A Local as it is; anything else as an expression that the element has been told about.
+template <class Element, class T>
+MELTEMI_INLINE decltype(auto) noted([[maybe_unused]] const Element& element, const T& x) {
+  if constexpr (is_local<T>) {
+    return (x);
+  } else {
+    auto expression = as_expression<typename Element::Real>(x);
+    element.note_read(expression);
+    return expression;
+  }
+}
+
+template <int Half, class Element, class T>
+MELTEMI_INLINE decltype(auto) as_local([[maybe_unused]] const Element& element, const T& x) {
+  if constexpr (is_local<T>) {
+    return (x);
+  } else {
+    return evaluate_over<Half>(element, noted(element, x));
+  }
+}
+
+/// The one door for all operations: at once if an argument is a Local, and otherwise lazily.
+template <class Op, class... Args>
+MELTEMI_INLINE auto operate(const Op& op, const Args&... args) {
+  using Real = typename CommonReal<typename OperandTraits<Args>::Real...>::type;
+  if constexpr ((is_local<Args> || ...)) {
+    static_assert(!StencilOp<Op> && !LazyOp<Op>,
+                  "A vertical operator takes fields, not locals. Write element[grad_z(field, ...)].");
+    const auto& element = *first_local(args...).element;
+    constexpr int own_half = std::remove_cvref_t<decltype(first_local(args...))>::half;
+    constexpr Position position = OpPosition<Op, OperandTraits<Args>::position...>::value;
+    constexpr int half = own_half == nowhere ? half_of<position> : own_half;
+    if constexpr (SpectralOp<Op>) {
+      return op(as_local<half>(element, args)...);
+    } else {
+      return zip<half>(element, op, ready_to_zip<half>(element, noted(element, args))...);
+    }
+  } else {
+    return make_expression(op, as_expression<Real>(args)...);
+  }
+}
+
+}  // namespace impl
+}  // namespace meltemi

@@ -1,0 +1,13 @@
+#pragma once
+
+// All of core: meshes, grids, fields, expressions, fused kernels and reductions.
+#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/broadcast/functions.hpp>
+#include <meltemi/core/broadcast/geometric.hpp>
+#include <meltemi/core/fields/state.hpp>
+#include <meltemi/core/kernels/column.hpp>
+#include <meltemi/core/kernels/element.hpp>
+#include <meltemi/core/meshes/cubed_sphere.hpp>
+#include <meltemi/core/meshes/rectangle.hpp>
+#include <meltemi/core/reductions/reduce.hpp>
+#include <meltemi/core/reductions/survey.hpp>

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <string>
+
+#include <meltemi/core/fields/access.hpp>
+#include <meltemi/core/spaces/grids.hpp>
+#include <meltemi/core/values/arithmetic.hpp>
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/storage/array.hpp>
+#include <meltemi/layouts/storage/host_shared.hpp>
+
+namespace meltemi {
+
+/// A value at each point of a space. A Field is a handle: its copies and views share its values, and `const`
+/// protects the handle only. Kernels hold fields by value.
+template <class ValueT, class SpaceT>
+class Field {
+ public:
+  using Value = ValueT;
+  using Space = SpaceT;
+  using Real = typename Space::Real;
+  using Layout = Array<Value, Space::has_levels, Space::has_nodes>;
+  static_assert(impl::MadeOf<Value, Real>,
+                "A field holds numbers, vectors or plain structs, all in the precision of its grid.");
+
+  /// An empty field, to be replaced later.
+  Field() = default;
+  /// Allocates zeros. The name appears in error messages and profiles.
+  explicit Field(const Space& space, const std::string& name = "unnamed field")
+      : Field(space, Layout(name, space.extents()), name) {}
+
+  [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_.record == nullptr; }
+  [[nodiscard]] const Space& space() const { return details().space; }
+  [[nodiscard]] const std::string& name() const { return details().record->name; }
+  [[nodiscard]] const Layout& array() const { return details().array; }
+
+  /// A copy on the host, in the order v, node, h.
+  [[nodiscard]] std::vector<Value> values() const { return array().values(); }
+  /// The inverse of values().
+  void set_values(std::span<const Value> values) const { array().set_values(values); }
+
+  /// A view of one level, as a field on the surface.
+  [[nodiscard]] auto level(int v) const { return view(space().grid().surface(), array().level(v)); }
+  /// A view of one column.
+  [[nodiscard]] auto column(int node, int h) const {
+    return view(meltemi::Space<ColumnGrid<Real>, Space::position>(space().grid().column()), array().column(node, h));
+  }
+  /// A view of one number of each value.
+  [[nodiscard]] auto component(int f) const { return view(space(), array().component(f)); }
+  /// A view of one member of each struct.
+  template <class Member, std::same_as<Value> Struct>
+  [[nodiscard]] auto member(Member Struct::* which) const {
+    return view(space(), array().member(which));
+  }
+
+  /// The library's way in; not for programs.
+  MELTEMI_INLINE friend const impl::FieldAccess<Value, Space>& access_of(const Field& field) { return field.access_; }
+
+ private:
+  template <class, class>
+  friend class Field;
+
+  struct Details {
+    Space space;
+    Layout array;
+    std::shared_ptr<const impl::FieldRecord> record;
+  };
+  struct Root {
+    impl::FieldRecord record;
+    Space space;
+  };
+
+  explicit Field(Details details)
+      : access_{details.array.strided(), details.record.get()},
+        details_(std::make_shared<const Details>(std::move(details))) {}
+  Field(const Space& space, const Layout& array, const std::string& name)
+      : Field(Details{space, array, new_record(space, array, name)}) {}
+
+  static std::shared_ptr<const impl::FieldRecord> new_record(const Space& space, const Layout& array,
+                                                             const std::string& name) {
+    const auto& grid = data_of(space.grid());
+    const auto root = std::make_shared<const Root>(
+        Root{{name, &grid.identity, &grid, array.strided().data, array.strided().component_stride * sizeof(Real),
+              impl::components_of<Value>},
+             space});
+    return {root, &root->record};
+  }
+
+  template <class ViewSpace, class ViewValue, bool Levels, bool Nodes>
+  [[nodiscard]] auto view(const ViewSpace& space, const Array<ViewValue, Levels, Nodes>& array) const {
+    using View = Field<ViewValue, ViewSpace>;
+    return View(typename View::Details{space, array, details().record});
+  }
+
+  [[nodiscard]] const Details& details() const {
+    if (empty()) throw InputError("This field is empty. Construct it from a space first.");
+    return *details_.get();
+  }
+
+  impl::FieldAccess<Value, Space> access_;
+  impl::HostShared<Details> details_;
+};
+
+template <class Value, class Grid>
+using CenterField = Field<Value, CenterSpace<Grid>>;
+template <class Value, class Grid>
+using FaceField = Field<Value, FaceSpace<Grid>>;
+template <class Value, class Grid>
+using SurfaceField = Field<Value, SurfaceSpace<Grid>>;
+
+/// Allocates a field of zeros; by default of numbers in the grid's precision.
+template <class Value = void, class Grid, Position P>
+auto make_field(const Space<Grid, P>& space, const std::string& name = "unnamed field") {
+  return Field<std::conditional_t<std::is_void_v<Value>, typename Grid::Real, Value>, Space<Grid, P>>(space, name);
+}
+
+namespace impl {
+template <class T>
+inline constexpr bool is_field = false;
+template <class Value, class Space>
+inline constexpr bool is_field<Field<Value, Space>> = true;
+}  // namespace impl
+
+}  // namespace meltemi

@@ -1,0 +1,105 @@
+#include <meltemi/core/fields/inspector.hpp>
+
+#include <algorithm>
+
+#include <meltemi/layouts/errors.hpp>
+
+namespace meltemi::impl {
+namespace {
+
+int first_component(const FieldUse& use) {
+  const auto offset = static_cast<const char*>(use.data) - static_cast<const char*>(use.record->origin);
+  return static_cast<int>(offset / use.record->component_bytes % use.record->components);
+}
+
+bool overlap(const FieldUse& a, const FieldUse& b) {
+  return a.record == b.record && first_component(a) < first_component(b) + b.components &&
+         first_component(b) < first_component(a) + a.components;
+}
+
+bool is_one_column(const FieldUse& use) { return !use.has_nodes && use.one_element; }
+
+int levels_of(const FieldUse& use) {
+  if (use.position == Position::none) return 1;
+  return use.record->identity->cells + (use.position == Position::face ? 1 : 0);
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the buffer is raw storage
+Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels)
+    : subject_(subject), grid_(grid), loop_has_levels_(loop_has_levels) {
+  entries_.reserve(buffer_.size() / sizeof(Entry) - 1);
+}
+
+void Inspector::check_grid(const FieldUse& use, bool written) const {
+  if (use.record == nullptr) {
+    throw InputError("'" + std::string(subject_) + "' uses an empty field. Construct each field from a space.");
+  }
+  const GridIdentity& own = *use.record->identity;
+  const bool has_levels = use.position != Position::none;
+  const bool same_levels = !has_levels || own.vertical == grid_.vertical;
+  const bool same_depth = !has_levels || !use.has_nodes || own.deep == grid_.deep;
+  const bool same_places =
+      is_one_column(use) ? !written || grid_.nodes * grid_.elements == 1 : own.horizontal == grid_.horizontal;
+  if (same_levels && same_depth && same_places) return;
+  throw InputError("'" + use.record->name + "' and '" + std::string(subject_) +
+                   "' are on different grids. Make both from one grid, or remap one of them.\n  " + use.record->name +
+                   ": " + own.description + "\n  " + std::string(subject_) + ": " + grid_.description);
+}
+
+void Inspector::add(const FieldUse& use, bool written) {
+  for (Entry& entry : entries_) {
+    const FieldUse& known = entry.use;
+    if (known.data != use.data || known.components != use.components || known.position != use.position ||
+        known.has_nodes != use.has_nodes || known.one_element != use.one_element || entry.written != written) {
+      continue;
+    }
+    entry.use.elsewhere = use.elsewhere || (known.elsewhere && !entry.settled);
+    entry.settled = false;
+    return;
+  }
+  check_grid(use, written);
+  entries_.push_back({use, written, false});
+  const double columns = is_one_column(use) ? 1.0 : static_cast<double>(grid_.nodes) * grid_.elements;
+  bytes_ += columns * levels_of(use) * use.components * use.number_bytes;
+}
+
+void Inspector::read(const FieldUse& use) {
+  // What is broadcast is read by threads at other points.
+  FieldUse seen = use;
+  seen.elsewhere = use.elsewhere || (loop_has_levels_ && use.position == Position::none) ||
+                   (is_one_column(use) && grid_.nodes * grid_.elements > 1);
+  add(seen, false);
+}
+
+void Inspector::write(const FieldUse& use) {
+  add(use, true);
+  written_levels_ = std::max(written_levels_, padded_levels(levels_of(use)));
+}
+
+void Inspector::next_statement(bool loop_has_levels) {
+  loop_has_levels_ = loop_has_levels;
+  for (Entry& entry : entries_) entry.settled = true;
+}
+
+const FieldRecord* Inspector::overwritten_input() const {
+  for (const Entry& output : entries_) {
+    if (!output.written || output.settled) continue;
+    for (const Entry& input : entries_) {
+      // A column of a wider field is read by other teams, which no barrier holds back.
+      const bool at_risk = input.use.elsewhere && (!input.settled || is_one_column(input.use) != is_one_column(output.use));
+      if (!input.written && at_risk && overlap(input.use, output.use)) return output.use.record;
+    }
+  }
+  return nullptr;
+}
+
+void Inspector::refuse_overwritten_input() const {
+  if (const FieldRecord* field = overwritten_input()) {
+    throw InputError("'" + std::string(subject_) + "' stores to '" + field->name +
+                     "' while it reads other points of it. Store to another field, or read a copy.");
+  }
+}
+
+}  // namespace meltemi::impl

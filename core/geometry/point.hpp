@@ -1,0 +1,105 @@
+#pragma once
+
+#include <meltemi/core/geometry/tables.hpp>
+#include <meltemi/layouts/simd/pack.hpp>
+#include <meltemi/layouts/storage/strided.hpp>
+
+namespace meltemi {
+
+/// Where in a column values lie. `none` is for what does not vary with height, and goes with both of the others.
+enum class Position : std::uint8_t { none, face, center };
+
+namespace impl {
+
+/// Which axes a grid has.
+template <bool Levels, bool Nodes>
+struct Shape {
+  static constexpr bool has_levels = Levels;
+  static constexpr bool has_nodes = Nodes;
+};
+
+// Height within a stencil is counted in half levels from a thread's own face v: 0 is that face, 1 the centre above
+// it, -1 the centre below. The count is a template argument, so every offset is a constant.
+inline constexpr int nowhere = 1 << 20;
+
+template <Position P>
+inline constexpr int half_of = P == Position::none ? nowhere : static_cast<int>(P == Position::center);
+
+template <int Half>
+inline constexpr Position position_of =
+    Half == nowhere ? Position::none : (Half % 2 == 0 ? Position::face : Position::center);
+
+/// The levels that a thread computes at once: packs on a CPU, if there are levels to pack.
+template <class Real, class GridShape>
+using LanesFor = std::conditional_t<GridShape::has_levels, NativeLanes<Real>, Real>;
+
+/// Where an expression is evaluated: one node, at one level or one pack of levels.
+template <class LanesT, class ShapeT, int Half>
+struct Point {
+  using Lanes = LanesT;
+  using Real = typename LaneTraits<Lanes>::Real;
+  using GridShape = ShapeT;
+  static constexpr int half = Half;
+  static constexpr Position position = position_of<Half>;
+  static constexpr int level_offset = Half >= 0 ? Half / 2 : (Half - 1) / 2;
+
+  const Tables<Real>* grid;
+  int v;
+  int node;
+  int h;
+  int nodes;           ///< As in the tables, but a constant where the kernel knows it.
+  int scratch_offset;  ///< Of this column, in a column kernel.
+
+  template <int Halves>
+  [[nodiscard]] MELTEMI_INLINE Point<Lanes, GridShape, Half + Halves> shifted() const {
+    static_assert(GridShape::has_levels, "A vertical operator needs a space with levels.");
+    static_assert(Half != nowhere, "Say where to evaluate this, with at_centers() or at_faces().");
+    return {grid, v, node, h, nodes, scratch_offset};
+  }
+
+  /// The level of the first lane. Stencils make it leave the column; their boundary conditions discard the result.
+  [[nodiscard]] MELTEMI_INLINE int level() const {
+    static_assert(Half != nowhere, "Say where to evaluate this, with at_centers() or at_faces().");
+    return v + level_offset;
+  }
+  [[nodiscard]] MELTEMI_INLINE int levels() const { return grid->cells + (position == Position::face ? 1 : 0); }
+  /// The distance between the columns of a field here.
+  [[nodiscard]] MELTEMI_INLINE int stride() const {
+    return position == Position::face ? grid->face_stride : grid->center_stride;
+  }
+  /// The level to load from. A single lane stays inside its column; a pack may run into the guard beyond it.
+  [[nodiscard]] MELTEMI_INLINE int loaded_level() const {
+    if constexpr (is_pack<Lanes>) {
+      return level();
+    } else {
+      const int inside = level() < levels() ? level() : levels() - 1;
+      return level_offset < 0 && inside < 0 ? 0 : inside;
+    }
+  }
+
+  /// True in the lowest `count` levels.
+  [[nodiscard]] MELTEMI_INLINE auto near_bottom(int count = 1) const { return first_lanes<Lanes>(count - level()); }
+  /// True in the highest `count` levels.
+  [[nodiscard]] MELTEMI_INLINE auto near_top(int count = 1) const {
+    return !first_lanes<Lanes>(levels() - count - level());
+  }
+
+  MELTEMI_INLINE Lanes operator[](SurfaceTerm term) const {
+    static_assert(GridShape::has_nodes, "A column has no horizontal geometry.");
+    // The alignment lets a GPU thread load its four nodes at once.
+    const auto* table = static_cast<const Real*>(__builtin_assume_aligned(grid->surface, 16));
+    return Lanes((table + std::int64_t{h} * (surface_terms * nodes))[static_cast<int>(term) * nodes + node]);
+  }
+
+  MELTEMI_INLINE Lanes operator[](HeightTerm term) const {
+    if constexpr (GridShape::has_levels) {
+      const int row = (position == Position::center ? height_terms : 0) + static_cast<int>(term);
+      return load_lanes<Lanes>(grid->height + (row * grid->height_pitch + loaded_level()));
+    } else {
+      return Lanes(term == HeightTerm::height ? 0 : 1);
+    }
+  }
+};
+
+}  // namespace impl
+}  // namespace meltemi

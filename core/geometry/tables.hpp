@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <meltemi/core/meshes/levels.hpp>
+#include <meltemi/core/meshes/mesh.hpp>
+#include <meltemi/core/quadrature/gll.hpp>
+#include <meltemi/core/topology/partition.hpp>
+
+// The metric is a table over the surface times a table over height, also in a deep atmosphere. No kernel reads a
+// three-dimensional metric, and each reads only the terms that it uses.
+namespace meltemi::impl {
+
+/// A is the 2×2 matrix of metres east and north per unit of each reference coordinate, at the surface.
+enum class SurfaceTerm : std::uint8_t {
+  area,  // det A
+  inverse_area,
+  raise_11, raise_12, raise_22,  // the inverse of AᵀA
+  lower_11, lower_12, lower_22,  // AᵀA
+  east_1, east_2, north_1, north_2,  // A
+  per_east_1, per_east_2, per_north_1, per_north_2,  // the inverse of A, transposed
+  first_coordinate,
+  second_coordinate,
+  weight,  // of the quadrature rule
+  count
+};
+
+/// r is the distance from the planet's centre over its radius if the atmosphere is deep, and 1 otherwise.
+enum class HeightTerm : std::uint8_t {
+  height,
+  thickness,  // Δz
+  inverse_thickness,
+  widening,  // r
+  inverse_widening,
+  volume,  // r² Δz
+  inverse_volume,
+  count
+};
+
+enum class Derivative : std::uint8_t { strong, weak };
+
+inline constexpr int surface_terms = static_cast<int>(SurfaceTerm::count);
+inline constexpr int height_terms = static_cast<int>(HeightTerm::count);
+
+/// A grid as a kernel sees it.
+template <class Real>
+struct Tables {
+  const Real* surface = nullptr;     ///< [h][term][node]
+  const Real* height = nullptr;      ///< [faces, centres][term][level]
+  const Real* derivative = nullptr;  ///< [strong, weak][row][column]
+  int height_pitch = 0;
+  int cells = 0;
+  int nq = 1;
+  int nodes = 1;
+  int elements = 1;
+  int face_stride = 1;  ///< Between the columns of a field on faces.
+  int center_stride = 1;
+};
+
+std::vector<double> surface_table(const Mesh& mesh, Share share, const GllRule& rule);
+std::vector<double> derivative_table(const GllRule& rule);
+
+/// Each row repeats its end values for `height_margin` places, since a CPU's packs reach past both ends.
+inline constexpr int height_margin = 32;
+int height_pitch(const Levels& levels);
+/// An infinite radius gives a shallow atmosphere.
+std::vector<double> height_table(const Levels& levels, double radius);
+
+}  // namespace meltemi::impl

@@ -1,0 +1,284 @@
+#pragma once
+
+#include <meltemi/core/broadcast/local.hpp>
+#include <meltemi/layouts/launch/teams.hpp>
+
+namespace meltemi {
+namespace impl {
+
+/// Values that a column kernel keeps in scratch: one slot for each component.
+template <class Value, class RealT, Position P>
+struct Kept {
+  using Real = RealT;
+  static constexpr Position position = P;
+  Real* data;
+  int slot_size;
+
+  template <class At>
+  MELTEMI_INLINE auto operator()(const At& p) const {
+    InKernel<Value, typename At::Lanes> value;
+    MELTEMI_UNROLL
+    for (int f = 0; f < components_of<Value>; ++f) {
+      part(value, f) = load_lanes<typename At::Lanes>(data + f * slot_size + (p.scratch_offset + p.loaded_level()));
+    }
+    return value;
+  }
+};
+
+/// How a team's scratch is divided.
+struct ScratchLayout {
+  int span = 0;       ///< The levels that each statement runs over.
+  int pitch = 0;      ///< Between columns.
+  int slot_size = 0;  ///< Between kept components.
+};
+
+/// What a column kernel's rehearsal finds.
+struct ColumnNeeds {
+  Inspector* inspector;
+  int slots = 0;
+
+  template <class E, class... Target>
+  void note_statement(const E& expression, bool has_levels, const Target&... target) const {
+    inspector->next_statement(has_levels);
+    expression.visit_fields(*inspector);
+    (inspector->write(target), ...);
+    inspector->refuse_overwritten_input();
+  }
+};
+
+}  // namespace impl
+
+/// What a fused column kernel is given: a few whole columns, and scratch memory for them.
+template <class RealT, class GridShape, bool Rehearsing>
+class Column {
+ public:
+  using Real = RealT;
+
+  /// Evaluates a field or an expression once, into scratch. The result is an expression that reads it back, also
+  /// through vertical operators.
+  template <class X>
+  MELTEMI_INLINE auto operator[](const X& x) const {
+    const auto& expression = impl::as_expression<Real>(x);
+    constexpr Position position = impl::OperandTraits<X>::position;
+    using Value = impl::Stored<HeldAt<position, impl::ExpressionOf<Real, X>>, Real>;
+    const auto kept = reserve<Value, position>();
+    compute<position>(expression, [&](const auto& p, const auto& value) {
+      MELTEMI_UNROLL
+      for (int f = 0; f < impl::components_of<Value>; ++f) put(kept.data + f * kept.slot_size, p, impl::part(value, f));
+    });
+    return impl::make_expression(kept);
+  }
+
+  /// Stores an expression or a constant in a field; later statements see the new values.
+  template <class Value, class Space, class X>
+  MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
+    constexpr Position position = impl::CommonPosition<Space::position, impl::OperandTraits<X>::position>::value;
+    static_assert(position == Space::position, "Pick a level for a field on a surface, with at_bottom() or at_top().");
+    const auto& expression = impl::as_expression<Real>(x);
+    const auto& target = access_of(field);
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, Space::has_levels, target.use());))
+    } else if constexpr (position == Position::none) {
+      each_column([&](int column) {
+        const auto p = point<Real, impl::nowhere>(0, column);
+        target.store(p, expression.at(p));
+      });
+    } else {
+      if (read_other_levels_) barrier();
+      before_statement(expression);
+      each_point<position>([&](const auto& p) {
+        decltype(expression.at(p)) value{};
+        if (impl::is_pack<Lanes> || p.v < p.levels()) value = expression.at(p);
+        target.store(p, value);
+      });
+    }
+  }
+
+  // The rest is the library's.
+  using Lanes = impl::NativeLanes<Real>;
+  template <Position P, class E>
+  using HeldAt = decltype(std::declval<E>().at(std::declval<impl::Point<Lanes, GridShape, impl::half_of<P>>>()));
+
+  MELTEMI_INLINE Column(const impl::Tables<Real>& grid, impl::ColumnNeeds& needs) : grid_(&grid), needs_(&needs) {}
+  MELTEMI_INLINE Column(const impl::Tables<Real>& grid, const impl::Team<Real>& team, const impl::ScratchLayout& layout,
+                        int group, int first, int count)
+      : grid_(&grid), team_(&team), layout_(layout), group_(group), first_(first), count_(count) {
+    if constexpr (impl::on_gpu) {
+      start_ = {team.rank % layout.span, team.rank / layout.span};
+      step_ = {team.size % layout.span, team.size / layout.span};
+    }
+  }
+
+  [[nodiscard]] MELTEMI_INLINE int cells() const { return grid_->cells; }
+  [[nodiscard]] MELTEMI_INLINE int count() const { return count_; }
+  [[nodiscard]] MELTEMI_INLINE int pitch() const { return layout_.pitch; }
+
+  template <class Value, Position P>
+  MELTEMI_INLINE impl::Kept<Value, Real, P> reserve(int slots = impl::components_of<Value>) const {
+    static_assert(P != Position::none, "Say where to evaluate this, with at_centers() or at_faces().");
+    const int first = used_slots_;
+    used_slots_ += slots;
+    if constexpr (Rehearsing) {
+      if (used_slots_ > needs_->slots) needs_->slots = used_slots_;
+      return {nullptr, 0};
+    } else {
+      return {team_->scratch + (impl::on_gpu ? 0 : impl::guard_numbers) + first * layout_.slot_size, layout_.slot_size};
+    }
+  }
+  /// Frees the latest slots. Only just after a barrier.
+  MELTEMI_INLINE void release(int slots) const { used_slots_ -= slots; }
+
+  template <class P>
+  MELTEMI_INLINE static void put(Real* slot, const P& p, const Lanes& value) {
+    impl::store_lanes(slot + (p.scratch_offset + p.v), value, impl::width_of<Lanes>);
+  }
+
+  /// Calls use(point, value) at each point.
+  template <Position P, class E, class Use>
+  MELTEMI_INLINE void compute(const E& expression, [[maybe_unused]] const Use& use) const {
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, true);))
+    } else {
+      before_statement(expression);
+      each_point<P>([&](const auto& p) {
+        if (p.v < p.levels()) use(p, expression.at(p));
+      });
+    }
+  }
+
+  /// Calls function(column) for every `Step`-th column, each on one thread, between two barriers.
+  template <int Step = 1, class Function>
+  MELTEMI_INLINE void each_column([[maybe_unused]] const Function& function) const {
+    if constexpr (!Rehearsing) {
+      barrier();
+      MELTEMI_NO_UNROLL
+      for (int column = team_->rank * Step; column < count_; column += team_->size * Step) function(column);
+      barrier();
+    }
+  }
+
+  template <class L, int Half>
+  [[nodiscard]] MELTEMI_INLINE impl::Point<L, GridShape, Half> point(int v, int column) const {
+    const int place = first_ + column;
+    return {grid_, v, GridShape::has_nodes ? place : 0, GridShape::has_nodes ? group_ : place, grid_->nodes,
+            column * layout_.pitch};
+  }
+
+ private:
+  struct Place {
+    int v = 0;
+    int column = 0;
+  };
+
+  // Each thread takes the same points in every statement, so only stencils need barriers.
+  template <Position P, class Function>
+  MELTEMI_INLINE void each_point(const Function& function) const {
+    constexpr int half = impl::half_of<P>;
+    if constexpr (impl::on_gpu) {
+      MELTEMI_NO_UNROLL
+      for (Place at = start_; at.column < count_;) {
+        function(point<Lanes, half>(at.v, at.column));
+        at = {at.v + step_.v, at.column + step_.column};
+        if (at.v >= layout_.span) at = {at.v - layout_.span, at.column + 1};
+      }
+    } else {
+      const int levels = point<Lanes, half>(0, 0).levels();
+      for (int column = 0; column < count_; ++column) {
+        MELTEMI_NO_UNROLL
+        for (int v = 0; v < levels; v += impl::width_of<Lanes>) function(point<Lanes, half>(v, column));
+      }
+    }
+  }
+
+  template <class E>
+  MELTEMI_INLINE void before_statement(const E& /*expression*/) const {
+    if (E::reads_other_levels && wrote_) barrier();
+    wrote_ = true;
+    read_other_levels_ = read_other_levels_ || E::reads_other_levels;
+  }
+
+  MELTEMI_INLINE void barrier() const {
+    team_->barrier();
+    wrote_ = read_other_levels_ = false;
+  }
+
+  const impl::Tables<Real>* grid_;
+  impl::ColumnNeeds* needs_ = nullptr;
+  const impl::Team<Real>* team_ = nullptr;
+  impl::ScratchLayout layout_;
+  int group_ = 0;
+  int first_ = 0;
+  int count_ = 0;
+  Place start_;
+  Place step_;
+  mutable int used_slots_ = 0;
+  mutable bool wrote_ = false;
+  mutable bool read_other_levels_ = false;
+};
+
+namespace impl {
+
+inline constexpr int column_threads = 128;
+
+template <class Real, class GridShape, class Kernel>
+struct ColumnTeams {
+  Tables<Real> grid;
+  Kernel kernel;
+  ScratchLayout layout;
+  int columns_per_group;
+  int columns_per_team;
+  int teams_per_group;
+
+  MELTEMI_INLINE void operator()(const Team<Real>& team) const {
+    const auto group = static_cast<int>(static_cast<std::uint64_t>(team.index) / static_cast<unsigned>(teams_per_group));
+    const int first = static_cast<int>(team.index - std::int64_t{group} * teams_per_group) * columns_per_team;
+    const int left = columns_per_group - first;
+    kernel(Column<Real, GridShape, false>(grid, team, layout, group, first, left < columns_per_team ? left : columns_per_team));
+  }
+};
+
+template <class GridShape, class Real, class Kernel>
+void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots, const Kernel& kernel) {
+  constexpr int width = width_of<NativeLanes<Real>>;
+  const Tables<Real>& tables = grid.tables;
+  ScratchLayout layout{.span = std::max(tables.face_stride, tables.center_stride)};
+  // On a GPU an odd pitch puts the same level of each column in another memory bank.
+  layout.pitch = on_gpu ? (tables.cells + 1) | 1 : (layout.span + width - 1) / width * width;
+  const Loops loops = GridShape::has_nodes ? Loops{layout.span, tables.nodes, tables.elements}
+                                           : Loops{layout.span, tables.elements, 1};
+  const ColumnPlan plan =
+      plan_column_teams(loops, sizeof(Real) * slots * layout.pitch, column_threads, grid.context.limits());
+  // On a CPU one more pack keeps the slots out of each other's cache sets.
+  layout.slot_size = plan.columns * layout.pitch + (on_gpu ? 0 : width);
+  const TeamShape shape{plan.teams, plan.per_launch, plan.threads,
+                        sizeof(Real) * (std::size_t{1} * slots * layout.slot_size + (on_gpu ? 0 : 2 * guard_numbers))};
+  const ColumnTeams<Real, GridShape, Kernel> body{tables, kernel, layout, loops.rows, plan.columns, plan.teams_per_group};
+  if constexpr (on_gpu) {
+    if (plan.fast_scratch) return for_each_team<Real, true, column_threads, 6>(grid.context, label, shape, body);
+  }
+  for_each_team<Real, false, column_threads, 1>(grid.context, label, shape, body);
+}
+
+template <class Grid, class Kernel>
+void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
+  using GridShape = typename Grid::GridShape;
+  static_assert(GridShape::has_levels, "A column kernel needs a grid with levels.");
+  const auto& data = data_of(grid);
+  Inspector inspector(label.subject.empty() ? label.action : label.subject, data.identity, true);
+  ColumnNeeds needs{&inspector};
+  kernel(Column<typename Grid::Real, GridShape, true>(data.tables, needs));
+  label.bytes = inspector.bytes();
+  launch_column_kernel<GridShape>(data, label, needs.slots, kernel);
+}
+
+}  // namespace impl
+
+/// Runs kernel(column) over a grid in one launch. The kernel keeps intermediate values in scratch, applies vertical
+/// operators, scans and solves to them, and stores to any number of fields. Its branches must be the same at all
+/// points.
+template <class Grid, class Kernel>
+void for_each_column(std::string_view name, const Grid& grid, const Kernel& kernel) {
+  impl::run_column_kernel({name}, grid, kernel);
+}
+
+}  // namespace meltemi

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <meltemi/core/broadcast/local.hpp>
+#include <meltemi/core/kernels/mappings.hpp>
+
+namespace meltemi {
+
+/// What a fused element kernel is given: one thread's share of one element.
+template <class RealT, class GridShape, class Mapping>
+class Element {
+ public:
+  using Real = RealT;
+
+  /// Evaluates a field or an expression once; the result stays in registers.
+  template <class X>
+  MELTEMI_INLINE decltype(auto) operator[](const X& x) const {
+    return impl::as_local<impl::half_of<impl::OperandTraits<X>::position>>(*this, x);
+  }
+
+  /// Stores a local, an expression or a constant in a field.
+  template <class Value, class Space, class X>
+  MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
+    store_through(access_of(field), x);
+  }
+
+  // The rest is the library's.
+  using Lanes = impl::LanesFor<Real, GridShape>;
+  static constexpr int capacity = Mapping::capacity;
+
+  MELTEMI_INLINE Element(const impl::Tables<Real>& grid, const Mapping& mapping, int v, int h, bool stores = true)
+      : grid_(&grid), mapping_(mapping), v_(v), h_(h), stores_(stores) {}
+
+  [[nodiscard]] MELTEMI_INLINE const Mapping& mapping() const { return mapping_; }
+
+  template <int Half>
+  [[nodiscard]] MELTEMI_INLINE impl::Point<Lanes, GridShape, Half> point(int n) const {
+    return {grid_, v_, mapping_.node(n), h_, mapping_.nodes(), 0};
+  }
+
+  template <class Function>
+  MELTEMI_INLINE void for_each_node(const Function& function) const {
+    mapping_.for_each_node(function);
+  }
+
+  template <class E>
+  MELTEMI_INLINE void note_read([[maybe_unused]] const E& expression) const {
+    if constexpr (rehearsing) {
+      KOKKOS_IF_ON_HOST((expression.visit_fields(*mapping_.inspector);))
+    }
+  }
+
+  template <class Access, class X>
+  MELTEMI_INLINE void store_through(const Access& target, const X& x) const {
+    constexpr Position position = impl::CommonPosition<Access::position, impl::OperandTraits<X>::position>::value;
+    static_assert(position == Access::position, "Values with levels do not fit in a field on a surface.");
+    constexpr int half = impl::half_of<position>;
+    if constexpr (rehearsing) {
+      KOKKOS_IF_ON_HOST((mapping_.inspector->write(target.use());))
+    }
+    const auto& values = impl::as_local<half>(*this, x);
+    if (stores_) for_each_node([&](int n) { target.store(point<half>(n), values.nodes[n]); });
+  }
+
+ private:
+  static constexpr bool rehearsing = std::is_same_v<Mapping, impl::Rehearsal>;
+
+  const impl::Tables<Real>* grid_;
+  Mapping mapping_;
+  int v_;
+  int h_;
+  bool stores_;
+};
+
+namespace impl {
+
+/// Runs a kernel where one thread holds all nodes.
+template <class Real, class GridShape, class Mapping, class Kernel>
+struct WholeElements {
+  Tables<Real> grid;
+  Kernel kernel;
+
+  MELTEMI_INLINE void operator()(int v, int /*row*/, int h) const {
+    if constexpr (std::is_empty_v<Mapping>) {
+      kernel(Element<Real, GridShape, Mapping>(grid, {}, v, h));
+    } else {
+      kernel(Element<Real, GridShape, Mapping>(grid, {&grid}, v, h));
+    }
+  }
+};
+
+/// Runs a kernel where the threads of a team share an element's nodes.
+template <class Real, class GridShape, class Mapping, class Kernel>
+struct SharedElements {
+  Tables<Real> grid;
+  Kernel kernel;
+  int lanes;
+  int levels;
+
+  MELTEMI_INLINE void operator()(const Team<Real>& team) const {
+    const int row = static_cast<int>(static_cast<unsigned>(team.rank) / static_cast<unsigned>(lanes));
+    const int lane = team.rank - row * lanes;
+    const auto place = static_cast<std::uint64_t>(team.index * lanes + lane);
+    const auto h = static_cast<int>(place / static_cast<unsigned>(levels));
+    const auto v = static_cast<int>(place - std::uint64_t{1} * h * levels);
+    // Threads past the last element still attend every barrier.
+    const bool inside = h < grid.elements;
+    kernel(Element<Real, GridShape, Mapping>(grid, Mapping(grid, team, lanes, lane, row), v, inside ? h : 0, inside));
+  }
+};
+
+template <class GridShape, class Mapping, int Resident, class Real, class Kernel>
+void launch_shared_elements(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
+  const int rows = Mapping::rows(grid.tables);
+  const ElementPlan plan = plan_element_teams({levels, rows, grid.tables.elements}, Mapping::scratch_per_thread,
+                                              Mapping::threads, grid.context.limits());
+  for_each_team<Real, true, Mapping::threads, Resident>(
+      grid.context, label, {plan.teams, plan.per_launch, plan.lanes * rows, Mapping::scratch_per_thread * Mapping::threads},
+      SharedElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel, plan.lanes, levels});
+}
+
+template <class GridShape, class Mapping, class Real, class Kernel>
+void launch_whole_elements(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
+  for_each_tile<LanesFor<Real, GridShape>>(grid.context, label, {levels, 1, grid.tables.elements},
+                                           WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel});
+}
+
+template <class GridShape, class Real, class Kernel>
+void launch_element_kernel(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
+  if constexpr (!GridShape::has_nodes) {
+    launch_whole_elements<GridShape, LoneNode>(grid, label, levels, kernel);
+  } else if constexpr (on_gpu) {
+    if (grid.tables.nq == tuned_nq) {
+      launch_shared_elements<GridShape, TunedRow<Real>, sizeof(Real) == 4 ? 4 : 2>(grid, label, levels, kernel);
+    } else {
+      launch_shared_elements<GridShape, OneNode<Real>, 1>(grid, label, levels, kernel);
+    }
+  } else if (grid.tables.nq == tuned_nq) {
+    launch_whole_elements<GridShape, WholeTunedElement>(grid, label, levels, kernel);
+  } else {
+    launch_whole_elements<GridShape, WholeElement<Real>>(grid, label, levels, kernel);
+  }
+}
+
+}  // namespace impl
+
+/// Runs kernel(element) over a grid in one launch. The kernel computes locals once, differentiates them
+/// horizontally, and stores to any number of fields. Its branches must be the same at all points, and it must not
+/// store to a field that it reads through a vertical operator.
+template <class Grid, class Kernel>
+void for_each_element(std::string_view name, const Grid& grid, const Kernel& kernel) {
+  using GridShape = typename Grid::GridShape;
+  const auto& data = data_of(grid);
+  impl::Inspector inspector(name, data.identity, GridShape::has_levels);
+  kernel(Element<typename Grid::Real, GridShape, impl::Rehearsal>(data.tables, {&inspector}, 0, 0));
+  inspector.refuse_overwritten_input();
+  impl::launch_element_kernel<GridShape>(data, {name, {}, inspector.bytes()}, inspector.written_levels(), kernel);
+}
+
+}  // namespace meltemi

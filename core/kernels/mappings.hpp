@@ -1,0 +1,250 @@
+#pragma once
+
+#include <meltemi/core/fields/inspector.hpp>
+#include <meltemi/core/geometry/point.hpp>
+#include <meltemi/layouts/launch/teams.hpp>
+
+// A mapping says which nodes of an element one thread holds, and how it reaches the others. Its one operation is
+//   along<Axis, Kind, Diagonal>(out, source, term):   out[m] = Σ D[m][l] · term(source(m), source(l)),
+// summed over the nodes l on the line through m, and without l = m unless Diagonal. All spectral operators use it.
+namespace meltemi::impl {
+
+inline constexpr int tuned_nq = 4;
+
+/// What one node offers to the others on its lines.
+template <class Lanes, int Count>
+struct Offer {
+  static constexpr int count = Count;
+  Lanes item[Count];
+};
+
+inline constexpr int most_offered = 2;
+
+template <class Real>
+struct TunedMatrix {
+  Real entry[tuned_nq][tuned_nq]{};
+
+  MELTEMI_INLINE constexpr TunedMatrix(Derivative kind, bool diagonal) {
+    const GllRule rule(tuned_nq);
+    for (int i = 0; i < tuned_nq; ++i) {
+      for (int j = 0; j < tuned_nq; ++j) {
+        const double value = kind == Derivative::weak ? rule.weak_derivative(i, j) : rule.derivative[i][j];
+        entry[i][j] = i != j || diagonal ? static_cast<Real>(value) : Real(0);
+      }
+    }
+  }
+};
+
+/// One line of four nodes, all held by this thread, with the matrix as constants.
+template <Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
+MELTEMI_INLINE void along_own_line(Lanes* out, int first, int step, const Source& source, const Term& term) {
+  constexpr TunedMatrix<typename LaneTraits<Lanes>::Real> matrix(Kind, Diagonal);
+  MELTEMI_UNROLL
+  for (int m = 0; m < tuned_nq; ++m) {
+    Lanes sum(-0.0);  // the one number that a compiler may drop from a sum
+    MELTEMI_UNROLL
+    for (int l = 0; l < tuned_nq; ++l) {
+      if (matrix.entry[m][l] == 0) continue;
+      sum = sum + matrix.entry[m][l] * term(source(first + m * step), source(first + l * step));
+    }
+    out[first + m * step] = sum;
+  }
+}
+
+/// One node's sum for any degree, with the matrix from the tables; offer_of(node) gives any node's offer.
+template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Real, class OfferOf, class Term>
+MELTEMI_INLINE Lanes along_any_line(const Tables<Real>& grid, int node, const OfferOf& offer_of, const Term& term) {
+  const int step = Axis == 0 ? 1 : grid.nq;
+  const int m = Axis == 0 ? node % grid.nq : node / grid.nq;
+  const Real* const row = grid.derivative + (static_cast<int>(Kind) * grid.nq + m) * grid.nq;
+  Lanes sum(0);
+  MELTEMI_NO_UNROLL
+  for (int l = 0; l < grid.nq; ++l) {
+    if (Diagonal || l != m) sum = sum + row[l] * term(offer_of(node), offer_of(node + (l - m) * step));
+  }
+  return sum;
+}
+
+/// A column has one node and nothing to differentiate along.
+struct LoneNode {
+  static constexpr int capacity = 1;
+
+  [[nodiscard]] MELTEMI_INLINE static int nodes() { return 1; }
+  [[nodiscard]] MELTEMI_INLINE static int node(int /*n*/) { return 0; }
+  template <class Function>
+  MELTEMI_INLINE static void for_each_node(const Function& function) {
+    function(0);
+  }
+  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
+  MELTEMI_INLINE void along(Lanes* out, const Source& /*source*/, const Term& /*term*/) const {
+    out[0] = Lanes(0);
+  }
+};
+
+/// On a CPU a thread holds the whole element.
+struct WholeTunedElement {
+  static constexpr int capacity = tuned_nq * tuned_nq;
+
+  [[nodiscard]] MELTEMI_INLINE static int nodes() { return capacity; }
+  [[nodiscard]] MELTEMI_INLINE static int node(int n) { return n; }
+  template <class Function>
+  MELTEMI_INLINE static void for_each_node(const Function& function) {
+    MELTEMI_NO_UNROLL
+    for (int n = 0; n < capacity; ++n) function(n);
+  }
+  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
+  MELTEMI_INLINE void along(Lanes* out, const Source& source, const Term& term) const {
+    MELTEMI_NO_UNROLL
+    for (int line = 0; line < tuned_nq; ++line) {
+      along_own_line<Kind, Diagonal>(out, Axis == 0 ? line * tuned_nq : line, Axis == 0 ? 1 : tuned_nq, source, term);
+    }
+  }
+};
+
+/// The same for any degree: one instantiation serves them all.
+template <class Real>
+struct WholeElement {
+  static constexpr int capacity = GllRule::max_points * GllRule::max_points;
+  const Tables<Real>* grid;
+
+  [[nodiscard]] MELTEMI_INLINE int nodes() const { return grid->nodes; }
+  [[nodiscard]] MELTEMI_INLINE static int node(int n) { return n; }
+  template <class Function>
+  MELTEMI_INLINE void for_each_node(const Function& function) const {
+    int n = 0;
+    do {  // shows the compiler that there is at least one
+      function(n);
+    } while (++n < grid->nodes);
+  }
+  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
+  MELTEMI_INLINE void along(Lanes* out, const Source& source, const Term& term) const {
+    for_each_node([&](int n) { out[n] = along_any_line<Axis, Kind, Diagonal, Lanes>(*grid, n, source, term); });
+  }
+};
+
+/// On a GPU a thread holds one row of four nodes in registers, and the rows meet in scratch. Two buffers take turns,
+/// so that one barrier is enough for each exchange.
+template <class Real>
+class TunedRow {
+  static constexpr int per_chunk = 16 / sizeof(Real);
+  static constexpr int chunks = tuned_nq / per_chunk;
+  struct alignas(16) Chunk {
+    Real item[per_chunk];
+  };
+
+ public:
+  static constexpr int capacity = tuned_nq;
+  static constexpr int threads = 128;
+  static constexpr std::size_t scratch_per_thread = sizeof(Real) * 2 * most_offered * tuned_nq;
+  [[nodiscard]] MELTEMI_INLINE static int rows(const Tables<Real>& /*grid*/) { return tuned_nq; }
+
+  MELTEMI_INLINE TunedRow(const Tables<Real>& grid, const Team<Real>& team, int lanes, int lane, int row)
+      : team_(&team), row_(row & (tuned_nq - 1)) {
+    MELTEMI_UNROLL
+    for (int k = 0; k < tuned_nq; ++k) {
+      partner_[k] = reinterpret_cast<Chunk*>(team.scratch) + ((row_ ^ k) * lanes + lane);
+      MELTEMI_UNROLL
+      for (int kind = 0; kind < 2; ++kind) {
+        weight_[kind][k] = grid.derivative[(kind * tuned_nq + row_) * tuned_nq + (row_ ^ k)];
+      }
+    }
+  }
+
+  [[nodiscard]] MELTEMI_INLINE static int nodes() { return tuned_nq * tuned_nq; }
+  [[nodiscard]] MELTEMI_INLINE int node(int n) const { return row_ * tuned_nq + n; }
+  template <class Function>
+  MELTEMI_INLINE static void for_each_node(const Function& function) {
+    MELTEMI_UNROLL
+    for (int n = 0; n < capacity; ++n) function(n);
+  }
+
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term>
+  MELTEMI_INLINE void along(Real* out, const Source& source, const Term& term) const {
+    if constexpr (Axis == 0) {
+      along_own_line<Kind, Diagonal>(out, 0, 1, source, term);
+    } else {
+      using Offered = decltype(source(0));
+      const Real* const weight = weight_[static_cast<int>(Kind)];
+      const int buffer = (exchanges_++ % 2) * most_offered * chunks;
+      MELTEMI_UNROLL
+      for (int c = 0; c < Offered::count * chunks; ++c) {
+        Chunk chunk;
+        MELTEMI_UNROLL
+        for (int i = 0; i < per_chunk; ++i) chunk.item[i] = source(c % chunks * per_chunk + i).item[c / chunks];
+        partner_[0][(buffer + c) * threads] = chunk;
+      }
+      for_each_node([&](int n) { out[n] = Diagonal ? weight[0] * term(source(n), source(n)) : Real(-0.0); });
+      team_->barrier();
+      MELTEMI_UNROLL
+      for (int k = 1; k < tuned_nq; ++k) {
+        Offered other[tuned_nq];
+        MELTEMI_UNROLL
+        for (int c = 0; c < Offered::count * chunks; ++c) {
+          const Chunk chunk = partner_[k][(buffer + c) * threads];
+          MELTEMI_UNROLL
+          for (int i = 0; i < per_chunk; ++i) other[c % chunks * per_chunk + i].item[c / chunks] = chunk.item[i];
+        }
+        for_each_node([&](int n) { out[n] += weight[k] * term(source(n), other[n]); });
+      }
+    }
+  }
+
+ private:
+  const Team<Real>* team_;
+  int row_;
+  Chunk* partner_[tuned_nq];  // the k-th belongs to row row_ ^ k
+  Real weight_[2][tuned_nq];
+  mutable int exchanges_ = 0;
+};
+
+/// For any other degree a GPU thread holds one node.
+template <class Real>
+class OneNode {
+ public:
+  static constexpr int capacity = 1;
+  static constexpr int threads = 256;
+  static constexpr std::size_t scratch_per_thread = sizeof(Real) * 2 * most_offered;
+  [[nodiscard]] MELTEMI_INLINE static int rows(const Tables<Real>& grid) { return grid.nodes; }
+
+  MELTEMI_INLINE OneNode(const Tables<Real>& grid, const Team<Real>& team, int lanes, int lane, int row)
+      : grid_(&grid), team_(&team), lanes_(lanes), lane_(lane), node_(row) {}
+
+  [[nodiscard]] MELTEMI_INLINE int nodes() const { return grid_->nodes; }
+  [[nodiscard]] MELTEMI_INLINE int node(int /*n*/) const { return node_; }
+  template <class Function>
+  MELTEMI_INLINE static void for_each_node(const Function& function) {
+    function(0);
+  }
+
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term>
+  MELTEMI_INLINE void along(Real* out, const Source& source, const Term& term) const {
+    using Offered = decltype(source(0));
+    auto* const offers = reinterpret_cast<Offered*>(team_->scratch + (exchanges_++ % 2) * most_offered * threads) + lane_;
+    offers[node_ * lanes_] = source(0);
+    team_->barrier();
+    out[0] = along_any_line<Axis, Kind, Diagonal, Real>(*grid_, node_, [&](int node) { return offers[node * lanes_]; }, term);
+  }
+
+ private:
+  const Tables<Real>* grid_;
+  const Team<Real>* team_;
+  int lanes_;
+  int lane_;
+  int node_;
+  mutable int exchanges_ = 0;
+};
+
+/// Holds no nodes: a kernel runs through it once on the host, to show which fields it uses.
+struct Rehearsal {
+  static constexpr int capacity = 1;
+  Inspector* inspector;
+
+  [[nodiscard]] MELTEMI_INLINE static int nodes() { return 0; }
+  [[nodiscard]] MELTEMI_INLINE static int node(int /*n*/) { return 0; }
+  template <class Function>
+  MELTEMI_INLINE static void for_each_node(const Function& /*function*/) {}
+  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
+  MELTEMI_INLINE void along(Lanes* /*out*/, const Source& /*source*/, const Term& /*term*/) const {}
+};
+
+}  // namespace meltemi::impl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace meltemi {
+
+/// Longitude and latitude in radians on a sphere; x and y in metres on a plane.
+using Coordinates = std::array<double, 2>;
+
+/// A place within an element, each of whose two reference coordinates runs from -1 to 1.
+struct ElementPlace {
+  int element = 0;
+  std::array<double, 2> xi{};
+};
+
+/// A place, and the metres east (row 0) and north (row 1) per unit of each reference coordinate (columns).
+struct MeshPoint {
+  Coordinates coordinates{};
+  std::array<std::array<double, 2>, 2> tangents{};
+};
+
+/// A surface divided into quadrilaterals, which are numbered along a space-filling curve.
+class Mesh {
+ public:
+  virtual ~Mesh() = default;
+
+  [[nodiscard]] virtual int elements() const = 0;
+  [[nodiscard]] virtual MeshPoint at(const ElementPlace& place) const = 0;
+  /// The inverse of at().
+  [[nodiscard]] virtual ElementPlace locate(const Coordinates& coordinates) const = 0;
+  /// A number that the copies of one shared node have in common, and no other node has.
+  [[nodiscard]] virtual std::int64_t node_id(int element, int i, int j, int degree) const = 0;
+  /// Infinite for a plane.
+  [[nodiscard]] virtual double radius() const = 0;
+  /// The square root of an element's mean area.
+  [[nodiscard]] virtual double element_length() const = 0;
+  /// Equal for equal meshes, and for no others.
+  [[nodiscard]] virtual std::string description() const = 0;
+};
+
+}  // namespace meltemi

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <meltemi/core/meshes/curve.hpp>
+#include <meltemi/core/meshes/mesh.hpp>
+
+namespace meltemi {
+
+/// One direction of a Rectangle, from 0 to `length` metres.
+struct Interval {
+  double length = 1;
+  int elements = 1;
+  bool periodic = true;
+};
+
+/// A plane rectangle of equal elements; x is east and y is north.
+class Rectangle final : public Mesh {
+ public:
+  Rectangle(const Interval& x, const Interval& y);
+
+  [[nodiscard]] int elements() const override { return sides_[0].elements * sides_[1].elements; }
+  [[nodiscard]] MeshPoint at(const ElementPlace& place) const override;
+  [[nodiscard]] ElementPlace locate(const Coordinates& coordinates) const override;
+  [[nodiscard]] std::int64_t node_id(int element, int i, int j, int degree) const override;
+  [[nodiscard]] double radius() const override;
+  [[nodiscard]] double element_length() const override;
+  [[nodiscard]] std::string description() const override;
+
+ private:
+  std::array<Interval, 2> sides_;
+  impl::Curve curve_;
+};
+
+}  // namespace meltemi

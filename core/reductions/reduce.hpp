@@ -1,0 +1,181 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/geometry/metric.hpp>
+#include <meltemi/core/reductions/accumulators.hpp>
+
+// Reductions wait for the device. Their results do not depend on threads or tiling. A number comes back as a double;
+// a vector or a struct is reduced component by component.
+namespace meltemi {
+namespace impl {
+
+/// Multiplies by the volume, area or thickness that a point stands for.
+struct TimesMeasure {
+  template <class P, class X>
+  MELTEMI_INLINE auto operator()(const P& p, const X& x) const {
+    using Lanes = typename P::Lanes;
+    Lanes measure = jacobian_at(p);
+    if constexpr (P::GridShape::has_nodes) measure = measure * p[SurfaceTerm::weight];
+    if constexpr (P::position == Position::face) {
+      measure = measure * select(p.near_bottom() || p.near_top(), Lanes(0.5), Lanes(1));
+    }
+    return measure * x;
+  }
+};
+
+template <class Space, class E>
+struct ComponentReader {
+  using Real = typename Space::Real;
+  using Lanes = LanesFor<Real, ShapeOf<Space>>;
+  using At = Point<Lanes, ShapeOf<Space>, half_of<Space::position>>;
+  using Held = decltype(std::declval<E>().at(std::declval<At>()));
+  Tables<Real> grid;
+  E expression;
+  int levels;
+  int component = 0;
+  Real scale[2] = {1, 1};  // two factors, since one might overflow
+
+  template <class Accumulator>
+  MELTEMI_INLINE void operator()(int v, int node, int h, Accumulator& accumulator) const {
+    const Held value = expression.at(At{&grid, v, node, h, grid.nodes, 0});
+    Lanes chosen = part(value, 0);
+    MELTEMI_UNROLL
+    for (int f = 1; f < size_of<Held>; ++f) chosen = f == component ? part(value, f) : chosen;
+    chosen = chosen * scale[0] * scale[1];
+    for (int lane = 0; lane < width_of<Lanes> && v + lane < levels; ++lane) accumulator.add(lane_of(chosen, lane));
+  }
+};
+
+enum class Reduce : std::uint8_t { sum, minimum, maximum };
+
+template <Reduce Kind, class Reader, class Real>
+double reduce_component(const GridData<Real>& grid, double bytes, Reader reader) {
+  using Lanes = typename Reader::Lanes;
+  const Loops loops{reader.levels, grid.tables.nodes, grid.tables.elements};
+  const auto extremes = reduce_tiles<Lanes, Extremes<Real>>(grid.context, {"extremes", {}, bytes}, loops, reader);
+  if (extremes.any_nan != 0) return std::numeric_limits<double>::quiet_NaN();
+  if constexpr (Kind == Reduce::sum) {
+    const double largest = std::max(-extremes.least, extremes.greatest);
+    if (std::isinf(largest)) return extremes.least + extremes.greatest;
+    if (largest == 0) return 0;
+    const int shift = FixedPointSum::digit_bits - 1 - std::ilogb(largest);
+    reader.scale[0] = std::ldexp(Real(1), shift / 2);
+    reader.scale[1] = std::ldexp(Real(1), shift - shift / 2);
+    return std::ldexp(reduce_tiles<Lanes, FixedPointSum>(grid.context, {"sum", {}, bytes}, loops, reader).value(), -shift);
+  } else {
+    return Kind == Reduce::minimum ? extremes.least : extremes.greatest;
+  }
+}
+
+template <Reduce Kind, class Space, class X>
+auto reduce(const Space& space, const X& x) {
+  using Real = typename Space::Real;
+  using E = ExpressionOf<Real, X>;
+  static_assert(CommonPosition<Space::position, E::position>::value == Space::position,
+                "Values with levels cannot be reduced over a surface. Take one level of them.");
+  if constexpr (E::spectral) {
+    return reduce<Kind>(space, evaluate(space, x));
+  } else {
+    const auto& grid = data_of(space.grid());
+    ComponentReader<Space, E> reader{grid.tables, as_expression<Real>(x), space.extents().levels};
+    using Held = typename decltype(reader)::Held;
+    Inspector inspector("the reduction", grid.identity, Space::has_levels);
+    reader.expression.visit_fields(inspector);
+    if constexpr (Compound<Held>) {
+      typename Held::template With<Real> result;
+      for (; reader.component < Held::size; ++reader.component) {
+        result.c[reader.component] = static_cast<Real>(reduce_component<Kind>(grid, inspector.bytes(), reader));
+      }
+      return value_in_lane<Real>(result, 0);
+    } else {
+      return reduce_component<Kind>(grid, inspector.bytes(), reader);
+    }
+  }
+}
+
+/// Finds the field of an expression that has all of the expression's axes.
+struct WidestField {
+  bool has_levels;
+  bool has_nodes;
+  FieldUse found = {};  // NOLINT(readability-redundant-member-init): lets callers omit it
+
+  void read(const FieldUse& use) {
+    const bool spans = use.has_nodes == has_nodes && (!has_levels || use.position != Position::none);
+    if (spans && (found.record == nullptr || (found.one_element && !use.one_element))) found = use;
+  }
+};
+
+template <Operand X>
+auto space_of(const X& x) {
+  if constexpr (is_field<X>) {
+    return x.space();
+  } else {
+    using Real = typename X::Real;
+    static_assert(!std::is_void_v<Real>, "This expression holds no field. Give the space as the first argument.");
+    constexpr bool has_levels = X::position != Position::none;
+    WidestField widest{has_levels, X::has_nodes};
+    x.visit_fields(widest);
+    if (widest.found.record == nullptr) {
+      throw InputError("No field in this expression spans its space. Give the space as the first argument.");
+    }
+    auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid)->shared_from_this();
+    if (!X::has_nodes && widest.found.one_element && grid->column) grid = grid->column;
+    if (!has_levels && grid->surface) grid = grid->surface;
+    using Grid = std::conditional_t<X::has_nodes, std::conditional_t<has_levels, ExtrudedGrid<Real>, HorizontalGrid<Real>>,
+                                    ColumnGrid<Real>>;
+    return Space<Grid, X::position>(Grid(grid));
+  }
+}
+
+}  // namespace impl
+
+/// The plain sum over all stored points of a space; a shared node counts once for each element.
+template <class Grid, Position P, class X>
+auto sum(const Space<Grid, P>& space, const X& x) {
+  return impl::reduce<impl::Reduce::sum>(space, x);
+}
+
+/// The integral over a space: over its volume, over its area, or up its columns.
+template <class Grid, Position P, class X>
+auto integral(const Space<Grid, P>& space, const X& x) {
+  return sum(space, impl::operate(impl::TimesMeasure{}, x));
+}
+
+/// The least value; NaN if any value is.
+template <class Grid, Position P, class X>
+auto minimum(const Space<Grid, P>& space, const X& x) {
+  return impl::reduce<impl::Reduce::minimum>(space, x);
+}
+
+/// The greatest value; NaN if any value is.
+template <class Grid, Position P, class X>
+auto maximum(const Space<Grid, P>& space, const X& x) {
+  return impl::reduce<impl::Reduce::maximum>(space, x);
+}
+
+// The same over the space of the expression's own fields.
+
+template <impl::Operand X>
+auto sum(const X& x) {
+  return sum(impl::space_of(x), x);
+}
+
+template <impl::Operand X>
+auto integral(const X& x) {
+  return integral(impl::space_of(x), x);
+}
+
+template <impl::Operand X>
+auto minimum(const X& x) {
+  return minimum(impl::space_of(x), x);
+}
+
+template <impl::Operand X>
+auto maximum(const X& x) {
+  return maximum(impl::space_of(x), x);
+}
+
+}  // namespace meltemi

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <meltemi/core/fields/field.hpp>
+
+namespace meltemi {
+
+/// One stored number of a field.
+struct FieldIndex {
+  int level = 0;
+  int node = 0;
+  int component = 0;
+  int element = 0;
+};
+
+namespace impl {
+
+template <class Real>
+struct Surveyed {
+  const GridData<Real>& grid;
+  Strided<Real> numbers;
+  Extents extents;
+  int components;
+
+  template <class Value, class Space>
+  explicit Surveyed(const Field<Value, Space>& field)
+      : grid(data_of(field.space().grid())),
+        numbers(field.array().strided()),
+        extents(field.array().extents()),
+        components(components_of<Value>) {}
+
+  [[nodiscard]] std::uint64_t hash() const;
+  [[nodiscard]] std::optional<FieldIndex> first_not_finite() const;
+};
+
+}  // namespace impl
+
+/// A hash of all of a field's bits and their places; independent of threads and tiling. Waits for the device.
+template <class Value, class Space>
+std::uint64_t hash_of(const Field<Value, Space>& field) {
+  return impl::Surveyed<typename Space::Real>(field).hash();
+}
+
+/// The first NaN or infinity in storage order. Waits for the device.
+template <class Value, class Space>
+std::optional<FieldIndex> first_not_finite(const Field<Value, Space>& field) {
+  return impl::Surveyed<typename Space::Real>(field).first_not_finite();
+}
+
+}  // namespace meltemi

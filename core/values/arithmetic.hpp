@@ -1,0 +1,108 @@
+#pragma once
+
+#include <meltemi/core/values/vector.hpp>
+
+// Vectors and structs add, subtract and scale component by component.
+namespace meltemi {
+namespace impl {
+
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<T> || is_pack<T>;
+
+/// What a component can be.
+template <class T>
+concept Number = is_number<T>;
+
+template <class A, class B>
+inline constexpr bool same_kind = std::is_same_v<typename A::template With<float>, typename B::template With<float>>;
+
+template <Compound A, class Function>
+MELTEMI_INLINE auto transformed(const A& a, Function function) {
+  typename A::template With<decltype(function(0))> result;
+  MELTEMI_UNROLL
+  for (int f = 0; f < a.size; ++f) result.c[f] = function(f);
+  return result;
+}
+
+/// A literal takes the precision of what it scales.
+template <class Component, class Factor>
+MELTEMI_INLINE auto as_factor_of(const Factor& factor) {
+  if constexpr (std::is_arithmetic_v<Factor> && std::is_arithmetic_v<Component>) {
+    return static_cast<Component>(factor);
+  } else {
+    return factor;
+  }
+}
+
+/// Picks lane by lane between two values of any one kind.
+template <class Condition, class Yes, class No>
+MELTEMI_INLINE auto choose(const Condition& condition, const Yes& yes, const No& no) {
+  if constexpr (Compound<Yes> && Compound<No>) {
+    static_assert(same_kind<Yes, No>, "Both alternatives must be the same kind of vector or struct.");
+    return transformed(yes, [&](int f) { return select(condition, yes.c[f], no.c[f]); });
+  } else {
+    static_assert(!Compound<Yes> && !Compound<No>, "One alternative is a number and the other is not.");
+    return select(condition, yes, no);
+  }
+}
+
+/// Zero, of the same kind as `value`.
+template <class Lanes, class Value>
+MELTEMI_INLINE auto zero_like([[maybe_unused]] const Value& value) {
+  if constexpr (Compound<Value>) {
+    return transformed(value, [](int) { return Lanes(0); });
+  } else {
+    return Lanes(0);
+  }
+}
+
+}  // namespace impl
+
+template <impl::Compound A>
+MELTEMI_INLINE auto operator-(const A& a) {
+  return impl::transformed(a, [&](int f) { return -a.c[f]; });
+}
+
+template <impl::Compound A, impl::Compound B>
+MELTEMI_INLINE auto operator+(const A& a, const B& b) {
+  using namespace impl;
+  if constexpr (same_kind<A, B>) {
+    return transformed(a, [&](int f) { return a.c[f] + b.c[f]; });
+  } else if constexpr (!is_vector<A> || !is_vector<B>) {
+    static_assert(never<A>, "Only structs of one type can be added.");
+  } else if constexpr (A::basis != B::basis) {
+    static_assert(never<A>, "These vectors differ in basis: convert one with covariant(), contravariant() or local().");
+  } else if constexpr (A::axes == Axes::all && B::axes == Axes::horizontal) {
+    return joined(horizontal_part(a) + b, vertical_part(a));
+  } else if constexpr (A::axes == Axes::all) {
+    return joined(horizontal_part(a), vertical_part(a) + b);
+  } else if constexpr (A::axes == Axes::horizontal && B::axes == Axes::vertical) {
+    return joined(a, b);
+  } else {
+    return b + a;
+  }
+}
+
+template <impl::Compound A, impl::Compound B>
+MELTEMI_INLINE auto operator-(const A& a, const B& b) {
+  return a + (-b);
+}
+
+template <impl::Number Factor, impl::Compound A>
+MELTEMI_INLINE auto operator*(const Factor& factor, const A& a) {
+  const auto scale = impl::as_factor_of<std::remove_cvref_t<decltype(a.c[0])>>(factor);
+  return impl::transformed(a, [&](int f) { return scale * a.c[f]; });
+}
+
+template <impl::Compound A, impl::Number Factor>
+MELTEMI_INLINE auto operator*(const A& a, const Factor& factor) {
+  return factor * a;
+}
+
+template <impl::Compound A, impl::Number Divisor>
+MELTEMI_INLINE auto operator/(const A& a, const Divisor& divisor) {
+  const auto scale = impl::as_factor_of<std::remove_cvref_t<decltype(a.c[0])>>(divisor);
+  return (decltype(scale)(1) / scale) * a;
+}
+
+}  // namespace meltemi

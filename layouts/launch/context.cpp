@@ -1,0 +1,125 @@
+#include <meltemi/layouts/launch/context.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <list>
+
+#include <Kokkos_Core.hpp>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/portability.hpp>
+
+namespace meltemi {
+namespace {
+
+DeviceLimits native_limits() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return DeviceLimits::cuda();
+#elif defined(KOKKOS_ENABLE_HIP)
+  return DeviceLimits::hip();
+#else
+  return DeviceLimits::cpu();
+#endif
+}
+
+DeviceLimits limits_from_environment() {
+  const char* const variable = std::getenv("MELTEMI_TILING");  // NOLINT(concurrency-mt-unsafe)
+  const std::string tiling = variable == nullptr ? "" : variable;
+  if (tiling.empty()) return native_limits();
+  if (tiling == "cuda") return DeviceLimits::cuda();
+  if (tiling == "hip") return DeviceLimits::hip();
+  throw InputError("MELTEMI_TILING is '" + tiling + "'. Set it to cuda or hip, or unset it.");
+}
+
+DeviceLimits within_device(DeviceLimits limits) {
+  const DeviceLimits device = native_limits();
+  limits.threads_per_block = std::min(limits.threads_per_block, device.threads_per_block);
+  limits.scratch_bytes = std::min(limits.scratch_bytes, device.scratch_bytes);
+  int least = limits.threads_per_block;
+  for (int axis = 0; axis < 2; ++axis) {
+    limits.threads_per_axis[axis] = std::min(limits.threads_per_axis[axis], device.threads_per_axis[axis]);
+    limits.blocks_per_axis[axis] = std::min(limits.blocks_per_axis[axis], device.blocks_per_axis[axis]);
+    least = std::min({least, limits.threads_per_axis[axis], limits.blocks_per_axis[axis]});
+  }
+  if (least < 1) throw InputError("Device limits must allow at least one thread and one block on each axis.");
+  return limits;
+}
+
+bool is_named(std::string_view name, const impl::Label& label) {
+  if (label.subject.empty()) return name == label.action;
+  return name.size() == label.action.size() + 1 + label.subject.size() && name.starts_with(label.action) &&
+         name.ends_with(label.subject);
+}
+
+double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+void wait_for_device() { Kokkos::DefaultExecutionSpace().fence(std::string("wait")); }
+
+}  // namespace
+
+struct Context::State {
+  DeviceLimits limits;
+  bool timed = false;
+  std::list<KernelProfile> kernels;
+};
+
+Context::Context() : Context(limits_from_environment()) {}
+
+Context::Context(const DeviceLimits& limits) : state_(std::make_shared<State>()) {
+  if (!Kokkos::is_initialized()) {
+    throw InputError("Start Kokkos before Meltemi: put `Kokkos::ScopeGuard kokkos(argc, argv);` first in main.");
+  }
+  state_->limits = within_device(limits);
+}
+
+const DeviceLimits& Context::limits() const { return state_->limits; }
+
+void Context::wait() const { wait_for_device(); }  // NOLINT(readability-convert-member-functions-to-static)
+
+void Context::restart_profile(bool timed) const {
+  state_->timed = timed;
+  for (KernelProfile& kernel : state_->kernels) kernel = {.name = std::move(kernel.name)};
+}
+
+std::vector<KernelProfile> Context::profile() const {
+  std::vector<KernelProfile> result;
+  std::ranges::copy_if(state_->kernels, std::back_inserter(result),
+                       [](const KernelProfile& kernel) { return kernel.launches > 0; });
+  std::ranges::sort(result, {}, &KernelProfile::name);
+  return result;
+}
+
+namespace impl {
+
+Launch::Launch(const Context& context, const Label& label) {
+  auto& kernels = context.state_->kernels;
+  auto found = std::ranges::find_if(kernels, [&](const auto& kernel) { return is_named(kernel.name, label); });
+  if (found == kernels.end()) {
+    std::string name(label.action);
+    if (!label.subject.empty()) name.append(" ").append(label.subject);
+    found = kernels.insert(kernels.end(), {.name = name});
+  }
+  // Most recent first, so that the kernels of a time step are found at once.
+  kernels.splice(kernels.begin(), kernels, found);
+  profile_ = &*found;
+  profile_->bytes += label.bytes;
+  if (context.state_->timed) {
+    wait_for_device();
+    start_ = now();
+  }
+}
+
+Launch::~Launch() {
+  if (start_ < 0) return;
+  wait_for_device();
+  profile_->seconds += now() - start_;
+}
+
+const std::string& Launch::next() {
+  ++profile_->launches;
+  return profile_->name;
+}
+
+}  // namespace impl
+}  // namespace meltemi

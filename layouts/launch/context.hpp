@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <meltemi/layouts/launch/planner.hpp>
+
+namespace meltemi {
+
+/// What the launches of one kernel have cost.
+struct KernelProfile {
+  std::string name;
+  std::int64_t launches = 0;
+  double seconds = 0;  ///< Zero unless the context was timing.
+  double bytes = 0;    ///< Each input and each output of each launch, once.
+};
+
+namespace impl {
+class Launch;
+}
+
+/// Where kernels run, and how they are tiled. Every grid has one; copies share their state. Kokkos must be
+/// initialised first. One thread at a time may launch through a context.
+class Context {
+ public:
+  /// Tiles for this build's device. With MELTEMI_TILING=cuda or hip in the environment, a CPU uses that GPU's tiles.
+  Context();
+  /// Tiles within these limits, as well as the device's own.
+  explicit Context(const DeviceLimits& limits);
+
+  [[nodiscard]] const DeviceLimits& limits() const;
+  /// Returns when every kernel launched so far has finished.
+  void wait() const;
+
+  /// Forgets the profile so far. While `timed`, each launch is waited for and timed.
+  void restart_profile(bool timed) const;
+  /// The kernels launched since then, by name.
+  [[nodiscard]] std::vector<KernelProfile> profile() const;
+
+ private:
+  friend class impl::Launch;
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+namespace impl {
+
+/// Names a kernel as "action subject", and says how many bytes it must move.
+struct Label {
+  std::string_view action;
+  std::string_view subject = {};  // NOLINT(readability-redundant-member-init): lets callers omit it
+  double bytes = 0;
+};
+
+/// Accounts for the launches made during its lifetime.
+class Launch {
+ public:
+  Launch(const Context& context, const Label& label);
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+  ~Launch();
+
+  /// Counts one launch and gives its name for Kokkos.
+  const std::string& next();
+
+ private:
+  KernelProfile* profile_;
+  double start_ = -1;
+};
+
+}  // namespace impl
+}  // namespace meltemi

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/config/parameters.hpp>
+#include <meltemi/operators/vertical/stencils.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// The thermodynamics of dry air. Each formula takes fields, expressions or locals.
+template <class Real>
+struct Air {
+  explicit Air(const Parameters& p)
+      : g(p.gravity),
+        R(p.gas_constant),
+        cp(p.heat_capacity),
+        cv(p.heat_capacity - p.gas_constant),
+        T0(p.energy_zero_temperature),
+        kappa(p.gas_constant / p.heat_capacity),
+        inverse_cv(1 / (p.heat_capacity - p.gas_constant)),
+        inverse_p0(1 / p.reference_pressure),
+        T_floor(p.minimum_temperature),
+        T_aloft(p.reference_top_temperature),
+        T_range(p.reference_surface_temperature - p.reference_top_temperature) {}
+
+  MELTEMI_INLINE auto geopotential() const { return g * height(); }
+
+  /// From the total energy and the kinetic energy, both per mass.
+  MELTEMI_INLINE auto temperature(const auto& e, const auto& K) const {
+    return max(inverse_cv * (e - K - (geopotential() - cp * T0)), T_floor);
+  }
+  MELTEMI_INLINE auto total_energy(const auto& T, const auto& K) const { return cv * T + K + (geopotential() - cp * T0); }
+  MELTEMI_INLINE auto total_enthalpy(const auto& e, const auto& T) const { return e + R * T; }
+  MELTEMI_INLINE auto enthalpy(const auto& T) const { return cp * (T - T0); }
+  MELTEMI_INLINE auto pressure(const auto& rho, const auto& T) const { return R * rho * T; }
+  MELTEMI_INLINE auto log_exner(const auto& rho, const auto& T) const { return kappa * log(R * inverse_p0 * rho * T); }
+
+  /// The change of pressure that small changes of density, energy per volume and kinetic energy bring.
+  MELTEMI_INLINE auto pressure_change(const auto& rho, const auto& K, const auto& d_rho, const auto& d_energy,
+                                      const auto& d_K) const {
+    return R * inverse_cv * ((cp * T0 - K - geopotential()) * d_rho + d_energy - rho * d_K);
+  }
+
+  // Forces are computed from departures from a profile in hydrostatic balance, which depends on pressure alone.
+  MELTEMI_INLINE auto excess_temperature(const auto& T, const auto& exner) const {
+    return T - (T_aloft + T_range * power<7>(exner));
+  }
+  MELTEMI_INLINE auto excess_geopotential(const auto& log_exner, const auto& exner) const {
+    return geopotential() + cp * (T_aloft * log_exner + T_range * Real(1.0 / 7) * (power<7>(exner) - 1));
+  }
+
+  Real g, R, cp, cv, T0, kappa, inverse_cv, inverse_p0, T_floor, T_aloft, T_range;
+};
+
+/// Per mass, on centres.
+MELTEMI_INLINE auto kinetic_energy(const auto& u, const auto& w) {
+  return 0.5 * (norm_squared(u) + to_centers(norm_squared(w)));
+}
+
+/// Mass per unit of the reference coordinates.
+MELTEMI_INLINE auto face_mass(const auto& rho) { return to_faces(rho * jacobian(), extrapolate()); }
+
+MELTEMI_INLINE auto face_density(const auto& rho) { return face_mass(rho) / jacobian(); }
+
+}  // namespace meltemi::atmosphere::impl

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/air.hpp>
+#include <meltemi/models/atmosphere/config/settings.hpp>
+#include <meltemi/models/atmosphere/state.hpp>
+#include <meltemi/operators/vertical/upwind.hpp>
+
+// The dry nonhydrostatic equations, the same on every grid. docs/equations.md writes them out.
+namespace meltemi::atmosphere::impl {
+
+/// The first of hyperdiffusion's two Laplacians, on centres. The fields are empty if it is off.
+template <class Grid>
+struct Laplacians {
+  using Real = typename Grid::Real;
+  CenterField<Covariant12<Real>, Grid> u;
+  CenterField<Covariant3<Real>, Grid> w;
+  CenterField<Real, Grid> static_energy;
+};
+
+/// Sets dy to all that is stepped explicitly but hyperdiffusion, and fills the Laplacians for that.
+/// `rotation` is twice the planet's angular velocity.
+template <class Grid>
+void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
+                           const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
+                           const Laplacians<Grid>& laplacians);
+
+template <class Real>
+struct Viscosities {
+  Real momentum;  ///< m⁴/s
+  Real scalars;
+  Real divergence_damping;
+};
+
+template <class Grid>
+void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Laplacians<Grid>& laplacians,
+                        const Viscosities<typename Grid::Real>& nu);
+
+/// One Newton step over `span` seconds for sound, gravity and vertical advection, followed by the upwind correction
+/// for a time step of `dt`. Advances y, and sets the rates that did so.
+template <class Grid>
+void step_implicit_dynamics(const State<Grid>& rate, const State<Grid>& y, const Air<typename Grid::Real>& air,
+                            double span, meltemi::Upwinding upwinding, double dt);
+
+}  // namespace meltemi::atmosphere::impl

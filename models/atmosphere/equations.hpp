@@ -1,0 +1,84 @@
+#pragma once
+
+#include <chrono>
+#include <cmath>
+
+#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
+#include <meltemi/models/atmosphere/physics/physics.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+inline double seconds(driver::Duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+/// Dynamics and physics together, as an ImexStepper wants them.
+template <class Grid>
+class Equations {
+  using Real = typename Grid::Real;
+
+ public:
+  Equations(const Grid& grid, const Settings& settings)
+      : grid_(grid),
+        settings_(settings),
+        air_(settings.parameters),
+        physics_(make_physics(grid, settings)),
+        rotation_(grid.surface(), "rotation") {
+    if constexpr (Grid::GridShape::has_nodes) {
+      // A shallow atmosphere conserves angular momentum only without the northward part.
+      const double twice = 2 * settings.parameters.rotation_rate;
+      const double north = settings.deep_atmosphere ? twice : 0;
+      assign(rotation_, make_vector<UVW>(0, north * cos(latitude()), twice * sin(latitude())));
+      if (settings.hyperdiffusion) prepare_hyperdiffusion(*settings.hyperdiffusion);
+    } else {
+      assign(rotation_, UVW<double>{0, 0, settings.parameters.f_plane_frequency});
+    }
+  }
+
+  [[nodiscard]] const Physics<Grid>& physics() const { return physics_; }
+
+  void explicit_tendency(const State<Grid>& dy, const State<Grid>& y) const {
+    set_explicit_dynamics(dy, y, air_, rotation_, laplacians_);
+    if (!laplacians_.u.empty()) add_hyperdiffusion(dy, y, laplacians_, viscosities_);
+    add_physics(dy, y, physics_);
+  }
+
+  void implicit_step(const State<Grid>& rate, const State<Grid>& y, double span) const {
+    step_implicit_dynamics(rate, y, air_, span, upwinding(), seconds(settings_.dt));
+  }
+
+  [[nodiscard]] State<Grid> make_implicit_rate() const {
+    return {.rho = make_field(grid_.centers(), "implicit density rate"),
+            .u = {},
+            .energy = make_field(grid_.centers(), "implicit energy rate"),
+            .w = make_field<Covariant3<Real>>(grid_.faces(), "implicit vertical velocity rate")};
+  }
+
+ private:
+  void prepare_hyperdiffusion(const Hyperdiffusion& choice) {
+    const double spacing = grid_.horizontal().mesh().element_length() / grid_.horizontal().degree();
+    const double viscosity = choice.coefficient * std::pow(spacing, 3);
+    viscosities_ = {Real(viscosity), Real(viscosity / choice.prandtl_number), Real(choice.divergence_damping)};
+    laplacians_ = {make_field<Covariant12<Real>>(grid_.centers(), "Laplacians"),
+                   make_field<Covariant3<Real>>(grid_.centers(), "Laplacian of vertical velocity"),
+                   make_field(grid_.centers(), "Laplacian of static energy")};
+  }
+
+  [[nodiscard]] meltemi::Upwinding upwinding() const {
+    switch (settings_.energy_upwinding) {
+      case Upwinding::first_order: return meltemi::Upwinding::first_order;
+      case Upwinding::third_order: return meltemi::Upwinding::third_order;
+      case Upwinding::van_leer: return meltemi::Upwinding::van_leer;
+      default: return meltemi::Upwinding::none;
+    }
+  }
+
+  Grid grid_;
+  Settings settings_;
+  Air<Real> air_;
+  Physics<Grid> physics_;
+  SurfaceField<UVW<Real>, Grid> rotation_;
+  Laplacians<Grid> laplacians_;
+  Viscosities<Real> viscosities_{};
+};
+
+}  // namespace meltemi::atmosphere::impl

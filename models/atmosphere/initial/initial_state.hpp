@@ -1,0 +1,12 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/config/settings.hpp>
+#include <meltemi/models/atmosphere/state.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// The analytic state at the grid's centres. It is not in discrete balance, so a run starts with weak sound waves.
+template <class Grid>
+State<Grid> initial_state(const Grid& grid, const Settings& settings);
+
+}  // namespace meltemi::atmosphere::impl

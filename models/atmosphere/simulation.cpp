@@ -1,0 +1,71 @@
+#include <meltemi/models/atmosphere/simulation.hpp>
+
+#include <meltemi/core/meshes/cubed_sphere.hpp>
+#include <meltemi/core/reductions/reduce.hpp>
+#include <meltemi/models/atmosphere/initial/initial_state.hpp>
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+driver::ImexTableau tableau_of(Stepper stepper) {
+  if (stepper == Stepper::ars222) return driver::ImexTableau::ars222();
+  return stepper == Stepper::ssp333 ? driver::ImexTableau::ssp333() : driver::ImexTableau::ars343();
+}
+
+}  // namespace
+
+Levels make_levels(const Settings& s) {
+  if (s.radiation == Radiation::gray && s.z_elem < 2) throw InputError("Gray radiation needs z_elem of at least 2.");
+  if (s.stretching == Stretching::uniform) return Levels::uniform(s.z_elem, s.z_max);
+  if (s.stretching == Stretching::tanh) return Levels::tanh(s.z_elem, s.z_max, s.dz_bottom);
+  return Levels::generalized_exponential(s.z_elem, s.z_max, s.dz_bottom, s.dz_top);
+}
+
+template <class Grid>
+Grid make_grid(const Context& context, const Settings& settings) {
+  if constexpr (Grid::GridShape::has_nodes) {
+    const CubedSphere sphere(settings.parameters.planet_radius, settings.h_elem);
+    return Grid(typename Grid::Surface(context, sphere, settings.nh_poly), make_levels(settings),
+                settings.deep_atmosphere ? Depth::deep : Depth::shallow);
+  } else {
+    return Grid(context, make_levels(settings));
+  }
+}
+
+template <class Grid>
+Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings)
+    : grid_(grid),
+      settings_(settings),
+      y_(initial_state(grid, settings)),
+      equations_(grid, settings),
+      stepper_(tableau_of(settings.stepper), equations_, y_) {
+  refresh_fluxes(true);
+}
+
+template <class Grid>
+void Simulation<Grid>::step() {
+  stepper_.step(equations_, y_, seconds(settings_.dt));
+  account_for_step(grid_, equations_.physics(), seconds(settings_.dt));
+  const driver::Duration before = std::exchange(elapsed_, elapsed_ + settings_.dt);
+  refresh_fluxes(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);
+}
+
+template <class Grid>
+void Simulation<Grid>::refresh_fluxes(bool radiation_is_due) const {
+  if (settings_.radiation == Radiation::gray && radiation_is_due) {
+    update_gray_radiation(equations_.physics(), y_, settings_);
+  }
+  if (settings_.surface_fluxes) update_surface_fluxes(equations_.physics(), y_, settings_);
+}
+
+template <class Grid>
+driver::Budget Simulation<Grid>::budget() const {
+  return {integral(y_.rho), integral(y_.energy) - integral(equations_.physics().energy_received)};
+}
+
+#define MELTEMI_INSTANTIATE(Grid)                                 \
+  template Grid make_grid<Grid>(const Context&, const Settings&); \
+  template class Simulation<Grid>;
+MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
+
+}  // namespace meltemi::atmosphere::impl

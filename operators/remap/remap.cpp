@@ -1,0 +1,90 @@
+#include <meltemi/operators/remap/remap.hpp>
+
+#include <numbers>
+
+#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/storage/buffer.hpp>
+
+namespace meltemi {
+namespace {
+
+double hat(const GllRule& rule, int j, double xi) {
+  const int other = xi < rule.node[j] ? j - 1 : j + 1;
+  if (other < 0 || other == rule.points) return 1;
+  return std::max(0.0, 1 - (xi - rule.node[j]) / (rule.node[other] - rule.node[j]));
+}
+
+template <class Real>
+struct Interpolate {
+  Strided<Real> numbers;
+  const int* elements;
+  const Real* weights;
+  Real* result;
+  int nq;
+  int places;
+
+  MELTEMI_INLINE void operator()(int v, int /*row*/, int place) const {
+    const Real* const weight = weights + std::int64_t{2} * nq * place;
+    Real sum = 0;
+    for (int j = 0; j < nq; ++j) {
+      if (weight[nq + j] == 0) continue;
+      Real row = 0;
+      for (int i = 0; i < nq; ++i) {
+        if (weight[i] != 0) row += weight[i] * numbers(v, i + nq * j, 0, elements[place]);
+      }
+      sum += weight[nq + j] * row;
+    }
+    result[std::int64_t{v} * places + place] = sum;
+  }
+};
+
+}  // namespace
+
+template <class Real>
+Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places, Interpolation interpolation)
+    : grid_(grid), places_(static_cast<int>(places.size())) {
+  const GllRule rule(grid.degree() + 1);
+  std::vector<int> elements;
+  std::vector<Real> weights;
+  for (const Coordinates& coordinates : places) {
+    const ElementPlace place = grid.mesh().locate(coordinates);
+    elements.push_back(place.element);
+    for (const double xi : place.xi) {
+      for (int j = 0; j < rule.points; ++j) {
+        weights.push_back(static_cast<Real>(interpolation == Interpolation::spectral ? rule.lagrange(j, xi) : hat(rule, j, xi)));
+      }
+    }
+  }
+  elements_ = impl::upload<int>("remap elements", elements);
+  weights_ = impl::upload<Real>("remap weights", weights);
+}
+
+template <class Real>
+std::vector<Real> Remap<Real>::interpolate(impl::FieldUse use, const Strided<Real>& numbers, int levels) const {
+  const auto& grid = data_of(grid_);
+  use.position = Position::none;  // any levels will do
+  impl::Inspector("the remap", grid.identity, false).read(use);
+
+  std::vector<Real> values(std::size_t{1} * levels * places_);
+  const std::size_t bytes = values.size() * sizeof(Real);
+  const auto on_device = impl::allocate("remapped values", bytes);
+  impl::for_each_tile<Real>(grid.context, {"remap"}, {levels, 1, places_},
+                            Interpolate<Real>{numbers, elements_.get(), weights_.get(),
+                                              static_cast<Real*>(on_device.get()), grid.tables.nq, places_});
+  impl::copy_to_host(values.data(), on_device.get(), bytes);
+  return values;
+}
+
+template class Remap<float>;
+template class Remap<double>;
+
+std::vector<Coordinates> longitude_latitude_places(std::span<const double> longitudes, std::span<const double> latitudes) {
+  constexpr double degree = std::numbers::pi / 180;
+  std::vector<Coordinates> places;
+  for (const double latitude : latitudes) {
+    for (const double longitude : longitudes) places.push_back({longitude * degree, latitude * degree});
+  }
+  return places;
+}
+
+}  // namespace meltemi

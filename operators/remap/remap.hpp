@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <meltemi/core/fields/field.hpp>
+
+namespace meltemi {
+
+/// How values between nodes are found.
+enum class Interpolation : std::uint8_t {
+  spectral,  ///< With the element's own polynomials.
+  bilinear,  ///< Between the four nearest nodes; it never overshoots.
+};
+
+/// Interpolates fields of numbers from a horizontal grid, or an extrusion of it, to fixed places.
+template <class Real>
+class Remap {
+ public:
+  Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
+        Interpolation interpolation = Interpolation::spectral);
+
+  /// The values on the host: all places of the lowest level first.
+  template <class Space>
+    requires Space::has_nodes
+  [[nodiscard]] std::vector<Real> operator()(const Field<Real, Space>& field) const {
+    return interpolate(access_of(field).use(), field.array().strided(), field.array().extents().levels);
+  }
+
+ private:
+  [[nodiscard]] std::vector<Real> interpolate(impl::FieldUse use, const Strided<Real>& numbers, int levels) const;
+
+  HorizontalGrid<Real> grid_;
+  int places_;
+  std::shared_ptr<const int> elements_;
+  std::shared_ptr<const Real> weights_;  // [place][axis][node on that axis]
+};
+
+/// Every pair of a longitude and a latitude, both in degrees, as places; longitude varies fastest.
+std::vector<Coordinates> longitude_latitude_places(std::span<const double> longitudes, std::span<const double> latitudes);
+
+}  // namespace meltemi

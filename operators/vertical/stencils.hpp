@@ -1,0 +1,193 @@
+#pragma once
+
+#include <meltemi/core/broadcast/geometric.hpp>
+#include <meltemi/operators/vertical/boundaries.hpp>
+
+// Second-order operators between centres and faces. Going to faces they need boundary conditions: one for both ends,
+// or the bottom's and then the top's. Going to centres they need none, but set_value() replaces the boundary face.
+namespace meltemi {
+namespace impl {
+
+template <Basis B, class P, class X>
+MELTEMI_INLINE auto vertical_in(const P& p, const X& x) {
+  if constexpr (is_vector<X>) {
+    return in_basis<B>(p, vertical_part(x));
+  } else {
+    return in_basis<B>(p, W<X>{x});
+  }
+}
+
+// A rule says what it takes from each neighbour, how it combines the two, and which condition gives its result.
+
+struct InterpolationRule {
+  template <Position P>
+  static constexpr Condition sets_result = P == Position::face ? Condition::value : Condition::none;
+
+  template <class P, class X>
+  MELTEMI_INLINE static X take(const P& /*p*/, const X& x) {
+    return x;
+  }
+  template <class P, class Below, class Above>
+  MELTEMI_INLINE static auto combine(const P& /*p*/, const Below& below, const Above& above) {
+    return typename P::Lanes(0.5) * (below + above);
+  }
+};
+
+struct GradientRule {
+  template <Position P>
+  static constexpr Condition sets_result = Condition::gradient;
+
+  template <class P, class X>
+  MELTEMI_INLINE static X take(const P& /*p*/, const X& x) {
+    static_assert(Number<X>, "A gradient needs a number. Take one component of a vector or struct.");
+    return x;
+  }
+  template <class P, class Below, class Above>
+  MELTEMI_INLINE static auto combine(const P& /*p*/, const Below& below, const Above& above) {
+    return Covariant3<decltype(above - below)>{above - below};
+  }
+};
+
+struct DivergenceRule {
+  template <Position P>
+  static constexpr Condition sets_result = Condition::divergence;
+
+  // The Jacobian's horizontal factor is the same above and below, and cancels.
+  template <class P, class X>
+  MELTEMI_INLINE static auto take(const P& p, const X& x) {
+    return p[HeightTerm::volume] * vertical_in<Basis::contravariant>(p, x)[0];
+  }
+  template <class P, class Below, class Above>
+  MELTEMI_INLINE static auto combine(const P& p, const Below& below, const Above& above) {
+    return p[HeightTerm::inverse_volume] * (above - below);
+  }
+};
+
+struct CurlRule {
+  template <Position P>
+  static constexpr Condition sets_result = Condition::curl;
+
+  template <class P, class X>
+  MELTEMI_INLINE static auto take(const P& p, const X& x) {
+    static_assert(is_vector<X>, "A curl needs a vector.");
+    return in_basis<Basis::covariant>(p, horizontal_part(x));
+  }
+  template <class P, class Below, class Above>
+  MELTEMI_INLINE static auto combine(const P& p, const Below& below, const Above& above) {
+    const auto change = above - below;
+    return inverse_jacobian_at(p) * Contravariant12<decltype(-change[0])>{-change[1], change[0]};
+  }
+};
+
+/// A boundary datum in the basis of the value that it replaces.
+template <class Model, class P, class X>
+MELTEMI_INLINE auto in_basis_of([[maybe_unused]] const P& p, const X& x) {
+  if constexpr (!is_vector<Model>) {
+    return x;
+  } else if constexpr (Model::axes == Axes::vertical) {
+    return vertical_in<Model::basis>(p, x);
+  } else {
+    return in_basis<Model::basis>(p, x);
+  }
+}
+
+template <class Rule, Condition Bottom, Condition Top>
+struct TwoPointStencil {
+  using Taps = TapsAt<-1, 1>;
+
+  template <class P, class Below, class Above, class BottomDatum, class TopDatum>
+  MELTEMI_INLINE auto operator()(const P& p, const Below& value_below, const Above& value_above,
+                                 const BottomDatum& bottom, const TopDatum& top) const {
+    const auto below = Rule::take(p.template shifted<-1>(), value_below);
+    const auto above = Rule::take(p.template shifted<1>(), value_above);
+    const auto result = Rule::combine(p, outer_neighbour<Bottom, -1>(p, p.near_bottom(), below, above, bottom),
+                                      outer_neighbour<Top, 1>(p, p.near_top(), above, below, top));
+    return with_set_result<Top>(p, p.near_top(), with_set_result<Bottom>(p, p.near_bottom(), result, bottom), top);
+  }
+
+ private:
+  /// The neighbour on the side of a boundary, replaced where the point lies at that boundary.
+  template <Condition Kind, int Side, class P, class Mask, class Outer, class Inner, class Datum>
+  MELTEMI_INLINE static auto outer_neighbour([[maybe_unused]] const P& p, [[maybe_unused]] const Mask& at_boundary,
+                                             const Outer& outer, [[maybe_unused]] const Inner& inner,
+                                             [[maybe_unused]] const Datum& datum) {
+    using Lanes = typename P::Lanes;
+    constexpr bool to_faces = P::position == Position::face;
+    if constexpr (Kind == Condition::none) {
+      static_assert(!to_faces, "An operator from centres to faces needs boundary conditions, such as extrapolate().");
+      return outer;
+    } else if constexpr (Kind == Rule::template sets_result<P::position>) {
+      return outer;
+    } else if constexpr (Kind == Condition::value && !to_faces) {
+      const auto face = p.template shifted<Side>();
+      return choose(at_boundary, in_basis_of<Outer>(face, Rule::take(face, datum)), outer);
+    } else if constexpr (Kind == Condition::value) {
+      return choose(at_boundary, Lanes(2) * Rule::take(p, datum) - inner, outer);
+    } else if constexpr (Kind == Condition::extrapolate && to_faces) {
+      return choose(at_boundary, inner, outer);
+    } else if constexpr (Kind == Condition::gradient && to_faces && std::is_same_v<Rule, InterpolationRule>) {
+      return choose(at_boundary, inner + Lanes(Side) * vertical_in<Basis::covariant>(p, datum)[0], outer);
+    } else {
+      static_assert(never<P>, "This operator does not take this boundary condition: see docs/operators.md.");
+    }
+  }
+
+  template <Condition Kind, class P, class Mask, class Result, class Datum>
+  MELTEMI_INLINE static auto with_set_result([[maybe_unused]] const P& p, [[maybe_unused]] const Mask& at_boundary,
+                                             const Result& result, [[maybe_unused]] const Datum& datum) {
+    if constexpr (Kind != Condition::none && Kind == Rule::template sets_result<P::position>) {
+      return choose(at_boundary, in_basis_of<Result>(p, datum), result);
+    } else {
+      return result;
+    }
+  }
+};
+
+template <class Rule, class X, class Bottom, class Top>
+MELTEMI_INLINE auto two_point(const X& x, const Bottom& bottom, const Top& top) {
+  static_assert(OperandTraits<X>::position != Position::center || Bottom::kind != Condition::none,
+                "An operator from centres to faces needs boundary conditions, such as extrapolate().");
+  return operate(TwoPointStencil<Rule, Bottom::kind, Top::kind>{}, x, bottom.datum, top.datum);
+}
+
+template <class Rule, class X, class Both = NoBoundary>
+MELTEMI_INLINE auto two_point(const X& x, const Both& both = {}) {
+  return two_point<Rule>(x, both, both);
+}
+
+}  // namespace impl
+
+/// The mean of the two centres beside each face. Takes extrapolate(), set_value() or set_gradient().
+template <impl::Operand X, class... Boundaries>
+MELTEMI_INLINE auto to_faces(const X& x, const Boundaries&... boundaries) {
+  return impl::two_point<impl::InterpolationRule>(at_centers(x), boundaries...);
+}
+
+/// The mean of the two faces of each cell.
+template <impl::Operand X, class... Boundaries>
+MELTEMI_INLINE auto to_centers(const X& x, const Boundaries&... boundaries) {
+  return impl::two_point<impl::InterpolationRule>(at_faces(x), boundaries...);
+}
+
+/// The vertical gradient of a number, as a Covariant3. Takes set_value(), set_gradient() or, going to faces,
+/// extrapolate().
+template <impl::Operand X, class... Boundaries>
+MELTEMI_INLINE auto grad_z(const X& x, const Boundaries&... boundaries) {
+  return impl::two_point<impl::GradientRule>(x, boundaries...);
+}
+
+/// The vertical divergence of a vector, or of an upward flux given as a number. Takes set_value(), set_divergence()
+/// or, going to faces, extrapolate().
+template <impl::Operand V, class... Boundaries>
+MELTEMI_INLINE auto div_z(const V& v, const Boundaries&... boundaries) {
+  return impl::two_point<impl::DivergenceRule>(v, boundaries...);
+}
+
+/// The part of a vector's curl that comes from vertical derivatives, as a Contravariant12. Takes set_value(),
+/// set_curl() or, going to faces, extrapolate().
+template <impl::Operand V, class... Boundaries>
+MELTEMI_INLINE auto curl_z(const V& v, const Boundaries&... boundaries) {
+  return impl::two_point<impl::CurlRule>(v, boundaries...);
+}
+
+}  // namespace meltemi
