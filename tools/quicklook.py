@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import xarray as xr
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 SECONDS_PER_DAY = 86400
@@ -76,6 +77,7 @@ def shading(title: str, field: xr.DataArray, x: str, y: str) -> Figure:
         values = field.transpose(y, x).values
         mesh = axes.pcolormesh(field[x], field[y], values, cmap=colours, vmin=low, vmax=high)
         figure.colorbar(mesh, label=label(field))
+        axes.set(xlim=field[x].values[[0, -1]], ylim=field[y].values[[0, -1]])
     return figure
 
 
@@ -105,7 +107,10 @@ def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
 
 def plot_file(path: Path, destination: Path, level: int) -> None:
     """Save the plots of one file."""
-    with xr.open_dataset(path, engine="netcdf4", decode_times=False) as dataset:
+    with (
+        rc_context({"axes.formatter.useoffset": False}),
+        xr.open_dataset(path, engine="netcdf4", decode_times=False) as dataset,
+    ):
         for kind, figure in figures(read_field(dataset), level):
             destination.mkdir(parents=True, exist_ok=True)
             image = destination / f"{path.stem}_{kind}.png"
