@@ -1,0 +1,98 @@
+"""Dry bulk surface fluxes and gray radiation. Fluxes count upwards."""
+
+import numpy as np
+
+from . import constants as c
+from .grid import Array, Grid
+from .state import Air, State
+
+
+def ground_temperature(grid: Grid) -> Array:
+    """A column stands on the equator, where this gives its 300 K."""
+    return 271 + 29 * np.exp(-(np.degrees(grid.surface.latitude) ** 2) / (2 * 26**2))
+
+
+def convergence(grid: Grid, flux: Array) -> Array:
+    return -grid.vertical_divergence(flux / grid.faces.dz)
+
+
+class SurfaceFluxes:
+    """The fluxes of one state, held through a step."""
+
+    def __init__(self, grid: Grid, air: Air) -> None:
+        density, temperature, wind = air.density[..., :1], air.temperature[..., :1], air.wind[..., :1]
+        geopotential = air.geopotential[0]
+        ground = ground_temperature(grid)
+        compression = np.exp(2 * geopotential / (c.GAS_CONSTANT * (temperature + ground)))
+        ground_density = density * temperature / ground * compression
+        exchange = ground_density * c.EXCHANGE_COEFFICIENT * np.maximum(np.hypot(*wind), 1.0)
+
+        on_ground = np.eye(len(grid.faces.z))[0]
+        heat = exchange * (c.CP * (ground - temperature) - geopotential)
+        self.heating = convergence(grid, heat * on_ground)
+        self.force = grid.centres.covariant(convergence(grid, -exchange * wind * on_ground))
+
+    def tendency(self, air: Air) -> State:
+        return State(energy=self.heating, horizontal=self.force / air.density)
+
+
+def temperature_and_pressure_on_faces(grid: Grid, air: Air) -> tuple[Array, Array]:
+    z = grid.centres.z
+    below = np.clip(np.arange(len(z) + 1) - 1, 0, len(z) - 2)
+    above = below + 1
+    fraction = (grid.faces.z - z[below]) / (z[above] - z[below])
+    temperature, pressure = air.temperature[..., below], air.pressure[..., below]
+    warming = (air.temperature[..., above] - temperature) / temperature
+    # In the isothermal limit the exponent tends to the fraction, which a tiny warming reproduces.
+    warming = np.where(warming == 0, 1e-30, warming)
+    exponent = np.log1p(fraction * warming) / np.log1p(warming)
+    return temperature * (1 + fraction * warming), pressure * (
+        air.pressure[..., above] / pressure
+    ) ** exponent
+
+
+def sweep(entering: Array, transmission: Array, emission: Array) -> Array:
+    """Follow a beam through the layers in their order, and give its flux on every face."""
+    fluxes = [entering[..., 0]]
+    for layer in range(transmission.shape[-1]):
+        fluxes.append(fluxes[-1] * transmission[..., layer] + emission[..., layer])
+    return np.stack(fluxes, axis=-1)
+
+
+def sweep_down(entering: Array, transmission: Array, emission: Array) -> Array:
+    return sweep(entering, transmission[..., ::-1], emission[..., ::-1])[..., ::-1]
+
+
+def net_longwave(optical_depth: Array, face_temperature: Array, ground: Array) -> Array:
+    path = 1.66 * optical_depth
+    transmission, mean_transmission = np.exp(-path), -np.expm1(-path) / path
+    planck = c.STEFAN_BOLTZMANN * face_temperature**4
+    bottom, top = planck[..., :-1], planck[..., 1:]
+    slope_term = mean_transmission * (bottom - top)
+    upward = sweep(c.STEFAN_BOLTZMANN * ground**4, transmission, top - transmission * bottom + slope_term)
+    return upward - sweep_down(np.zeros_like(ground), transmission, bottom - transmission * top - slope_term)
+
+
+def net_shortwave(optical_depth: Array, latitude: Array) -> Array:
+    cos_zenith = (1 + 0.3 * (1 - 3 * np.sin(latitude) ** 2)) / 2
+    no_emission = np.zeros_like(optical_depth)
+    downward = sweep_down(680 * cos_zenith, np.exp(-optical_depth / cos_zenith), no_emission)
+    return sweep(c.ALBEDO * downward[..., :1], np.exp(-2 * optical_depth), no_emission) - downward
+
+
+def gray_radiation(grid: Grid, air: Air, isothermal_layer: bool) -> State:
+    face_temperature, face_pressure = temperature_and_pressure_on_faces(grid, air)
+    pressure = air.pressure
+    if isothermal_layer:
+        lid_pressure = face_pressure[..., -1:]
+        pressure = np.append(pressure, lid_pressure / 2, axis=-1)
+        face_pressure = np.append(face_pressure, np.zeros_like(lid_pressure), axis=-1)
+        face_temperature = np.append(face_temperature, face_temperature[..., -1:], axis=-1)
+
+    latitude = grid.surface.latitude
+    sigma = pressure / face_pressure[..., :1]
+    thickness = np.abs(np.diff(face_pressure)) / face_pressure[..., :1]
+    longwave_depth = (7.2 - 5.4 * np.sin(latitude) ** 2) * (0.2 + 3.2 * sigma**3) * thickness
+    flux = net_longwave(longwave_depth, face_temperature, ground_temperature(grid))
+    flux += net_shortwave(0.44 * sigma * thickness, latitude)
+    return State(energy=convergence(grid, flux[..., : len(grid.faces.z)] / grid.faces.widening**2))
