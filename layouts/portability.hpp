@@ -3,7 +3,8 @@
 #include <Kokkos_Abort.hpp>
 #include <Kokkos_Macros.hpp>
 
-// A kernel is one flat function: on a GPU by forcing each call inline, on a CPU by flattening its entry point.
+// A kernel is one flat function: on a GPU by forcing each call inline, on a CPU by flattening its entry
+// point.
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 #define MELTEMI_GPU
 #define MELTEMI_INLINE KOKKOS_FORCEINLINE_FUNCTION

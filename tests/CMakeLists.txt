@@ -1,5 +1,26 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_executable(meltemi_tests
+  operators/spectral_test.cpp
+  operators/vertical_test.cpp
+  operators/column_test.cpp
+  operators/dss_remap_test.cpp
+  core/broadcast_test.cpp
+  core/reductions_test.cpp
+  core/meshes_test.cpp
+  layouts/layouts_test.cpp
+  models/atmosphere/atmosphere_test.cpp
+  models/atmosphere/stepper_test.cpp
+  support/main.cpp)
+target_include_directories(meltemi_tests PRIVATE .)
+target_compile_definitions(meltemi_tests PRIVATE MELTEMI_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(meltemi_tests PRIVATE meltemi meltemi_atmosphere GTest::gmock)
+gtest_discover_tests(meltemi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+add_test(NAME Layers.IncludeOnlyEarlierLayers
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
+add_subdirectory(compile_errors)
 add_subdirectory(models/config)
 add_subdirectory(models/driver)

@@ -29,7 +29,8 @@ struct Assignment {
 template <class Value, class Space, class X>
 auto make_assignment(const Field<Value, Space>& field, const X& x) {
   using Real = typename CommonReal<typename Space::Real, typename OperandTraits<X>::Real>::type;
-  return Assignment<FieldAccess<Value, Space>, ExpressionOf<Real, X>>{access_of(field), as_expression<Real>(x)};
+  return Assignment<FieldAccess<Value, Space>, ExpressionOf<Real, X>>{access_of(field),
+                                                                      as_expression<Real>(x)};
 }
 
 // A GPU thread takes four points, so that it has enough loads in flight to fill the memory bus.
@@ -47,16 +48,19 @@ struct Pointwise {
     const int place = (LoopShape::has_nodes ? row : outer) * points_per_thread + n;
     const int count = LoopShape::has_nodes ? grid.nodes : grid.elements;
     const int inside = n == 0 || place < count ? place : count - 1;
-    return {&grid, v, LoopShape::has_nodes ? inside : 0, LoopShape::has_nodes ? outer : inside, grid.nodes, 0};
+    return {&grid,      v, LoopShape::has_nodes ? inside : 0, LoopShape::has_nodes ? outer : inside,
+            grid.nodes, 0};
   }
 
   template <class A>
   MELTEMI_INLINE void carry_out(const A& assignment, int v, int row, int outer) const {
     decltype(assignment.source.at(point<A::half>(v, row, outer, 0))) values[points_per_thread];
     MELTEMI_UNROLL
-    for (int n = 0; n < points_per_thread; ++n) values[n] = assignment.source.at(point<A::half>(v, row, outer, n));
+    for (int n = 0; n < points_per_thread; ++n)
+      values[n] = assignment.source.at(point<A::half>(v, row, outer, n));
     MELTEMI_UNROLL
-    for (int n = 0; n < points_per_thread; ++n) assignment.target.store(point<A::half>(v, row, outer, n), values[n]);
+    for (int n = 0; n < points_per_thread; ++n)
+      assignment.target.store(point<A::half>(v, row, outer, n), values[n]);
   }
 
   MELTEMI_INLINE void operator()(int v, int row, int outer) const {
@@ -65,7 +69,8 @@ struct Pointwise {
 };
 
 template <class LoopShape, class Real, class... Assignments>
-void launch_pointwise(const GridData<Real>& grid, const Label& label, int levels, const Assignments&... assignments) {
+void launch_pointwise(const GridData<Real>& grid, const Label& label, int levels,
+                      const Assignments&... assignments) {
   const Tables<Real>& tables = grid.tables;
   const auto batches = [](int count) { return (count + points_per_thread - 1) / points_per_thread; };
   const Loops loops = LoopShape::has_nodes ? Loops{levels, batches(tables.nodes), tables.elements}
@@ -80,9 +85,9 @@ using ShapeOf = Shape<Space::has_levels, Space::has_nodes>;
 
 }  // namespace impl
 
-/// Evaluates an expression into a field, in one launch and without temporaries. Operands on a column, on the surface
-/// or constant broadcast. If the expression reads other points of `field` itself, it sees their old values, at the
-/// price of one temporary.
+/// Evaluates an expression into a field, in one launch and without temporaries. Operands on a column, on the
+/// surface or constant broadcast. If the expression reads other points of `field` itself, it sees their old
+/// values, at the price of one temporary.
 template <class Value, class Space, class X>
 void assign(const Field<Value, Space>& field, const X& x) {
   auto assignment = impl::make_assignment(field, x);

@@ -40,8 +40,9 @@ template <class... Reals>
 struct CommonReal {
   static constexpr bool any_float = (std::is_same_v<Reals, float> || ...);
   static constexpr bool any_double = (std::is_same_v<Reals, double> || ...);
-  static_assert(!(any_float && any_double),
-                "These fields differ in precision. Make all of them from grids of float, or all from grids of double.");
+  static_assert(
+      !(any_float && any_double),
+      "These fields differ in precision. Make all of them from grids of float, or all from grids of double.");
   using type = std::conditional_t<any_float, float, std::conditional_t<any_double, double, void>>;
 };
 
@@ -51,7 +52,8 @@ struct CommonPosition {
   static constexpr bool any_center = ((P == Position::center) || ...);
   static_assert(!(any_face && any_center),
                 "Centre and face values cannot be combined. Move one with to_faces() or to_centers().");
-  static constexpr Position value = any_face ? Position::face : (any_center ? Position::center : Position::none);
+  static constexpr Position value =
+      any_face ? Position::face : (any_center ? Position::center : Position::none);
 };
 
 template <class Op, Position... P>
@@ -88,7 +90,8 @@ struct Expression {
   static constexpr Position position = impl::OpPosition<Op, Args::position...>::value;
   static constexpr bool has_nodes = impl::NodalOp<Op> || (Args::has_nodes || ...);
   static constexpr bool spectral = impl::SpectralOp<Op> || (Args::spectral || ...);
-  static constexpr bool reads_other_levels = impl::StencilOp<Op> || impl::LazyOp<Op> || (Args::reads_other_levels || ...);
+  static constexpr bool reads_other_levels =
+      impl::StencilOp<Op> || impl::LazyOp<Op> || (Args::reads_other_levels || ...);
 
   Op op;
   impl::Tuple<Args...> args;
@@ -96,13 +99,15 @@ struct Expression {
   template <class P>
   [[nodiscard]] MELTEMI_INLINE auto at(const P& p) const {
     if constexpr (spectral) {
-      static_assert(impl::never<P>, "A horizontal operator needs whole elements. Assign it to a field first.");
+      static_assert(impl::never<P>,
+                    "A horizontal operator needs whole elements. Assign it to a field first.");
     } else if constexpr (sizeof...(Args) == 0) {
       return op(p);
     } else if constexpr (impl::LazyOp<Op>) {
       return args.unpack([&](const Args&... arg) { return op(p, arg...); });
     } else if constexpr (impl::StencilOp<Op>) {
-      return args.unpack([&](const Args&... arg) { return impl::stencil_at(typename Op::Taps{}, op, p, arg...); });
+      return args.unpack(
+          [&](const Args&... arg) { return impl::stencil_at(typename Op::Taps{}, op, p, arg...); });
     } else {
       return args.unpack([&](const Args&... arg) { return op(p, arg.at(p)...); });
     }
@@ -153,7 +158,8 @@ struct Nothing {
   }
 };
 
-/// A field, a constant or an expression as an expression. A number takes the precision Real, unless that is void.
+/// A field, a constant or an expression as an expression. A number takes the precision Real, unless that is
+/// void.
 template <class Real, class T>
 MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
   if constexpr (is_expression<T>) {
@@ -166,7 +172,8 @@ MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
     using Number = std::conditional_t<std::is_void_v<Real>, T, Real>;
     return make_expression(Constant<Number>{static_cast<Number>(x)});
   } else {
-    static_assert(Storable<T>, "An operand must be a field, an expression, a number, a vector or a plain struct.");
+    static_assert(Storable<T>,
+                  "An operand must be a field, an expression, a number, a vector or a plain struct.");
     return make_expression(Constant<T>{x});
   }
 }

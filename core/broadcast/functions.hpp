@@ -7,14 +7,14 @@
 namespace meltemi {
 
 // Defines impl::Name, an operation that ignores its point.
-#define MELTEMI_OPERATION(Name, result)                                \
-  namespace impl {                                                     \
-  struct Name {                                                        \
-    template <class P, class... X>                                     \
+#define MELTEMI_OPERATION(Name, result)                                   \
+  namespace impl {                                                        \
+  struct Name {                                                           \
+    template <class P, class... X>                                        \
     MELTEMI_INLINE auto operator()(const P& /*p*/, const X&... x) const { \
-      return result;                                                   \
-    }                                                                  \
-  };                                                                   \
+      return result;                                                      \
+    }                                                                     \
+  };                                                                      \
   }
 
 #define MELTEMI_BINARY_OPERATOR(symbol, Name)                   \
@@ -33,16 +33,16 @@ namespace meltemi {
   }
 
 // Functions also take plain numbers, so that one formula serves fields and single values.
-#define MELTEMI_FUNCTION(name)                                                \
-  MELTEMI_OPERATION(name##_of, math::name(x...))                              \
-  template <class... A>                                                       \
-    requires(impl::AnyOperand<A...> || (std::is_floating_point_v<A> && ...))  \
-  MELTEMI_INLINE auto name(const A&... a) {                                   \
-    if constexpr (impl::AnyOperand<A...>) {                                   \
-      return impl::operate(impl::name##_of{}, a...);                          \
-    } else {                                                                  \
-      return impl::math::name(static_cast<std::common_type_t<A...>>(a)...);   \
-    }                                                                         \
+#define MELTEMI_FUNCTION(name)                                               \
+  MELTEMI_OPERATION(name##_of, math::name(x...))                             \
+  template <class... A>                                                      \
+    requires(impl::AnyOperand<A...> || (std::is_floating_point_v<A> && ...)) \
+  MELTEMI_INLINE auto name(const A&... a) {                                  \
+    if constexpr (impl::AnyOperand<A...>) {                                  \
+      return impl::operate(impl::name##_of{}, a...);                         \
+    } else {                                                                 \
+      return impl::math::name(static_cast<std::common_type_t<A...>>(a)...);  \
+    }                                                                        \
   }
 
 MELTEMI_BINARY_OPERATOR(+, Plus)
@@ -122,7 +122,8 @@ struct LaneByLane {
     for (int lane = first; lane < last; ++lane) {
       const auto value = by_component(function(value_in_lane<Real>(x, lane)...));
       MELTEMI_UNROLL
-      for (int f = 0; f < size_of<decltype(result)>; ++f) set_lane(part(result, f), lane, static_cast<Number>(part(value, f)));
+      for (int f = 0; f < size_of<decltype(result)>; ++f)
+        set_lane(part(result, f), lane, static_cast<Number>(part(value, f)));
     }
     return result;
   }
@@ -134,7 +135,8 @@ struct Components {
   MELTEMI_INLINE auto operator()(const P& /*p*/, const X& x) const {
     using Number = std::remove_cvref_t<decltype(part(x, 0))>;
     InKernel<Value, Number> result;
-    static_assert(First >= 0 && First + size_of<decltype(result)> <= size_of<X>, "There is no such component.");
+    static_assert(First >= 0 && First + size_of<decltype(result)> <= size_of<X>,
+                  "There is no such component.");
     MELTEMI_UNROLL
     for (int f = 0; f < size_of<decltype(result)>; ++f) part(result, f) = part(x, First + f);
     return result;
@@ -162,8 +164,9 @@ MELTEMI_INLINE auto power(const X& x) {
   }
 }
 
-/// Calls a function of your own at each point, with plain numbers, vectors and structs. It may return any of these,
-/// or a bool. A CPU calls it level by level; a formula built from the functions above runs on whole packs instead.
+/// Calls a function of your own at each point, with plain numbers, vectors and structs. It may return any of
+/// these, or a bool. A CPU calls it level by level; a formula built from the functions above runs on whole
+/// packs instead.
 template <class Function, class... Args>
 MELTEMI_INLINE auto pointwise(const Function& function, const Args&... args) {
   return impl::operate(impl::LaneByLane<Function>{function}, args...);

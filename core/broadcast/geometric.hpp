@@ -75,15 +75,23 @@ struct Cross {
 /// Metres above the surface.
 MELTEMI_INLINE auto height() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::height>{}); }
 /// Of a cell; at a face, the distance between the centres beside it.
-MELTEMI_INLINE auto thickness() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::thickness>{}); }
+MELTEMI_INLINE auto thickness() {
+  return impl::make_expression(impl::TableTerm<impl::HeightTerm::thickness>{});
+}
 /// The distance from the planet's centre over its radius in a deep atmosphere, and 1 otherwise.
-MELTEMI_INLINE auto radius_ratio() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::widening>{}); }
+MELTEMI_INLINE auto radius_ratio() {
+  return impl::make_expression(impl::TableTerm<impl::HeightTerm::widening>{});
+}
 /// Volume per unit of the reference coordinates.
 MELTEMI_INLINE auto jacobian() { return impl::make_expression(impl::JacobianOf{}); }
 /// In radians, from -π to π; 0 at the poles.
-MELTEMI_INLINE auto longitude() { return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::first_coordinate>{}); }
+MELTEMI_INLINE auto longitude() {
+  return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::first_coordinate>{});
+}
 /// In radians.
-MELTEMI_INLINE auto latitude() { return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::second_coordinate>{}); }
+MELTEMI_INLINE auto latitude() {
+  return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::second_coordinate>{});
+}
 /// In metres, on a plane.
 MELTEMI_INLINE auto x_coordinate() { return longitude(); }
 /// In metres, on a plane.

@@ -4,8 +4,8 @@
 
 namespace meltemi {
 
-/// A value at each of the nodes that one thread holds in a fused element kernel. Operations on it are carried out
-/// at once. Its members are the library's; programs only pass it on.
+/// A value at each of the nodes that one thread holds in a fused element kernel. Operations on it are carried
+/// out at once. Its members are the library's; programs only pass it on.
 template <class ValueT, class ElementT, int Half>
 struct Local {
   using Value = ValueT;
@@ -63,7 +63,8 @@ MELTEMI_INLINE decltype(auto) value_at(const T& x, [[maybe_unused]] const P& p, 
 template <int Half, class Element, class Op, class... Args>
 MELTEMI_INLINE auto zip(const Element& element, const Op& op, const Args&... args) {
   using P = decltype(element.template point<Half>(0));
-  Local<decltype(op(std::declval<P>(), value_at(args, std::declval<P>(), 0)...)), Element, Half> result(element);
+  Local<decltype(op(std::declval<P>(), value_at(args, std::declval<P>(), 0)...)), Element, Half> result(
+      element);
   element.for_each_node([&](int n) {
     const P p = element.template point<Half>(n);
     result.nodes[n] = op(p, value_at(args, p, n)...);
@@ -94,9 +95,10 @@ MELTEMI_INLINE decltype(auto) ready_to_zip([[maybe_unused]] const Element& eleme
 }
 
 template <int Half, int... Tap, class Element, class Op, class Tapped, class... Others>
-MELTEMI_INLINE auto stencil_over(TapsAt<Tap...> /*taps*/, const Element& element, const Op& op, const Tapped& tapped,
-                                 const Others&... others) {
-  return zip<Half>(element, op, evaluate_over<Half + Tap>(element, tapped)..., ready_to_zip<Half>(element, others)...);
+MELTEMI_INLINE auto stencil_over(TapsAt<Tap...> /*taps*/, const Element& element, const Op& op,
+                                 const Tapped& tapped, const Others&... others) {
+  return zip<Half>(element, op, evaluate_over<Half + Tap>(element, tapped)...,
+                   ready_to_zip<Half>(element, others)...);
 }
 
 /// An expression at all of a thread's nodes.

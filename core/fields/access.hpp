@@ -53,7 +53,9 @@ struct FieldAccess {
   }
 
   [[nodiscard]] FieldUse use(bool elsewhere = false) const {
-    return {record, strided.data, components, sizeof(Real), position, has_nodes, strided.element_stride == 0, elsewhere};
+    return {
+        record,   strided.data, components, sizeof(Real), position, has_nodes, strided.element_stride == 0,
+        elsewhere};
   }
   template <class Visitor>
   void visit_fields(Visitor& visitor, bool elsewhere) const {
@@ -64,8 +66,10 @@ struct FieldAccess {
   template <class P>
   [[nodiscard]] MELTEMI_INLINE int offset([[maybe_unused]] const P& p, int f) const {
     static_assert(std::is_same_v<Real, typename P::Real>,
-                  "These fields differ in precision. Make all of them from grids of float, or all from grids of double.");
-    static_assert(!has_nodes || P::GridShape::has_nodes, "A field with a horizontal grid does not fit in a column.");
+                  "These fields differ in precision. Make all of them from grids of float, or all from grids "
+                  "of double.");
+    static_assert(!has_nodes || P::GridShape::has_nodes,
+                  "A field with a horizontal grid does not fit in a column.");
     static_assert(!SpaceT::has_levels || P::position != Position::none,
                   "A field with levels does not fit on a surface. Take one level of it.");
     if constexpr (SpaceT::has_levels && has_nodes) {

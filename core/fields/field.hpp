@@ -43,7 +43,8 @@ class Field {
   [[nodiscard]] auto level(int v) const { return view(space().grid().surface(), array().level(v)); }
   /// A view of one column.
   [[nodiscard]] auto column(int node, int h) const {
-    return view(meltemi::Space<ColumnGrid<Real>, Space::position>(space().grid().column()), array().column(node, h));
+    return view(meltemi::Space<ColumnGrid<Real>, Space::position>(space().grid().column()),
+                array().column(node, h));
   }
   /// A view of one number of each value.
   [[nodiscard]] auto component(int f) const { return view(space(), array().component(f)); }
@@ -54,7 +55,9 @@ class Field {
   }
 
   /// The library's way in; not for programs.
-  MELTEMI_INLINE friend const impl::FieldAccess<Value, Space>& access_of(const Field& field) { return field.access_; }
+  MELTEMI_INLINE friend const impl::FieldAccess<Value, Space>& access_of(const Field& field) {
+    return field.access_;
+  }
 
  private:
   template <class, class>
@@ -80,8 +83,8 @@ class Field {
                                                              const std::string& name) {
     const auto& grid = data_of(space.grid());
     const auto root = std::make_shared<const Root>(
-        Root{{name, &grid.identity, &grid, array.strided().data, array.strided().component_stride * sizeof(Real),
-              impl::components_of<Value>},
+        Root{{name, &grid.identity, &grid, array.strided().data,
+              array.strided().component_stride * sizeof(Real), impl::components_of<Value>},
              space});
     return {root, &root->record};
   }
@@ -111,7 +114,8 @@ using SurfaceField = Field<Value, SurfaceSpace<Grid>>;
 /// Allocates a field of zeros; by default of numbers in the grid's precision.
 template <class Value = void, class Grid, Position P>
 auto make_field(const Space<Grid, P>& space, const std::string& name = "unnamed field") {
-  return Field<std::conditional_t<std::is_void_v<Value>, typename Grid::Real, Value>, Space<Grid, P>>(space, name);
+  return Field<std::conditional_t<std::is_void_v<Value>, typename Grid::Real, Value>, Space<Grid, P>>(space,
+                                                                                                      name);
 }
 
 namespace impl {

@@ -1,7 +1,6 @@
-#include <meltemi/core/fields/inspector.hpp>
-
 #include <algorithm>
 
+#include <meltemi/core/fields/inspector.hpp>
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi::impl {
@@ -34,7 +33,8 @@ Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool lo
 
 void Inspector::check_grid(const FieldUse& use, bool written) const {
   if (use.record == nullptr) {
-    throw InputError("'" + std::string(subject_) + "' uses an empty field. Construct each field from a space.");
+    throw InputError("'" + std::string(subject_) +
+                     "' uses an empty field. Construct each field from a space.");
   }
   const GridIdentity& own = *use.record->identity;
   const bool has_levels = use.position != Position::none;
@@ -44,15 +44,17 @@ void Inspector::check_grid(const FieldUse& use, bool written) const {
       is_one_column(use) ? !written || grid_.nodes * grid_.elements == 1 : own.horizontal == grid_.horizontal;
   if (same_levels && same_depth && same_places) return;
   throw InputError("'" + use.record->name + "' and '" + std::string(subject_) +
-                   "' are on different grids. Make both from one grid, or remap one of them.\n  " + use.record->name +
-                   ": " + own.description + "\n  " + std::string(subject_) + ": " + grid_.description);
+                   "' are on different grids. Make both from one grid, or remap one of them.\n  " +
+                   use.record->name + ": " + own.description + "\n  " + std::string(subject_) + ": " +
+                   grid_.description);
 }
 
 void Inspector::add(const FieldUse& use, bool written) {
   for (Entry& entry : entries_) {
     const FieldUse& known = entry.use;
     if (known.data != use.data || known.components != use.components || known.position != use.position ||
-        known.has_nodes != use.has_nodes || known.one_element != use.one_element || entry.written != written) {
+        known.has_nodes != use.has_nodes || known.one_element != use.one_element ||
+        entry.written != written) {
       continue;
     }
     entry.use.elsewhere = use.elsewhere || (known.elsewhere && !entry.settled);
@@ -88,7 +90,8 @@ const FieldRecord* Inspector::overwritten_input() const {
     if (!output.written || output.settled) continue;
     for (const Entry& input : entries_) {
       // A column of a wider field is read by other teams, which no barrier holds back.
-      const bool at_risk = input.use.elsewhere && (!input.settled || is_one_column(input.use) != is_one_column(output.use));
+      const bool at_risk =
+          input.use.elsewhere && (!input.settled || is_one_column(input.use) != is_one_column(output.use));
       if (!input.written && at_risk && overlap(input.use, output.use)) return output.use.record;
     }
   }

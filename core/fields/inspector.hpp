@@ -34,7 +34,8 @@ struct FieldUse {
   bool elsewhere = false;  ///< Read at other points than the one being computed.
 };
 
-/// Looks over the fields of a kernel before its launch. Throws InputError for an empty field or one of another grid.
+/// Looks over the fields of a kernel before its launch. Throws InputError for an empty field or one of
+/// another grid.
 class Inspector {
  public:
   /// `loop_has_levels` says whether the kernel's threads run along levels.

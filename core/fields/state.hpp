@@ -12,7 +12,8 @@ namespace meltemi {
 template <class State>
 concept StateVector = requires(const State& state) { std::get<0>(state.fields()); };
 
-/// Calls function(field) for each field of a state, or function(a, b, ...) for the matching fields of several.
+/// Calls function(field) for each field of a state, or function(a, b, ...) for the matching fields of
+/// several.
 template <class Function, StateVector State, StateVector... Others>
 void for_each_field(const Function& function, const State& state, const Others&... others) {
   [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
@@ -26,15 +27,17 @@ void for_each_field(const Function& function, const State& state, const Others&.
 /// A new state of zeros on the same spaces; `suffix` is added to each field's name.
 template <StateVector State>
 State zeros_like(const State& state, const std::string& suffix = "") {
-  return std::apply([&]<class... F>(const F&... field) { return State{F(field.space(), field.name() + suffix)...}; },
-                    state.fields());
+  return std::apply(
+      [&]<class... F>(const F&... field) { return State{F(field.space(), field.name() + suffix)...}; },
+      state.fields());
 }
 
 namespace impl {
 
 inline constexpr int most_terms = 8;
 
-/// base + Σ weight · term, with a count that is known only at run time: one kernel serves all stages of a stepper.
+/// base + Σ weight · term, with a count that is known only at run time: one kernel serves all stages of a
+/// stepper.
 template <class Access>
 struct WeightedSum {
   using Real = typename Access::Real;
@@ -76,7 +79,8 @@ class StateSum {
   /// An empty field in `state` counts as zero.
   StateSum& add(double weight, const State& state) {
     if (weight == 0) return *this;
-    if (count_ == impl::most_terms) throw InputError("A StateSum holds at most eight terms besides its base.");
+    if (count_ == impl::most_terms)
+      throw InputError("A StateSum holds at most eight terms besides its base.");
     terms_[count_++] = {weight, &state};
     return *this;
   }
@@ -117,8 +121,8 @@ void assign(const State& target, const StateSum<State>& sum) {
   sum.with_assignments(target, [&](const auto&... assignments) {
     impl::Inspector inspector(first.name(), grid.identity, false);
     (assignments.show_to(inspector), ...);
-    impl::launch_pointwise<LoopShape>(grid, {"sum of states", {}, inspector.bytes()}, inspector.written_levels(),
-                                      assignments...);
+    impl::launch_pointwise<LoopShape>(grid, {"sum of states", {}, inspector.bytes()},
+                                      inspector.written_levels(), assignments...);
   });
 }
 

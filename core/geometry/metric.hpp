@@ -36,7 +36,8 @@ MELTEMI_INLINE auto inverse_jacobian_at(const P& p) {
 }
 
 template <Basis To, Basis From, class P, class Number>
-MELTEMI_INLINE auto horizontal_in_basis([[maybe_unused]] const P& p, const Vector<From, Axes::horizontal, Number>& v) {
+MELTEMI_INLINE auto horizontal_in_basis([[maybe_unused]] const P& p,
+                                        const Vector<From, Axes::horizontal, Number>& v) {
   using Result = Vector<To, Axes::horizontal, Number>;
   using enum SurfaceTerm;
   if constexpr (!P::GridShape::has_nodes) {

@@ -6,7 +6,8 @@
 
 namespace meltemi {
 
-/// Where in a column values lie. `none` is for what does not vary with height, and goes with both of the others.
+/// Where in a column values lie. `none` is for what does not vary with height, and goes with both of the
+/// others.
 enum class Position : std::uint8_t { none, face, center };
 
 namespace impl {
@@ -18,8 +19,8 @@ struct Shape {
   static constexpr bool has_nodes = Nodes;
 };
 
-// Height within a stencil is counted in half levels from a thread's own face v: 0 is that face, 1 the centre above
-// it, -1 the centre below. The count is a template argument, so every offset is a constant.
+// Height within a stencil is counted in half levels from a thread's own face v: 0 is that face, 1 the centre
+// above it, -1 the centre below. The count is a template argument, so every offset is a constant.
 inline constexpr int nowhere = 1 << 20;
 
 template <Position P>
@@ -57,12 +58,15 @@ struct Point {
     return {grid, v, node, h, nodes, scratch_offset};
   }
 
-  /// The level of the first lane. Stencils make it leave the column; their boundary conditions discard the result.
+  /// The level of the first lane. Stencils make it leave the column; their boundary conditions discard the
+  /// result.
   [[nodiscard]] MELTEMI_INLINE int level() const {
     static_assert(Half != nowhere, "Say where to evaluate this, with at_centers() or at_faces().");
     return v + level_offset;
   }
-  [[nodiscard]] MELTEMI_INLINE int levels() const { return grid->cells + (position == Position::face ? 1 : 0); }
+  [[nodiscard]] MELTEMI_INLINE int levels() const {
+    return grid->cells + (position == Position::face ? 1 : 0);
+  }
   /// The distance between the columns of a field here.
   [[nodiscard]] MELTEMI_INLINE int stride() const {
     return position == Position::face ? grid->face_stride : grid->center_stride;
@@ -78,7 +82,9 @@ struct Point {
   }
 
   /// True in the lowest `count` levels.
-  [[nodiscard]] MELTEMI_INLINE auto near_bottom(int count = 1) const { return first_lanes<Lanes>(count - level()); }
+  [[nodiscard]] MELTEMI_INLINE auto near_bottom(int count = 1) const {
+    return first_lanes<Lanes>(count - level());
+  }
   /// True in the highest `count` levels.
   [[nodiscard]] MELTEMI_INLINE auto near_top(int count = 1) const {
     return !first_lanes<Lanes>(levels() - count - level());

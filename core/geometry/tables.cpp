@@ -1,6 +1,6 @@
-#include <meltemi/core/geometry/tables.hpp>
-
 #include <algorithm>
+
+#include <meltemi/core/geometry/tables.hpp>
 
 namespace meltemi::impl {
 

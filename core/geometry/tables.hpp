@@ -9,18 +9,28 @@
 #include <meltemi/core/quadrature/gll.hpp>
 #include <meltemi/core/topology/partition.hpp>
 
-// The metric is a table over the surface times a table over height, also in a deep atmosphere. No kernel reads a
-// three-dimensional metric, and each reads only the terms that it uses.
+// The metric is a table over the surface times a table over height, also in a deep atmosphere. No kernel
+// reads a three-dimensional metric, and each reads only the terms that it uses.
 namespace meltemi::impl {
 
 /// A is the 2×2 matrix of metres east and north per unit of each reference coordinate, at the surface.
 enum class SurfaceTerm : std::uint8_t {
   area,  // det A
   inverse_area,
-  raise_11, raise_12, raise_22,  // the inverse of AᵀA
-  lower_11, lower_12, lower_22,  // AᵀA
-  east_1, east_2, north_1, north_2,  // A
-  per_east_1, per_east_2, per_north_1, per_north_2,  // the inverse of A, transposed
+  raise_11,
+  raise_12,
+  raise_22,  // the inverse of AᵀA
+  lower_11,
+  lower_12,
+  lower_22,  // AᵀA
+  east_1,
+  east_2,
+  north_1,
+  north_2,  // A
+  per_east_1,
+  per_east_2,
+  per_north_1,
+  per_north_2,  // the inverse of A, transposed
   first_coordinate,
   second_coordinate,
   weight,  // of the quadrature rule

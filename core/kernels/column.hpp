@@ -19,7 +19,8 @@ struct Kept {
     InKernel<Value, typename At::Lanes> value;
     MELTEMI_UNROLL
     for (int f = 0; f < components_of<Value>; ++f) {
-      part(value, f) = load_lanes<typename At::Lanes>(data + f * slot_size + (p.scratch_offset + p.loaded_level()));
+      part(value, f) =
+          load_lanes<typename At::Lanes>(data + f * slot_size + (p.scratch_offset + p.loaded_level()));
     }
     return value;
   }
@@ -54,8 +55,8 @@ class Column {
  public:
   using Real = RealT;
 
-  /// Evaluates a field or an expression once, into scratch. The result is an expression that reads it back, also
-  /// through vertical operators.
+  /// Evaluates a field or an expression once, into scratch. The result is an expression that reads it back,
+  /// also through vertical operators.
   template <class X>
   MELTEMI_INLINE auto operator[](const X& x) const {
     const auto& expression = impl::as_expression<Real>(x);
@@ -64,7 +65,8 @@ class Column {
     const auto kept = reserve<Value, position>();
     compute<position>(expression, [&](const auto& p, const auto& value) {
       MELTEMI_UNROLL
-      for (int f = 0; f < impl::components_of<Value>; ++f) put(kept.data + f * kept.slot_size, p, impl::part(value, f));
+      for (int f = 0; f < impl::components_of<Value>; ++f)
+        put(kept.data + f * kept.slot_size, p, impl::part(value, f));
     });
     return impl::make_expression(kept);
   }
@@ -72,8 +74,10 @@ class Column {
   /// Stores an expression or a constant in a field; later statements see the new values.
   template <class Value, class Space, class X>
   MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
-    constexpr Position position = impl::CommonPosition<Space::position, impl::OperandTraits<X>::position>::value;
-    static_assert(position == Space::position, "Pick a level for a field on a surface, with at_bottom() or at_top().");
+    constexpr Position position =
+        impl::CommonPosition<Space::position, impl::OperandTraits<X>::position>::value;
+    static_assert(position == Space::position,
+                  "Pick a level for a field on a surface, with at_bottom() or at_top().");
     const auto& expression = impl::as_expression<Real>(x);
     const auto& target = access_of(field);
     if constexpr (Rehearsing) {
@@ -97,11 +101,13 @@ class Column {
   // The rest is the library's.
   using Lanes = impl::NativeLanes<Real>;
   template <Position P, class E>
-  using HeldAt = decltype(std::declval<E>().at(std::declval<impl::Point<Lanes, GridShape, impl::half_of<P>>>()));
+  using HeldAt =
+      decltype(std::declval<E>().at(std::declval<impl::Point<Lanes, GridShape, impl::half_of<P>>>()));
 
-  MELTEMI_INLINE Column(const impl::Tables<Real>& grid, impl::ColumnNeeds& needs) : grid_(&grid), needs_(&needs) {}
-  MELTEMI_INLINE Column(const impl::Tables<Real>& grid, const impl::Team<Real>& team, const impl::ScratchLayout& layout,
-                        int group, int first, int count)
+  MELTEMI_INLINE Column(const impl::Tables<Real>& grid, impl::ColumnNeeds& needs)
+      : grid_(&grid), needs_(&needs) {}
+  MELTEMI_INLINE Column(const impl::Tables<Real>& grid, const impl::Team<Real>& team,
+                        const impl::ScratchLayout& layout, int group, int first, int count)
       : grid_(&grid), team_(&team), layout_(layout), group_(group), first_(first), count_(count) {
     if constexpr (impl::on_gpu) {
       start_ = {team.rank % layout.span, team.rank / layout.span};
@@ -122,7 +128,8 @@ class Column {
       if (used_slots_ > needs_->slots) needs_->slots = used_slots_;
       return {nullptr, 0};
     } else {
-      return {team_->scratch + (impl::on_gpu ? 0 : impl::guard_numbers) + first * layout_.slot_size, layout_.slot_size};
+      return {team_->scratch + (impl::on_gpu ? 0 : impl::guard_numbers) + first * layout_.slot_size,
+              layout_.slot_size};
     }
   }
   /// Frees the latest slots. Only just after a barrier.
@@ -160,7 +167,11 @@ class Column {
   template <class L, int Half>
   [[nodiscard]] MELTEMI_INLINE impl::Point<L, GridShape, Half> point(int v, int column) const {
     const int place = first_ + column;
-    return {grid_, v, GridShape::has_nodes ? place : 0, GridShape::has_nodes ? group_ : place, grid_->nodes,
+    return {grid_,
+            v,
+            GridShape::has_nodes ? place : 0,
+            GridShape::has_nodes ? group_ : place,
+            grid_->nodes,
             column * layout_.pitch};
   }
 
@@ -230,10 +241,12 @@ struct ColumnTeams {
   int teams_per_group;
 
   MELTEMI_INLINE void operator()(const Team<Real>& team) const {
-    const auto group = static_cast<int>(static_cast<std::uint64_t>(team.index) / static_cast<unsigned>(teams_per_group));
+    const auto group =
+        static_cast<int>(static_cast<std::uint64_t>(team.index) / static_cast<unsigned>(teams_per_group));
     const int first = static_cast<int>(team.index - std::int64_t{group} * teams_per_group) * columns_per_team;
     const int left = columns_per_group - first;
-    kernel(Column<Real, GridShape, false>(grid, team, layout, group, first, left < columns_per_team ? left : columns_per_team));
+    kernel(Column<Real, GridShape, false>(grid, team, layout, group, first,
+                                          left < columns_per_team ? left : columns_per_team));
   }
 };
 
@@ -250,11 +263,14 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
       plan_column_teams(loops, sizeof(Real) * slots * layout.pitch, column_threads, grid.context.limits());
   // On a CPU one more pack keeps the slots out of each other's cache sets.
   layout.slot_size = plan.columns * layout.pitch + (on_gpu ? 0 : width);
-  const TeamShape shape{plan.teams, plan.per_launch, plan.threads,
-                        sizeof(Real) * (std::size_t{1} * slots * layout.slot_size + (on_gpu ? 0 : 2 * guard_numbers))};
-  const ColumnTeams<Real, GridShape, Kernel> body{tables, kernel, layout, loops.rows, plan.columns, plan.teams_per_group};
+  const TeamShape shape{
+      plan.teams, plan.per_launch, plan.threads,
+      sizeof(Real) * (std::size_t{1} * slots * layout.slot_size + (on_gpu ? 0 : 2 * guard_numbers))};
+  const ColumnTeams<Real, GridShape, Kernel> body{tables,     kernel,       layout,
+                                                  loops.rows, plan.columns, plan.teams_per_group};
   if constexpr (on_gpu) {
-    if (plan.fast_scratch) return for_each_team<Real, true, column_threads, 6>(grid.context, label, shape, body);
+    if (plan.fast_scratch)
+      return for_each_team<Real, true, column_threads, 6>(grid.context, label, shape, body);
   }
   for_each_team<Real, false, column_threads, 1>(grid.context, label, shape, body);
 }
@@ -273,9 +289,9 @@ void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
 
 }  // namespace impl
 
-/// Runs kernel(column) over a grid in one launch. The kernel keeps intermediate values in scratch, applies vertical
-/// operators, scans and solves to them, and stores to any number of fields. Its branches must be the same at all
-/// points.
+/// Runs kernel(column) over a grid in one launch. The kernel keeps intermediate values in scratch, applies
+/// vertical operators, scans and solves to them, and stores to any number of fields. Its branches must be the
+/// same at all points.
 template <class Grid, class Kernel>
 void for_each_column(std::string_view name, const Grid& grid, const Kernel& kernel) {
   impl::run_column_kernel({name}, grid, kernel);

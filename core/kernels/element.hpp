@@ -27,7 +27,8 @@ class Element {
   using Lanes = impl::LanesFor<Real, GridShape>;
   static constexpr int capacity = Mapping::capacity;
 
-  MELTEMI_INLINE Element(const impl::Tables<Real>& grid, const Mapping& mapping, int v, int h, bool stores = true)
+  MELTEMI_INLINE Element(const impl::Tables<Real>& grid, const Mapping& mapping, int v, int h,
+                         bool stores = true)
       : grid_(&grid), mapping_(mapping), v_(v), h_(h), stores_(stores) {}
 
   [[nodiscard]] MELTEMI_INLINE const Mapping& mapping() const { return mapping_; }
@@ -51,7 +52,8 @@ class Element {
 
   template <class Access, class X>
   MELTEMI_INLINE void store_through(const Access& target, const X& x) const {
-    constexpr Position position = impl::CommonPosition<Access::position, impl::OperandTraits<X>::position>::value;
+    constexpr Position position =
+        impl::CommonPosition<Access::position, impl::OperandTraits<X>::position>::value;
     static_assert(position == Access::position, "Values with levels do not fit in a field on a surface.");
     constexpr int half = impl::half_of<position>;
     if constexpr (rehearsing) {
@@ -104,24 +106,29 @@ struct SharedElements {
     const auto v = static_cast<int>(place - std::uint64_t{1} * h * levels);
     // Threads past the last element still attend every barrier.
     const bool inside = h < grid.elements;
-    kernel(Element<Real, GridShape, Mapping>(grid, Mapping(grid, team, lanes, lane, row), v, inside ? h : 0, inside));
+    kernel(Element<Real, GridShape, Mapping>(grid, Mapping(grid, team, lanes, lane, row), v, inside ? h : 0,
+                                             inside));
   }
 };
 
 template <class GridShape, class Mapping, int Resident, class Real, class Kernel>
-void launch_shared_elements(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
+void launch_shared_elements(const GridData<Real>& grid, const Label& label, int levels,
+                            const Kernel& kernel) {
   const int rows = Mapping::rows(grid.tables);
-  const ElementPlan plan = plan_element_teams({levels, rows, grid.tables.elements}, Mapping::scratch_per_thread,
-                                              Mapping::threads, grid.context.limits());
+  const ElementPlan plan =
+      plan_element_teams({levels, rows, grid.tables.elements}, Mapping::scratch_per_thread, Mapping::threads,
+                         grid.context.limits());
   for_each_team<Real, true, Mapping::threads, Resident>(
-      grid.context, label, {plan.teams, plan.per_launch, plan.lanes * rows, Mapping::scratch_per_thread * Mapping::threads},
+      grid.context, label,
+      {plan.teams, plan.per_launch, plan.lanes * rows, Mapping::scratch_per_thread * Mapping::threads},
       SharedElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel, plan.lanes, levels});
 }
 
 template <class GridShape, class Mapping, class Real, class Kernel>
 void launch_whole_elements(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
-  for_each_tile<LanesFor<Real, GridShape>>(grid.context, label, {levels, 1, grid.tables.elements},
-                                           WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel});
+  for_each_tile<LanesFor<Real, GridShape>>(
+      grid.context, label, {levels, 1, grid.tables.elements},
+      WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel});
 }
 
 template <class GridShape, class Real, class Kernel>
@@ -130,7 +137,8 @@ void launch_element_kernel(const GridData<Real>& grid, const Label& label, int l
     launch_whole_elements<GridShape, LoneNode>(grid, label, levels, kernel);
   } else if constexpr (on_gpu) {
     if (grid.tables.nq == tuned_nq) {
-      launch_shared_elements<GridShape, TunedRow<Real>, sizeof(Real) == 4 ? 4 : 2>(grid, label, levels, kernel);
+      launch_shared_elements<GridShape, TunedRow<Real>, sizeof(Real) == 4 ? 4 : 2>(grid, label, levels,
+                                                                                   kernel);
     } else {
       launch_shared_elements<GridShape, OneNode<Real>, 1>(grid, label, levels, kernel);
     }
@@ -144,8 +152,8 @@ void launch_element_kernel(const GridData<Real>& grid, const Label& label, int l
 }  // namespace impl
 
 /// Runs kernel(element) over a grid in one launch. The kernel computes locals once, differentiates them
-/// horizontally, and stores to any number of fields. Its branches must be the same at all points, and it must not
-/// store to a field that it reads through a vertical operator.
+/// horizontally, and stores to any number of fields. Its branches must be the same at all points, and it must
+/// not store to a field that it reads through a vertical operator.
 template <class Grid, class Kernel>
 void for_each_element(std::string_view name, const Grid& grid, const Kernel& kernel) {
   using GridShape = typename Grid::GridShape;
@@ -153,7 +161,8 @@ void for_each_element(std::string_view name, const Grid& grid, const Kernel& ker
   impl::Inspector inspector(name, data.identity, GridShape::has_levels);
   kernel(Element<typename Grid::Real, GridShape, impl::Rehearsal>(data.tables, {&inspector}, 0, 0));
   inspector.refuse_overwritten_input();
-  impl::launch_element_kernel<GridShape>(data, {name, {}, inspector.bytes()}, inspector.written_levels(), kernel);
+  impl::launch_element_kernel<GridShape>(data, {name, {}, inspector.bytes()}, inspector.written_levels(),
+                                         kernel);
 }
 
 }  // namespace meltemi

@@ -4,9 +4,11 @@
 #include <meltemi/core/geometry/point.hpp>
 #include <meltemi/layouts/launch/teams.hpp>
 
-// A mapping says which nodes of an element one thread holds, and how it reaches the others. Its one operation is
+// A mapping says which nodes of an element one thread holds, and how it reaches the others. Its one operation
+// is
 //   along<Axis, Kind, Diagonal>(out, source, term):   out[m] = Σ D[m][l] · term(source(m), source(l)),
-// summed over the nodes l on the line through m, and without l = m unless Diagonal. All spectral operators use it.
+// summed over the nodes l on the line through m, and without l = m unless Diagonal. All spectral operators
+// use it.
 namespace meltemi::impl {
 
 inline constexpr int tuned_nq = 4;
@@ -53,7 +55,8 @@ MELTEMI_INLINE void along_own_line(Lanes* out, int first, int step, const Source
 
 /// One node's sum for any degree, with the matrix from the tables; offer_of(node) gives any node's offer.
 template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Real, class OfferOf, class Term>
-MELTEMI_INLINE Lanes along_any_line(const Tables<Real>& grid, int node, const OfferOf& offer_of, const Term& term) {
+MELTEMI_INLINE Lanes along_any_line(const Tables<Real>& grid, int node, const OfferOf& offer_of,
+                                    const Term& term) {
   const int step = Axis == 0 ? 1 : grid.nq;
   const int m = Axis == 0 ? node % grid.nq : node / grid.nq;
   const Real* const row = grid.derivative + (static_cast<int>(Kind) * grid.nq + m) * grid.nq;
@@ -96,7 +99,8 @@ struct WholeTunedElement {
   MELTEMI_INLINE void along(Lanes* out, const Source& source, const Term& term) const {
     MELTEMI_NO_UNROLL
     for (int line = 0; line < tuned_nq; ++line) {
-      along_own_line<Kind, Diagonal>(out, Axis == 0 ? line * tuned_nq : line, Axis == 0 ? 1 : tuned_nq, source, term);
+      along_own_line<Kind, Diagonal>(out, Axis == 0 ? line * tuned_nq : line, Axis == 0 ? 1 : tuned_nq,
+                                     source, term);
     }
   }
 };
@@ -118,12 +122,13 @@ struct WholeElement {
   }
   template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
   MELTEMI_INLINE void along(Lanes* out, const Source& source, const Term& term) const {
-    for_each_node([&](int n) { out[n] = along_any_line<Axis, Kind, Diagonal, Lanes>(*grid, n, source, term); });
+    for_each_node(
+        [&](int n) { out[n] = along_any_line<Axis, Kind, Diagonal, Lanes>(*grid, n, source, term); });
   }
 };
 
-/// On a GPU a thread holds one row of four nodes in registers, and the rows meet in scratch. Two buffers take turns,
-/// so that one barrier is enough for each exchange.
+/// On a GPU a thread holds one row of four nodes in registers, and the rows meet in scratch. Two buffers take
+/// turns, so that one barrier is enough for each exchange.
 template <class Real>
 class TunedRow {
   static constexpr int per_chunk = 16 / sizeof(Real);
@@ -170,7 +175,8 @@ class TunedRow {
       for (int c = 0; c < Offered::count * chunks; ++c) {
         Chunk chunk;
         MELTEMI_UNROLL
-        for (int i = 0; i < per_chunk; ++i) chunk.item[i] = source(c % chunks * per_chunk + i).item[c / chunks];
+        for (int i = 0; i < per_chunk; ++i)
+          chunk.item[i] = source(c % chunks * per_chunk + i).item[c / chunks];
         partner_[0][(buffer + c) * threads] = chunk;
       }
       for_each_node([&](int n) { out[n] = Diagonal ? weight[0] * term(source(n), source(n)) : Real(-0.0); });
@@ -182,7 +188,8 @@ class TunedRow {
         for (int c = 0; c < Offered::count * chunks; ++c) {
           const Chunk chunk = partner_[k][(buffer + c) * threads];
           MELTEMI_UNROLL
-          for (int i = 0; i < per_chunk; ++i) other[c % chunks * per_chunk + i].item[c / chunks] = chunk.item[i];
+          for (int i = 0; i < per_chunk; ++i)
+            other[c % chunks * per_chunk + i].item[c / chunks] = chunk.item[i];
         }
         for_each_node([&](int n) { out[n] += weight[k] * term(source(n), other[n]); });
       }
@@ -219,10 +226,12 @@ class OneNode {
   template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term>
   MELTEMI_INLINE void along(Real* out, const Source& source, const Term& term) const {
     using Offered = decltype(source(0));
-    auto* const offers = reinterpret_cast<Offered*>(team_->scratch + (exchanges_++ % 2) * most_offered * threads) + lane_;
+    auto* const offers =
+        reinterpret_cast<Offered*>(team_->scratch + (exchanges_++ % 2) * most_offered * threads) + lane_;
     offers[node_ * lanes_] = source(0);
     team_->barrier();
-    out[0] = along_any_line<Axis, Kind, Diagonal, Real>(*grid_, node_, [&](int node) { return offers[node * lanes_]; }, term);
+    out[0] = along_any_line<Axis, Kind, Diagonal, Real>(
+        *grid_, node_, [&](int node) { return offers[node * lanes_]; }, term);
   }
 
  private:

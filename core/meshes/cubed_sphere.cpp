@@ -1,10 +1,9 @@
-#include <meltemi/core/meshes/cubed_sphere.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <sstream>
 
+#include <meltemi/core/meshes/cubed_sphere.hpp>
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi {
@@ -41,7 +40,8 @@ int checked_per_edge(int per_edge) {
 
 }  // namespace
 
-/// A vector towards a place, of any length, and its slopes along the reference coordinates, in the panel's frame.
+/// A vector towards a place, of any length, and its slopes along the reference coordinates, in the panel's
+/// frame.
 struct CubedSphere::Ray {
   Triple toward{};
   std::array<Triple, 2> slope{};
@@ -109,7 +109,8 @@ ElementPlace CubedSphere::locate(const Coordinates& coordinates) const {
   }
   const Triple up{std::cos(latitude) * std::cos(longitude), std::cos(latitude) * std::sin(longitude),
                   std::sin(latitude)};
-  const auto* panel = std::ranges::max_element(panels, {}, [&](const auto& axes) { return dot(axes[2], up); });
+  const auto* panel =
+      std::ranges::max_element(panels, {}, [&](const auto& axes) { return dot(axes[2], up); });
 
   std::array<double, 2> tangent{};
   std::array<int, 2> cell{};
@@ -120,15 +121,19 @@ ElementPlace CubedSphere::locate(const Coordinates& coordinates) const {
     cell[axis] = std::clamp(static_cast<int>(along), 0, per_edge_ - 1);
     place.xi[axis] = 2 * (along - cell[axis]) - 1;
   }
-  place.element = static_cast<int>(panel - panels.data()) * per_edge_ * per_edge_ + curve_.number(cell[0], cell[1]);
+  place.element =
+      static_cast<int>(panel - panels.data()) * per_edge_ * per_edge_ + curve_.number(cell[0], cell[1]);
 
   // Newton's method turns the ray until it has the wanted tangents.
   for (int iteration = 0; iteration < 12; ++iteration) {
     const Ray r = ray(place);
     const auto miss = [&](const Triple& v, int axis) { return v[axis] - tangent[axis] * v[2]; };
-    const auto cross = [&](const Triple& a, const Triple& b) { return miss(a, 0) * miss(b, 1) - miss(a, 1) * miss(b, 0); };
+    const auto cross = [&](const Triple& a, const Triple& b) {
+      return miss(a, 0) * miss(b, 1) - miss(a, 1) * miss(b, 0);
+    };
     const double determinant = cross(r.slope[0], r.slope[1]);
-    const std::array step{cross(r.toward, r.slope[1]) / determinant, cross(r.slope[0], r.toward) / determinant};
+    const std::array step{cross(r.toward, r.slope[1]) / determinant,
+                          cross(r.slope[0], r.toward) / determinant};
     place.xi = {place.xi[0] - step[0], place.xi[1] - step[1]};
     if (std::abs(step[0]) + std::abs(step[1]) < 1e-9) break;
   }
@@ -146,7 +151,9 @@ std::int64_t CubedSphere::node_id(int element, int i, int j, int degree) const {
   return id;
 }
 
-double CubedSphere::element_length() const { return radius_ * std::sqrt(4 * std::numbers::pi / 6) / per_edge_; }
+double CubedSphere::element_length() const {
+  return radius_ * std::sqrt(4 * std::numbers::pi / 6) / per_edge_;
+}
 
 std::string CubedSphere::description() const {
   std::ostringstream text;

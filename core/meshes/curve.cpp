@@ -1,16 +1,19 @@
-#include <meltemi/core/meshes/curve.hpp>
-
 #include <algorithm>
 #include <bit>
 
+#include <meltemi/core/meshes/curve.hpp>
+
 namespace meltemi::impl {
 
-Curve::Curve(int width, int height) : width_(width), height_(height), numbers_(std::size_t{1} * width * height) {
+Curve::Curve(int width, int height)
+    : width_(width), height_(height), numbers_(std::size_t{1} * width * height) {
   cells_.reserve(numbers_.size());
-  visit({0, 0}, {1, 0}, {0, 1}, static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(width, height)))));
+  visit({0, 0}, {1, 0}, {0, 1},
+        static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(width, height)))));
 }
 
-// Crosses a square from its corner `start` to the next corner `ahead`, skipping what lies outside the rectangle.
+// Crosses a square from its corner `start` to the next corner `ahead`, skipping what lies outside the
+// rectangle.
 void Curve::visit(std::array<int, 2> start, std::array<int, 2> ahead, std::array<int, 2> aside, int size) {
   const auto moved = [&](int forwards, int sideways) {
     return std::array{start[0] + forwards * ahead[0] + sideways * aside[0],

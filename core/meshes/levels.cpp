@@ -1,9 +1,8 @@
-#include <meltemi/core/meshes/levels.hpp>
-
 #include <cmath>
 #include <sstream>
 #include <string>
 
+#include <meltemi/core/meshes/levels.hpp>
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi {
@@ -29,14 +28,15 @@ double root_of(Rising rising) {
 
 double mean_thickness(int cells, double top) {
   if (cells < 1) throw InputError("A column needs at least one cell, not " + std::to_string(cells) + ".");
-  if (!(top > 0) || std::isinf(top)) throw InputError("The top must lie above the ground, not at " + metres(top) + ".");
+  if (!(top > 0) || std::isinf(top))
+    throw InputError("The top must lie above the ground, not at " + metres(top) + ".");
   return top / cells;
 }
 
 void check_bottom_cell(int cells, double top, double dz_bottom) {
   if (dz_bottom > 0 && dz_bottom < top / cells) return;
-  throw InputError("dz_bottom is " + metres(dz_bottom) + ", but with " + std::to_string(cells) + " cells up to " +
-                   metres(top) + " it must lie between 0 and " + metres(top / cells) + ".");
+  throw InputError("dz_bottom is " + metres(dz_bottom) + ", but with " + std::to_string(cells) +
+                   " cells up to " + metres(top) + " it must lie between 0 and " + metres(top / cells) + ".");
 }
 
 template <class Fraction>
@@ -84,7 +84,9 @@ Levels Levels::generalized_exponential(int cells, double top, double dz_bottom, 
     throw InputError("dz_top is " + metres(dz_top) + ", but it must lie between " + metres(mean) + " and " +
                      metres(top - dz_bottom) + ".");
   }
-  const auto fraction = [&](int k, double scale) { return -scale * std::log1p(std::expm1(-1 / scale) * k / cells); };
+  const auto fraction = [&](int k, double scale) {
+    return -scale * std::log1p(std::expm1(-1 / scale) * k / cells);
+  };
   const double bottom_scale = root_of([&](double h) { return top * fraction(1, h) - dz_bottom; });
   const double top_scale = root_of([&](double h) { return dz_top - top * (1 - fraction(cells - 1, h)); });
   return levels_at(cells, top, [&](int k) {

@@ -4,7 +4,8 @@
 
 namespace meltemi {
 
-/// The heights, in metres, of the faces that divide a column into cells. Cell centres lie midway between them.
+/// The heights, in metres, of the faces that divide a column into cells. Cell centres lie midway between
+/// them.
 class Levels {
  public:
   /// Faces from the bottom up. Throws InputError unless there are at least two and they rise.

@@ -1,10 +1,9 @@
-#include <meltemi/core/meshes/rectangle.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <sstream>
 
+#include <meltemi/core/meshes/rectangle.hpp>
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi {
@@ -24,7 +23,8 @@ std::array<Interval, 2> checked(const std::array<Interval, 2>& sides) {
 
 }  // namespace
 
-Rectangle::Rectangle(const Interval& x, const Interval& y) : sides_(checked({x, y})), curve_(x.elements, y.elements) {}
+Rectangle::Rectangle(const Interval& x, const Interval& y)
+    : sides_(checked({x, y})), curve_(x.elements, y.elements) {}
 
 MeshPoint Rectangle::at(const ElementPlace& place) const {
   MeshPoint point;
@@ -64,14 +64,17 @@ std::int64_t Rectangle::node_id(int element, int i, int j, int degree) const {
 
 double Rectangle::radius() const { return std::numeric_limits<double>::infinity(); }
 
-double Rectangle::element_length() const { return std::sqrt(sides_[0].length * sides_[1].length / elements()); }
+double Rectangle::element_length() const {
+  return std::sqrt(sides_[0].length * sides_[1].length / elements());
+}
 
 std::string Rectangle::description() const {
   std::ostringstream text;
   text.precision(17);
   const char* word = "rectangle of ";
   for (const Interval& side : sides_) {
-    text << word << side.length << " m (" << side.elements << (side.periodic ? " periodic" : " walled") << " elements)";
+    text << word << side.length << " m (" << side.elements << (side.periodic ? " periodic" : " walled")
+         << " elements)";
     word = " by ";
   }
   return text.str();

@@ -17,7 +17,7 @@ struct Extremes {
   int any_nan = 0;
 
   MELTEMI_INLINE void add(Real x) {
-    x += Real(0);  // -0 and +0 compare equal, so order would choose between them
+    x += Real(0);                  // -0 and +0 compare equal, so order would choose between them
     join({x, x, x != x ? 1 : 0});  // NOLINT(misc-redundant-expression)
   }
   MELTEMI_INLINE void join(const Extremes& other) {
@@ -27,7 +27,8 @@ struct Extremes {
   }
 };
 
-/// A sum in integers, of numbers scaled to less than 2^28. It keeps 84 bits of each, and has room for 2^35 of them.
+/// A sum in integers, of numbers scaled to less than 2^28. It keeps 84 bits of each, and has room for 2^35 of
+/// them.
 struct FixedPointSum {
   static constexpr int digit_bits = 28;
   static constexpr int digits = 3;
@@ -48,7 +49,9 @@ struct FixedPointSum {
   [[nodiscard]] double value() const {
     const auto high = static_cast<double>(digit[0]);
     const auto rest = static_cast<double>(digit[0] - static_cast<std::int64_t>(high));
-    return high + (rest + std::ldexp(static_cast<double>(digit[1]) + std::ldexp(static_cast<double>(digit[2]), -digit_bits), -digit_bits));
+    return high + (rest + std::ldexp(static_cast<double>(digit[1]) +
+                                         std::ldexp(static_cast<double>(digit[2]), -digit_bits),
+                                     -digit_bits));
   }
 };
 

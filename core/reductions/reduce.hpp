@@ -7,8 +7,8 @@
 #include <meltemi/core/geometry/metric.hpp>
 #include <meltemi/core/reductions/accumulators.hpp>
 
-// Reductions wait for the device. Their results do not depend on threads or tiling. A number comes back as a double;
-// a vector or a struct is reduced component by component.
+// Reductions wait for the device. Their results do not depend on threads or tiling. A number comes back as a
+// double; a vector or a struct is reduced component by component.
 namespace meltemi {
 namespace impl {
 
@@ -35,7 +35,7 @@ struct ComponentReader {
   Tables<Real> grid;
   E expression;
   int levels;
-  int component = 0;
+  int chosen_part = 0;
   Real scale[2] = {1, 1};  // two factors, since one might overflow
 
   template <class Accumulator>
@@ -43,9 +43,10 @@ struct ComponentReader {
     const Held value = expression.at(At{&grid, v, node, h, grid.nodes, 0});
     Lanes chosen = part(value, 0);
     MELTEMI_UNROLL
-    for (int f = 1; f < size_of<Held>; ++f) chosen = f == component ? part(value, f) : chosen;
+    for (int f = 1; f < size_of<Held>; ++f) chosen = f == chosen_part ? part(value, f) : chosen;
     chosen = chosen * scale[0] * scale[1];
-    for (int lane = 0; lane < width_of<Lanes> && v + lane < levels; ++lane) accumulator.add(lane_of(chosen, lane));
+    for (int lane = 0; lane < width_of<Lanes> && v + lane < levels; ++lane)
+      accumulator.add(lane_of(chosen, lane));
   }
 };
 
@@ -55,7 +56,8 @@ template <Reduce Kind, class Reader, class Real>
 double reduce_component(const GridData<Real>& grid, double bytes, Reader reader) {
   using Lanes = typename Reader::Lanes;
   const Loops loops{reader.levels, grid.tables.nodes, grid.tables.elements};
-  const auto extremes = reduce_tiles<Lanes, Extremes<Real>>(grid.context, {"extremes", {}, bytes}, loops, reader);
+  const auto extremes =
+      reduce_tiles<Lanes, Extremes<Real>>(grid.context, {"extremes", {}, bytes}, loops, reader);
   if (extremes.any_nan != 0) return std::numeric_limits<double>::quiet_NaN();
   if constexpr (Kind == Reduce::sum) {
     const double largest = std::max(-extremes.least, extremes.greatest);
@@ -64,7 +66,8 @@ double reduce_component(const GridData<Real>& grid, double bytes, Reader reader)
     const int shift = FixedPointSum::digit_bits - 1 - std::ilogb(largest);
     reader.scale[0] = std::ldexp(Real(1), shift / 2);
     reader.scale[1] = std::ldexp(Real(1), shift - shift / 2);
-    return std::ldexp(reduce_tiles<Lanes, FixedPointSum>(grid.context, {"sum", {}, bytes}, loops, reader).value(), -shift);
+    return std::ldexp(
+        reduce_tiles<Lanes, FixedPointSum>(grid.context, {"sum", {}, bytes}, loops, reader).value(), -shift);
   } else {
     return Kind == Reduce::minimum ? extremes.least : extremes.greatest;
   }
@@ -86,8 +89,9 @@ auto reduce(const Space& space, const X& x) {
     reader.expression.visit_fields(inspector);
     if constexpr (Compound<Held>) {
       typename Held::template With<Real> result;
-      for (; reader.component < Held::size; ++reader.component) {
-        result.c[reader.component] = static_cast<Real>(reduce_component<Kind>(grid, inspector.bytes(), reader));
+      for (; reader.chosen_part < Held::size; ++reader.chosen_part) {
+        result.c[reader.chosen_part] =
+            static_cast<Real>(reduce_component<Kind>(grid, inspector.bytes(), reader));
       }
       return value_in_lane<Real>(result, 0);
     } else {
@@ -114,7 +118,8 @@ auto space_of(const X& x) {
     return x.space();
   } else {
     using Real = typename X::Real;
-    static_assert(!std::is_void_v<Real>, "This expression holds no field. Give the space as the first argument.");
+    static_assert(!std::is_void_v<Real>,
+                  "This expression holds no field. Give the space as the first argument.");
     constexpr bool has_levels = X::position != Position::none;
     WidestField widest{has_levels, X::has_nodes};
     x.visit_fields(widest);
@@ -124,7 +129,8 @@ auto space_of(const X& x) {
     auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid)->shared_from_this();
     if (!X::has_nodes && widest.found.one_element && grid->column) grid = grid->column;
     if (!has_levels && grid->surface) grid = grid->surface;
-    using Grid = std::conditional_t<X::has_nodes, std::conditional_t<has_levels, ExtrudedGrid<Real>, HorizontalGrid<Real>>,
+    using Grid = std::conditional_t<X::has_nodes,
+                                    std::conditional_t<has_levels, ExtrudedGrid<Real>, HorizontalGrid<Real>>,
                                     ColumnGrid<Real>>;
     return Space<Grid, X::position>(Grid(grid));
   }

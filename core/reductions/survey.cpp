@@ -1,11 +1,11 @@
 #include <meltemi/core/reductions/survey.hpp>
-
 #include <meltemi/layouts/launch/tiles.hpp>
 
 namespace meltemi::impl {
 namespace {
 
-// Multiplying by an odd number and folding the halves are both one-to-one, so any changed bit changes the result.
+// Multiplying by an odd number and folding the halves are both one-to-one, so any changed bit changes the
+// result.
 MELTEMI_INLINE std::uint64_t scrambled(std::uint64_t bits) {
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
   for (int round = 0; round < 2; ++round) bits = (bits ^ (bits >> 32)) * golden_ratio;
@@ -17,7 +17,8 @@ struct Hash {
 
   template <class Real>
   MELTEMI_INLINE void add(Real x, std::uint64_t place) {
-    value += scrambled(scrambled(place + 1) ^ same_bytes<std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>>(x));
+    value += scrambled(scrambled(place + 1) ^
+                       same_bytes<std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>>(x));
   }
   MELTEMI_INLINE void join(const Hash& other) { value += other.value; }
 };
@@ -45,7 +46,8 @@ struct EachNumber {
   template <class Accumulator>
   MELTEMI_INLINE void operator()(int v, int node, int h, Accumulator& accumulator) const {
     for (int f = 0; f < components; ++f) {
-      const std::uint64_t column = (std::uint64_t{1} * (first_element + h) * components + f) * extents.nodes + node;
+      const std::uint64_t column =
+          (std::uint64_t{1} * (first_element + h) * components + f) * extents.nodes + node;
       accumulator.add(numbers(v, node, f, h), column * extents.levels + v);
     }
   }
@@ -55,7 +57,8 @@ template <class Accumulator, class Real>
 std::uint64_t survey(std::string_view name, const Surveyed<Real>& field) {
   const Extents& extents = field.extents;
   return reduce_tiles<Real, Accumulator>(
-             field.grid.context, {name, {}, static_cast<double>(extents.points() * field.components * sizeof(Real))},
+             field.grid.context,
+             {name, {}, static_cast<double>(extents.points() * field.components * sizeof(Real))},
              {extents.levels, extents.nodes, extents.elements},
              EachNumber<Real>{field.numbers, extents, field.components, field.grid.share.first})
       .value;

@@ -1,10 +1,9 @@
-#include <meltemi/core/spaces/grid_data.hpp>
-
 #include <cmath>
 #include <limits>
 #include <sstream>
 #include <string_view>
 
+#include <meltemi/core/spaces/grid_data.hpp>
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/strided.hpp>
@@ -15,14 +14,16 @@ namespace {
 constexpr double flat = std::numeric_limits<double>::infinity();
 
 template <class Real, class T>
-std::span<const T> keep_on_device(GridData<Real>& grid, const std::string& name, const std::vector<T>& table) {
+std::span<const T> keep_on_device(GridData<Real>& grid, const std::string& name,
+                                  const std::vector<T>& table) {
   const auto copy = upload<T>(name, table);
   grid.memory.push_back(copy);
   return {copy.get(), table.size()};
 }
 
 template <class Real>
-const Real* keep_in_precision(GridData<Real>& grid, const std::string& name, const std::vector<double>& table) {
+const Real* keep_in_precision(GridData<Real>& grid, const std::string& name,
+                              const std::vector<double>& table) {
   return keep_on_device(grid, name, std::vector<Real>(table.begin(), table.end())).data();
 }
 
@@ -40,8 +41,8 @@ void add_levels(GridData<Real>& grid, const Levels& levels, double radius) {
       {reinterpret_cast<const char*>(faces.data()), faces.size() * sizeof(double)});
   grid.identity.deep = std::isfinite(radius);
   std::ostringstream text;
-  text << grid.identity.description << ", " << levels.cells() << (grid.identity.deep ? " deep" : "") << " cells to "
-       << faces.back() << " m, the lowest " << faces[1] - faces[0] << " m thick";
+  text << grid.identity.description << ", " << levels.cells() << (grid.identity.deep ? " deep" : "")
+       << " cells to " << faces.back() << " m, the lowest " << faces[1] - faces[0] << " m thick";
   grid.identity.description = text.str();
 }
 
@@ -51,8 +52,8 @@ template <class Real>
 auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<const Mesh>& mesh, int degree)
     -> Pointer {
   if (degree < 1 || degree >= GllRule::max_points) {
-    throw InputError("The polynomial degree must be 1 to " + std::to_string(GllRule::max_points - 1) + ", not " +
-                     std::to_string(degree) + ".");
+    throw InputError("The polynomial degree must be 1 to " + std::to_string(GllRule::max_points - 1) +
+                     ", not " + std::to_string(degree) + ".");
   }
   const GllRule rule(degree + 1);
   auto grid = std::make_shared<GridData>(context);
@@ -70,7 +71,8 @@ auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<co
 
   std::vector<double> areas;
   static_assert(static_cast<int>(SurfaceTerm::area) == 0);
-  for (auto element = surface.begin(); element != surface.end(); element += surface_terms * grid->tables.nodes) {
+  for (auto element = surface.begin(); element != surface.end();
+       element += surface_terms * grid->tables.nodes) {
     areas.insert(areas.end(), element, element + grid->tables.nodes);
   }
   auto groups = group_nodes<Real>(*mesh, grid->share, rule.points, areas);

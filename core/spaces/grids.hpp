@@ -15,7 +15,8 @@ namespace impl {
 
 template <class RealT, class ShapeT>
 class GridHandle {
-  static_assert(std::same_as<RealT, float> || std::same_as<RealT, double>, "A grid computes in float or double.");
+  static_assert(std::same_as<RealT, float> || std::same_as<RealT, double>,
+                "A grid computes in float or double.");
 
  public:
   using Real = RealT;
@@ -27,7 +28,9 @@ class GridHandle {
 
   /// The library's way in; not for programs.
   friend const GridData<Real>& data_of(const GridHandle& grid) { return *grid.data_; }
-  friend const std::shared_ptr<const GridData<Real>>& shared_data_of(const GridHandle& grid) { return grid.data_; }
+  friend const std::shared_ptr<const GridData<Real>>& shared_data_of(const GridHandle& grid) {
+    return grid.data_;
+  }
 
  private:
   std::shared_ptr<const GridData<Real>> data_;
@@ -35,7 +38,8 @@ class GridHandle {
 
 }  // namespace impl
 
-/// One column, or many independent ones. It holds no horizontal data, and its horizontal derivatives are zero.
+/// One column, or many independent ones. It holds no horizontal data, and its horizontal derivatives are
+/// zero.
 template <class Real>
 class ColumnGrid : public impl::GridHandle<Real, impl::Shape<true, false>> {
   using Handle = impl::GridHandle<Real, impl::Shape<true, false>>;
@@ -48,7 +52,9 @@ class ColumnGrid : public impl::GridHandle<Real, impl::Shape<true, false>> {
 
   [[nodiscard]] const Levels& levels() const { return *data_of(*this).levels; }
   /// The grid of one of the columns.
-  [[nodiscard]] ColumnGrid column() const { return data_of(*this).column ? ColumnGrid(data_of(*this).column) : *this; }
+  [[nodiscard]] ColumnGrid column() const {
+    return data_of(*this).column ? ColumnGrid(data_of(*this).column) : *this;
+  }
 
   [[nodiscard]] auto centers() const { return Space<ColumnGrid, Position::center>(*this); }
   [[nodiscard]] auto faces() const { return Space<ColumnGrid, Position::face>(*this); }
@@ -89,7 +95,9 @@ class ExtrudedGrid : public impl::GridHandle<Real, impl::Shape<true, true>> {
       : Handle(impl::GridData<Real>::extruded(shared_data_of(horizontal), levels, depth == Depth::deep)) {}
 
   [[nodiscard]] const Levels& levels() const { return *data_of(*this).levels; }
-  [[nodiscard]] HorizontalGrid<Real> horizontal() const { return HorizontalGrid<Real>(data_of(*this).surface); }
+  [[nodiscard]] HorizontalGrid<Real> horizontal() const {
+    return HorizontalGrid<Real>(data_of(*this).surface);
+  }
   /// The grid of one column; its fields broadcast against this grid's.
   [[nodiscard]] ColumnGrid<Real> column() const { return ColumnGrid<Real>(data_of(*this).column); }
 

@@ -1,8 +1,7 @@
-#include <meltemi/core/topology/node_groups.hpp>
-
 #include <algorithm>
 #include <utility>
 
+#include <meltemi/core/topology/node_groups.hpp>
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi::impl {
@@ -30,7 +29,8 @@ std::vector<std::size_t> rings_of_copies(const Mesh& mesh, Share share, int nq) 
 }  // namespace
 
 template <class Real>
-std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq, std::span<const double> areas) {
+std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq,
+                                         std::span<const double> areas) {
   constexpr int size = NodeGroup<Real>::size;
   const std::vector<std::size_t> next = rings_of_copies(mesh, share, nq);
   const std::size_t nodes = std::size_t{1} * nq * nq;

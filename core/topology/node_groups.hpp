@@ -18,9 +18,10 @@ struct alignas(16) NodeGroup {
   int copies;         ///< Of each point: 1 inside elements, 2 on edges, 4 at corners.
 };
 
-/// Sorts all nodes into groups, each holding every copy of its points, in an order that depends on the mesh alone.
-/// `areas` holds the horizontal Jacobian of each node.
+/// Sorts all nodes into groups, each holding every copy of its points, in an order that depends on the mesh
+/// alone. `areas` holds the horizontal Jacobian of each node.
 template <class Real>
-std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq, std::span<const double> areas);
+std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq,
+                                         std::span<const double> areas);
 
 }  // namespace meltemi::impl

@@ -14,7 +14,8 @@ template <class T>
 concept Number = is_number<T>;
 
 template <class A, class B>
-inline constexpr bool same_kind = std::is_same_v<typename A::template With<float>, typename B::template With<float>>;
+inline constexpr bool same_kind =
+    std::is_same_v<typename A::template With<float>, typename B::template With<float>>;
 
 template <Compound A, class Function>
 MELTEMI_INLINE auto transformed(const A& a, Function function) {
@@ -71,7 +72,8 @@ MELTEMI_INLINE auto operator+(const A& a, const B& b) {
   } else if constexpr (!is_vector<A> || !is_vector<B>) {
     static_assert(never<A>, "Only structs of one type can be added.");
   } else if constexpr (A::basis != B::basis) {
-    static_assert(never<A>, "These vectors differ in basis: convert one with covariant(), contravariant() or local().");
+    static_assert(never<A>,
+                  "These vectors differ in basis: convert one with covariant(), contravariant() or local().");
   } else if constexpr (A::axes == Axes::all && B::axes == Axes::horizontal) {
     return joined(horizontal_part(a) + b, vertical_part(a));
   } else if constexpr (A::axes == Axes::all) {

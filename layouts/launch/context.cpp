@@ -1,5 +1,3 @@
-#include <meltemi/layouts/launch/context.hpp>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -8,6 +6,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/launch/context.hpp>
 #include <meltemi/layouts/portability.hpp>
 
 namespace meltemi {
@@ -52,7 +51,9 @@ bool is_named(std::string_view name, const impl::Label& label) {
          name.ends_with(label.subject);
 }
 
-double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 void wait_for_device() { Kokkos::DefaultExecutionSpace().fence(std::string("wait")); }
 
@@ -68,7 +69,8 @@ Context::Context() : Context(limits_from_environment()) {}
 
 Context::Context(const DeviceLimits& limits) : state_(std::make_shared<State>()) {
   if (!Kokkos::is_initialized()) {
-    throw InputError("Start Kokkos before Meltemi: put `Kokkos::ScopeGuard kokkos(argc, argv);` first in main.");
+    throw InputError(
+        "Start Kokkos before Meltemi: put `Kokkos::ScopeGuard kokkos(argc, argv);` first in main.");
   }
   state_->limits = within_device(limits);
 }
@@ -94,7 +96,8 @@ namespace impl {
 
 Launch::Launch(const Context& context, const Label& label) {
   auto& kernels = context.state_->kernels;
-  auto found = std::ranges::find_if(kernels, [&](const auto& kernel) { return is_named(kernel.name, label); });
+  auto found =
+      std::ranges::find_if(kernels, [&](const auto& kernel) { return is_named(kernel.name, label); });
   if (found == kernels.end()) {
     std::string name(label.action);
     if (!label.subject.empty()) name.append(" ").append(label.subject);

@@ -26,7 +26,8 @@ class Launch;
 /// initialised first. One thread at a time may launch through a context.
 class Context {
  public:
-  /// Tiles for this build's device. With MELTEMI_TILING=cuda or hip in the environment, a CPU uses that GPU's tiles.
+  /// Tiles for this build's device. With MELTEMI_TILING=cuda or hip in the environment, a CPU uses that GPU's
+  /// tiles.
   Context();
   /// Tiles within these limits, as well as the device's own.
   explicit Context(const DeviceLimits& limits);

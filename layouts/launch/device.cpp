@@ -1,14 +1,12 @@
-#include <meltemi/layouts/launch/device.hpp>
-
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <fstream>
 
 #include <Kokkos_Core.hpp>
+#include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/simd/pack.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 
@@ -18,7 +16,8 @@ void start_device(int threads) {
 #ifdef KOKKOS_ENABLE_CUDA
   int devices = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&devices); status != cudaSuccess || devices == 0) {
-    throw MachineError(std::string("This build needs an NVIDIA GPU and finds none: ") + cudaGetErrorString(status) + ".");
+    throw MachineError(std::string("This build needs an NVIDIA GPU and finds none: ") +
+                       cudaGetErrorString(status) + ".");
   }
 #endif
   Kokkos::InitializationSettings settings;
@@ -58,7 +57,8 @@ std::size_t free_device_bytes() {
 }
 
 double measure_copy_bandwidth() {
-  const std::size_t count = std::min<std::size_t>(std::size_t{1} << (impl::on_gpu ? 30 : 28), free_device_bytes() / 4) / 8;
+  const std::size_t count =
+      std::min<std::size_t>(std::size_t{1} << (impl::on_gpu ? 30 : 28), free_device_bytes() / 4) / 8;
   const auto from = impl::allocate("copy source", 8 * count);
   const auto to = impl::allocate("copy target", 8 * count);
   using Words = Kokkos::View<std::uint64_t*, Kokkos::MemoryUnmanaged>;
@@ -72,7 +72,8 @@ double measure_copy_bandwidth() {
   for (double& time : seconds) {
     Kokkos::fence();
     const Kokkos::Timer timer;
-    for (int copy = 0; copy < copies; ++copy) Kokkos::deep_copy(Kokkos::DefaultExecutionSpace(), target, source);
+    for (int copy = 0; copy < copies; ++copy)
+      Kokkos::deep_copy(Kokkos::DefaultExecutionSpace(), target, source);
     Kokkos::fence();
     time = timer.seconds() / copies;
   }

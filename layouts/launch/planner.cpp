@@ -1,10 +1,9 @@
-#include <meltemi/layouts/launch/planner.hpp>
-
 #include <algorithm>
 #include <limits>
 #include <string>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/launch/planner.hpp>
 
 namespace meltemi {
 namespace {
@@ -32,7 +31,8 @@ DeviceLimits DeviceLimits::cpu() {
 }
 
 DeviceLimits DeviceLimits::cuda() {
-  return {true, 1024, {1024, 1024}, {std::numeric_limits<int>::max(), 65535}, 48 * kibibyte - reserved_scratch};
+  return {
+      true, 1024, {1024, 1024}, {std::numeric_limits<int>::max(), 65535}, 48 * kibibyte - reserved_scratch};
 }
 
 DeviceLimits DeviceLimits::hip() {

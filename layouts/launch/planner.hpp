@@ -8,7 +8,8 @@ namespace meltemi {
 
 /// What a device allows one launch to ask for. It is plain data, so any device's plans can be made anywhere.
 struct DeviceLimits {
-  bool threads_span_levels = false;  ///< A GPU puts its threads along levels; a CPU thread takes whole columns.
+  bool threads_span_levels =
+      false;  ///< A GPU puts its threads along levels; a CPU thread takes whole columns.
   int threads_per_block = 1;
   std::array<int, 2> threads_per_axis{1, 1};
   std::array<int, 2> blocks_per_axis{1, 1};

@@ -9,14 +9,24 @@
 
 namespace meltemi::impl {
 
-/// Passes the kernel as an argument and not through constant memory, which would triple the cost of a launch.
-using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+/// How a kernel reaches a GPU: as an argument if it fits in 4 KB with its policy, and otherwise through constant
+/// memory, which triples the cost of a launch.
+template <class Kernel>
+struct Delivery {
+  static_assert(!on_gpu || sizeof(Kernel) < 32000,
+                "This expression takes more than the 32 KB that a GPU kernel can receive. Assign a part of it first.");
+  using Hints = Kokkos::Experimental::WorkItemProperty;
+  using type = std::conditional_t<(sizeof(Kernel) < 3600), Hints::HintLightWeight_t, Hints::HintHeavyWeight_t>;
+};
 
-// The compiler is told this bound, and limits a kernel's registers so that a block of this size always launches.
+// The compiler is told this bound, and limits a kernel's registers so that a block of this size always
+// launches.
 inline constexpr int tile_threads = 256;
 
-using TilePolicy = Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
-                                         Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 1>, LightWeight>;
+template <class Kernel>
+using TilePolicy =
+    Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
+                          Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 1>, typename Delivery<Kernel>::type>;
 
 template <int Width, class Body>
 struct TileKernel {
@@ -28,7 +38,8 @@ struct TileKernel {
   MELTEMI_FLATTEN void operator()(int inner, int outer, Accumulator&... accumulator) const {
     const int row = static_cast<int>(static_cast<unsigned>(inner) / static_cast<unsigned>(lanes));
     MELTEMI_NO_UNROLL
-    for (int v = (inner - row * lanes) * Width; v < levels; v += lanes * Width) body(v, row, outer, accumulator...);
+    for (int v = (inner - row * lanes) * Width; v < levels; v += lanes * Width)
+      body(v, row, outer, accumulator...);
   }
 };
 
@@ -38,8 +49,8 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
                   const LaunchOne& launch_one) {
   constexpr int width = width_of<Lanes>;
   if (loops.outer == 0) return;
-  const TilePlan plan =
-      plan_tiles({(loops.levels + width - 1) / width, loops.rows, loops.outer}, tile_threads, context.limits());
+  const TilePlan plan = plan_tiles({(loops.levels + width - 1) / width, loops.rows, loops.outer},
+                                   tile_threads, context.limits());
   const TileKernel<width, Body> kernel{body, loops.levels, plan.lanes};
   Launch launch(context, label);
   for (int outer = 0, outer_count = 0; outer < plan.extent[1]; outer += outer_count) {
@@ -47,7 +58,8 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
     for (int inner = 0, inner_count = 0; inner < plan.extent[0]; inner += inner_count) {
       inner_count = std::min(plan.per_launch[0], plan.extent[0] - inner);
       launch_one(launch.next(),
-                 TilePolicy({inner, outer}, {inner + inner_count, outer + outer_count}, {plan.tile[0], plan.tile[1]}),
+                 TilePolicy<Body>({inner, outer}, {inner + inner_count, outer + outer_count},
+                            {plan.tile[0], plan.tile[1]}),
                  kernel);
     }
   }
@@ -57,7 +69,7 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
 template <class Lanes, class Body>
 void for_each_tile(const Context& context, const Label& label, const Loops& loops, const Body& body) {
   launch_tiles<Lanes>(context, label, loops, body,
-                      [](const std::string& name, const TilePolicy& policy, const auto& kernel) {
+                      [](const std::string& name, const TilePolicy<Body>& policy, const auto& kernel) {
                         Kokkos::parallel_for(name, policy, kernel);
                       });
 }
@@ -68,7 +80,9 @@ struct Reducing {
   Kernel kernel;
 
   MELTEMI_INLINE void init(Accumulator& accumulator) const { accumulator = Accumulator{}; }
-  MELTEMI_INLINE void join(Accumulator& accumulator, const Accumulator& other) const { accumulator.join(other); }
+  MELTEMI_INLINE void join(Accumulator& accumulator, const Accumulator& other) const {
+    accumulator.join(other);
+  }
   MELTEMI_INLINE void operator()(int inner, int outer, Accumulator& accumulator) const {
     kernel(inner, outer, accumulator);
   }
@@ -79,12 +93,13 @@ struct Reducing {
 template <class Lanes, class Accumulator, class Body>
 Accumulator reduce_tiles(const Context& context, const Label& label, const Loops& loops, const Body& body) {
   Accumulator total{};
-  launch_tiles<Lanes>(context, label, loops, body,
-                      [&]<class Kernel>(const std::string& name, const TilePolicy& policy, const Kernel& kernel) {
-                        Accumulator part{};
-                        Kokkos::parallel_reduce(name, policy, Reducing<Accumulator, Kernel>{kernel}, part);
-                        total.join(part);
-                      });
+  launch_tiles<Lanes>(
+      context, label, loops, body,
+      [&]<class Kernel>(const std::string& name, const TilePolicy<Body>& policy, const Kernel& kernel) {
+        Accumulator part{};
+        Kokkos::parallel_reduce(name, policy, Reducing<Accumulator, Kernel>{kernel}, part);
+        total.join(part);
+      });
   return total;
 }
 

@@ -64,7 +64,7 @@ Pack<Real> lane_by_lane(Function function, Pack<Real> x, Others... others) {
 #ifdef MELTEMI_SIMD_FLOAT
 using Floats = Pack<float>::Native;
 using Doubles = Pack<double>::Native;
-#define MELTEMI_PACK_FUNCTION(name, signature, float_parameters, double_parameters)                           \
+#define MELTEMI_PACK_FUNCTION(name, signature, float_parameters, double_parameters)                        \
   [[gnu::const]] Floats simd_##name float_parameters noexcept asm(MELTEMI_SIMD_FLOAT signature #name "f"); \
   [[gnu::const]] Doubles simd_##name double_parameters noexcept asm(MELTEMI_SIMD_DOUBLE signature #name);  \
   template <class Real, class... Others>                                                                   \
@@ -103,8 +103,9 @@ template <class Real>
 Pack<Real> copysign(Pack<Real> magnitude, Pack<Real> sign) {
   using Bits = typename Mask<Real>::Native;
   const auto sign_bit = reinterpret_cast<Bits>(Pack<Real>(-0.0).values);
-  return Pack<Real>::of(reinterpret_cast<typename Pack<Real>::Native>(
-      (reinterpret_cast<Bits>(magnitude.values) & ~sign_bit) | (reinterpret_cast<Bits>(sign.values) & sign_bit)));
+  return Pack<Real>::of(
+      reinterpret_cast<typename Pack<Real>::Native>((reinterpret_cast<Bits>(magnitude.values) & ~sign_bit) |
+                                                    (reinterpret_cast<Bits>(sign.values) & sign_bit)));
 }
 
 template <class Real>

@@ -10,8 +10,8 @@
 #include <immintrin.h>
 #endif
 
-// "Lanes" are what one thread computes at once: a plain number on a GPU, a Pack of levels on a CPU. Each function
-// here exists for both, so that arithmetic is written once.
+// "Lanes" are what one thread computes at once: a plain number on a GPU, a Pack of levels on a CPU. Each
+// function here exists for both, so that arithmetic is written once.
 namespace meltemi::impl {
 
 template <class T>
@@ -151,7 +151,8 @@ typename Mask<Real>::Native lane_numbers() {
   }(std::make_integer_sequence<int, width_of<Pack<Real>>>{});
 }
 
-// Accesses through this type may alias numbers only, unlike memcpy, which would alias pointers and strides too.
+// Accesses through this type may alias numbers only, unlike memcpy, which would alias pointers and strides
+// too.
 template <class Real>
 struct Unaligned {
   using Native [[gnu::vector_size(pack_bytes), gnu::aligned(sizeof(Real))]] = Real;

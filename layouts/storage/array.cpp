@@ -1,9 +1,8 @@
-#include <meltemi/layouts/storage/array.hpp>
-
 #include <limits>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/storage/array.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 
 namespace meltemi::impl {
@@ -55,9 +54,9 @@ std::size_t dense_bytes(const Numbers<Real>& numbers) {
 template <class Real>
 void transfer(const Numbers<Real>& numbers, void* dense, bool to_dense) {
   const Extents& extents = numbers.extents;
-  for_each_tile<Real>(Context(), {"transfer"}, {extents.levels, extents.nodes, extents.elements},
-                      Transfer<Real>{numbers.strided, static_cast<Real*>(dense), extents, numbers.components,
-                                     to_dense});
+  for_each_tile<Real>(
+      Context(), {"transfer"}, {extents.levels, extents.nodes, extents.elements},
+      Transfer<Real>{numbers.strided, static_cast<Real*>(dense), extents, numbers.components, to_dense});
 }
 
 }  // namespace

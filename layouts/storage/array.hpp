@@ -35,7 +35,8 @@ Extents checked_shape(Extents extents, bool has_levels, bool has_nodes);
 
 }  // namespace impl
 
-/// Values on the device, stored by component: v fastest, then node, component and h. Copies and views share them.
+/// Values on the device, stored by component: v fastest, then node, component and h. Copies and views share
+/// them.
 template <class Value, bool HasLevels, bool HasNodes>
 class Array {
   static_assert(impl::Storable<Value>,
@@ -83,7 +84,9 @@ class Array {
   /// The inverse of values().
   void set_values(std::span<const Value> values) const { numbers_.write(values.data(), values.size()); }
   /// Takes the values of another array of the same extents.
-  void copy_from(const Context& context, const Array& source) const { numbers_.copy_from(context, source.numbers_); }
+  void copy_from(const Context& context, const Array& source) const {
+    numbers_.copy_from(context, source.numbers_);
+  }
 
  private:
   template <class, bool, bool>

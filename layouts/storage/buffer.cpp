@@ -1,9 +1,9 @@
-#include <meltemi/layouts/storage/buffer.hpp>
-
 #include <algorithm>
 #include <cstdint>
 
 #include <Kokkos_Core.hpp>
+
+#include <meltemi/layouts/storage/buffer.hpp>
 
 #ifdef __linux__
 #include <sys/mman.h>

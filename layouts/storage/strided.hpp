@@ -50,8 +50,8 @@ MELTEMI_INLINE constexpr int padded_levels(int levels) {
   return 15 * (aligned - levels) <= levels ? aligned : levels;
 }
 
-/// Numbers before and after each allocation. A CPU loads whole packs, also where a stencil reaches past the end
-/// of a column, and then discards those lanes.
+/// Numbers before and after each allocation. A CPU loads whole packs, also where a stencil reaches past the
+/// end of a column, and then discards those lanes.
 inline constexpr int guard_numbers = 64;
 
 }  // namespace impl

@@ -6,8 +6,8 @@
 
 #include <meltemi/layouts/simd/pack.hpp>
 
-// A stored value is a number, a compound (such as a vector) or a plain struct of numbers and compounds. Inside a
-// kernel each of its numbers becomes lanes.
+// A stored value is a number, a compound (such as a vector) or a plain struct of numbers and compounds.
+// Inside a kernel each of its numbers becomes lanes.
 namespace meltemi {
 
 namespace impl {
@@ -26,7 +26,8 @@ struct Exactly {
   }
 };
 
-template <class Value, class Real, class Indices = std::make_integer_sequence<int, sizeof(Value) / sizeof(Real)>>
+template <class Value, class Real,
+          class Indices = std::make_integer_sequence<int, sizeof(Value) / sizeof(Real)>>
 struct Numbered;
 
 #pragma GCC diagnostic push
@@ -148,7 +149,8 @@ MELTEMI_INLINE To same_bytes(const From& from) {
 template <class Value>
 MELTEMI_INLINE auto by_component(const Value& value) {
   if constexpr (std::is_class_v<Value> && !Compound<Value>) {
-    static_assert(Storable<Value>, "A struct value must hold only floats or only doubles, plain or in vectors.");
+    static_assert(Storable<Value>,
+                  "A struct value must hold only floats or only doubles, plain or in vectors.");
     return same_bytes<Record<Value, RealOf<Value>>>(value);
   } else {
     return value;

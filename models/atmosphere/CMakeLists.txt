@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 # The slowest files come first, so that a parallel build ends evenly.
 add_library(meltemi_atmosphere STATIC
   dynamics/explicit.cpp
@@ -12,4 +10,4 @@ add_library(meltemi_atmosphere STATIC
   initial/initial_state.cpp
   simulation.cpp
   atmosphere.cpp)
-target_link_libraries(meltemi_atmosphere PUBLIC meltemi_atmosphere_config PRIVATE meltemi fmt::fmt)
+target_link_libraries(meltemi_atmosphere PUBLIC meltemi_atmosphere_config PRIVATE meltemi)

@@ -27,11 +27,15 @@ struct Air {
   MELTEMI_INLINE auto temperature(const auto& e, const auto& K) const {
     return max(inverse_cv * (e - K - (geopotential() - cp * T0)), T_floor);
   }
-  MELTEMI_INLINE auto total_energy(const auto& T, const auto& K) const { return cv * T + K + (geopotential() - cp * T0); }
+  MELTEMI_INLINE auto total_energy(const auto& T, const auto& K) const {
+    return cv * T + K + (geopotential() - cp * T0);
+  }
   MELTEMI_INLINE auto total_enthalpy(const auto& e, const auto& T) const { return e + R * T; }
   MELTEMI_INLINE auto enthalpy(const auto& T) const { return cp * (T - T0); }
   MELTEMI_INLINE auto pressure(const auto& rho, const auto& T) const { return R * rho * T; }
-  MELTEMI_INLINE auto log_exner(const auto& rho, const auto& T) const { return kappa * log(R * inverse_p0 * rho * T); }
+  MELTEMI_INLINE auto log_exner(const auto& rho, const auto& T) const {
+    return kappa * log(R * inverse_p0 * rho * T);
+  }
 
   /// The change of pressure that small changes of density, energy per volume and kinetic energy bring.
   MELTEMI_INLINE auto pressure_change(const auto& rho, const auto& K, const auto& d_rho, const auto& d_energy,
@@ -39,7 +43,8 @@ struct Air {
     return R * inverse_cv * ((cp * T0 - K - geopotential()) * d_rho + d_energy - rho * d_K);
   }
 
-  // Forces are computed from departures from a profile in hydrostatic balance, which depends on pressure alone.
+  // Forces are computed from departures from a profile in hydrostatic balance, which depends on pressure
+  // alone.
   MELTEMI_INLINE auto excess_temperature(const auto& T, const auto& exner) const {
     return T - (T_aloft + T_range * power<7>(exner));
   }

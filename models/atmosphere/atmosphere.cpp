@@ -1,18 +1,24 @@
-#include <meltemi/models/atmosphere/atmosphere.hpp>
-
 #include <numbers>
 
-#include <fmt/format.h>
+#include <iomanip>
+#include <sstream>
 
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/launch/profile_table.hpp>
+#include <meltemi/models/atmosphere/atmosphere.hpp>
 #include <meltemi/models/atmosphere/config/variables.hpp>
 #include <meltemi/models/atmosphere/output/probes.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
 
 namespace meltemi::atmosphere {
 namespace {
+
+std::string to_one_decimal(double x) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(1) << x;
+  return text.str();
+}
 
 /// Presents a Simulation to the driver.
 template <class Grid>
@@ -55,7 +61,7 @@ class Atmosphere final : public driver::Model {
         [&](const auto& field) {
           if (report) return;
           if (const auto index = first_not_finite(field)) {
-            report = fmt::format("the {} is not finite on level {}{}", field.name(), index->level, place_of(*index));
+            report = "the " + field.name() + " is not finite on level " + std::to_string(index->level) + place_of(*index);
           }
         },
         simulation_.state());
@@ -63,17 +69,20 @@ class Atmosphere final : public driver::Model {
   }
 
   void start_profile() override { grid_.context().restart_profile(true); }
-  std::string profile_report() override { return profile_table(grid_.context().profile(), measure_copy_bandwidth()); }
+  std::string profile_report() override {
+    return profile_table(grid_.context().profile(), measure_copy_bandwidth());
+  }
 
  private:
   [[nodiscard]] std::string place_of([[maybe_unused]] const FieldIndex& index) const {
     if constexpr (Grid::GridShape::has_nodes) {
       const GllRule rule(settings_.nh_poly + 1);
-      const Coordinates at = grid_.horizontal()
-                                 .mesh()
-                                 .at({index.element, {rule.node[index.node % rule.points], rule.node[index.node / rule.points]}})
-                                 .coordinates;
-      return fmt::format(" at longitude {:.1f}, latitude {:.1f}", at[0] * 180 / std::numbers::pi, at[1] * 180 / std::numbers::pi);
+      const Coordinates at =
+          grid_.horizontal()
+              .mesh()
+              .at({index.element, {rule.node[index.node % rule.points], rule.node[index.node / rule.points]}})
+              .coordinates;
+      return " at longitude " + to_one_decimal(at[0] * 180 / std::numbers::pi) + ", latitude " + to_one_decimal(at[1] * 180 / std::numbers::pi);
     } else {
       return "";
     }
@@ -97,7 +106,9 @@ Backend::Backend(int threads) { start_device(threads); }
 
 Backend::~Backend() { Kokkos::finalize(); }
 
-bool Backend::is_gpu() { return !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible; }
+bool Backend::is_gpu() {
+  return !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible;
+}
 
 std::string Backend::name() { return backend_name(); }
 
@@ -110,14 +121,16 @@ Estimate estimate(const Settings& settings) {
   const GllRule rule(settings.nh_poly + 1);
   const double columns = sphere ? 6.0 * power<2>(1.0 * settings.h_elem * rule.points) : 1;
 
-  // The state, a stage, four explicit tendencies, three implicit rates, the Laplacians and room for a diagnostic.
+  // The state, a stage, four explicit tendencies, three implicit rates, the Laplacians and room for a
+  // diagnostic.
   const int fields = 5 + 5 + 4 * 5 + 3 * 3 + 4 + 1 + (settings.radiation == Radiation::none ? 0 : 4);
   constexpr int surface_fields = 40;
   const double numbers = fields * (levels.cells() + 1.0) + surface_fields;
 
   constexpr double sound_speed = 347;  // at 300 K
   const double reach = sound_speed * impl::seconds(settings.dt);
-  const double element = settings.parameters.planet_radius * std::sqrt(4 * std::numbers::pi / 6) / settings.h_elem;
+  const double element =
+      settings.parameters.planet_radius * std::sqrt(4 * std::numbers::pi / 6) / settings.h_elem;
   return {.points = static_cast<std::int64_t>(columns * levels.cells()),
           .bytes = columns * numbers * (settings.single_precision ? 4 : 8),
           .horizontal_acoustic_courant = sphere ? reach * settings.nh_poly / element : 0,
@@ -127,10 +140,11 @@ Estimate estimate(const Settings& settings) {
 std::unique_ptr<driver::Model> make_model(const Settings& settings) {
   const double needed = estimate(settings).bytes;
   if (const auto free = static_cast<double>(free_device_bytes()); needed > free) {
-    throw MachineError(fmt::format("This grid needs {:.1f} GB of {}memory, and {:.1f} GB are free. Lower h_elem or z_elem.",
-                                   needed / 1e9, Backend::is_gpu() ? "GPU " : "", free / 1e9));
+    throw MachineError(
+        "This grid needs " + to_one_decimal(needed / 1e9) + " GB of " + (Backend::is_gpu() ? "GPU " : "") + "memory, and " + to_one_decimal(free / 1e9) + " GB are free. Lower h_elem or z_elem.");
   }
-  return settings.geometry == Geometry::sphere ? in_precision<ExtrudedGrid>(settings) : in_precision<ColumnGrid>(settings);
+  return settings.geometry == Geometry::sphere ? in_precision<ExtrudedGrid>(settings)
+                                               : in_precision<ColumnGrid>(settings);
 }
 
 }  // namespace meltemi::atmosphere

@@ -57,7 +57,8 @@ class Equations {
   void prepare_hyperdiffusion(const Hyperdiffusion& choice) {
     const double spacing = grid_.horizontal().mesh().element_length() / grid_.horizontal().degree();
     const double viscosity = choice.coefficient * std::pow(spacing, 3);
-    viscosities_ = {Real(viscosity), Real(viscosity / choice.prandtl_number), Real(choice.divergence_damping)};
+    viscosities_ = {Real(viscosity), Real(viscosity / choice.prandtl_number),
+                    Real(choice.divergence_damping)};
     laplacians_ = {make_field<Covariant12<Real>>(grid_.centers(), "Laplacians"),
                    make_field<Covariant3<Real>>(grid_.centers(), "Laplacian of vertical velocity"),
                    make_field(grid_.centers(), "Laplacian of static energy")};
@@ -65,10 +66,14 @@ class Equations {
 
   [[nodiscard]] meltemi::Upwinding upwinding() const {
     switch (settings_.energy_upwinding) {
-      case Upwinding::first_order: return meltemi::Upwinding::first_order;
-      case Upwinding::third_order: return meltemi::Upwinding::third_order;
-      case Upwinding::van_leer: return meltemi::Upwinding::van_leer;
-      default: return meltemi::Upwinding::none;
+      case Upwinding::first_order:
+        return meltemi::Upwinding::first_order;
+      case Upwinding::third_order:
+        return meltemi::Upwinding::third_order;
+      case Upwinding::van_leer:
+        return meltemi::Upwinding::van_leer;
+      default:
+        return meltemi::Upwinding::none;
     }
   }
 

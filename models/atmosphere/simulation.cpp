@@ -1,8 +1,7 @@
-#include <meltemi/models/atmosphere/simulation.hpp>
-
 #include <meltemi/core/meshes/cubed_sphere.hpp>
 #include <meltemi/core/reductions/reduce.hpp>
 #include <meltemi/models/atmosphere/initial/initial_state.hpp>
+#include <meltemi/models/atmosphere/simulation.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -15,7 +14,8 @@ driver::ImexTableau tableau_of(Stepper stepper) {
 }  // namespace
 
 Levels make_levels(const Settings& s) {
-  if (s.radiation == Radiation::gray && s.z_elem < 2) throw InputError("Gray radiation needs z_elem of at least 2.");
+  if (s.radiation == Radiation::gray && s.z_elem < 2)
+    throw InputError("Gray radiation needs z_elem of at least 2.");
   if (s.stretching == Stretching::uniform) return Levels::uniform(s.z_elem, s.z_max);
   if (s.stretching == Stretching::tanh) return Levels::tanh(s.z_elem, s.z_max, s.dz_bottom);
   return Levels::generalized_exponential(s.z_elem, s.z_max, s.dz_bottom, s.dz_top);

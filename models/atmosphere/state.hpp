@@ -6,7 +6,8 @@
 #include <meltemi/core/fields/field.hpp>
 
 /// Calls X(Grid) for each grid that the atmosphere is compiled for.
-#define MELTEMI_ATMOSPHERE_GRIDS(X) X(ExtrudedGrid<float>) X(ExtrudedGrid<double>) X(ColumnGrid<float>) X(ColumnGrid<double>)
+#define MELTEMI_ATMOSPHERE_GRIDS(X) \
+  X(ExtrudedGrid<float>) X(ExtrudedGrid<double>) X(ColumnGrid<float>) X(ColumnGrid<double>)
 
 namespace meltemi::atmosphere::impl {
 
@@ -16,7 +17,7 @@ struct State {
   using Real = typename Grid::Real;
   CenterField<Real, Grid> rho;
   CenterField<Covariant12<Real>, Grid> u;
-  CenterField<Real, Grid> energy;        ///< Internal, kinetic and potential, per volume.
+  CenterField<Real, Grid> energy;       ///< Internal, kinetic and potential, per volume.
   FaceField<Covariant3<Real>, Grid> w;  ///< Zero on the bottom and the top.
 
   [[nodiscard]] auto fields() const { return std::tie(rho, u, energy, w); }
@@ -25,8 +26,10 @@ struct State {
 template <class Grid>
 State<Grid> make_state(const Grid& grid) {
   using Real = typename Grid::Real;
-  return {make_field(grid.centers(), "density"), make_field<Covariant12<Real>>(grid.centers(), "horizontal velocity"),
-          make_field(grid.centers(), "energy"), make_field<Covariant3<Real>>(grid.faces(), "vertical velocity")};
+  return {make_field(grid.centers(), "density"),
+          make_field<Covariant12<Real>>(grid.centers(), "horizontal velocity"),
+          make_field(grid.centers(), "energy"),
+          make_field<Covariant3<Real>>(grid.faces(), "vertical velocity")};
 }
 
 /// A column stands at longitude and latitude 0.

@@ -3,16 +3,18 @@
 #include <meltemi/core/fields/state.hpp>
 #include <meltemi/core/geometry/metric.hpp>
 
-// Direct stiffness summation (DSS) makes a field continuous: all copies of a node that elements share become their
-// area-weighted mean. One thread gathers each point in a fixed order, so there are no atomics and the bits never vary.
-// Vectors are averaged in local components. On a column grid there is nothing to average.
+// Direct stiffness summation (DSS) makes a field continuous: all copies of a node that elements share become
+// their area-weighted mean. One thread gathers each point in a fixed order, so there are no atomics and the
+// bits never vary. Vectors are averaged in local components. On a column grid there is nothing to average.
 namespace meltemi {
 namespace impl {
 
 /// In terms of differences, so that equal copies stay exactly as they are.
 template <class Lanes, class Real, class Held>
 MELTEMI_INLINE void average(const NodeGroup<Real>& group, Held (&copy)[NodeGroup<Real>::size]) {
-  const auto pull = [&](int slot, int towards) { return Lanes(group.weight[slot]) * (copy[slot] - copy[towards]); };
+  const auto pull = [&](int slot, int towards) {
+    return Lanes(group.weight[slot]) * (copy[slot] - copy[towards]);
+  };
   if (group.copies == 2) {
     copy[0] = copy[1] = copy[0] + pull(1, 0);
     copy[2] = copy[3] = copy[2] + pull(3, 2);
@@ -35,7 +37,8 @@ struct Summation {
       return Point<Lanes, LoopShape, A::half>{&grid, v, group.node[slot], group.element[slot], grid.nodes, 0};
     };
     using Held = decltype(assignment.source.at(point(0)));
-    static_assert(!is_record<Held>, "A struct may hide vectors. List its members: dss(f.member(&S::a), f.member(&S::b)).");
+    static_assert(!is_record<Held>,
+                  "A struct may hide vectors. List its members: dss(f.member(&S::a), f.member(&S::b)).");
     Held values[slots];
     MELTEMI_UNROLL
     for (int slot = 0; slot < slots; ++slot) values[slot] = assignment.source.at(point(slot));
@@ -51,7 +54,8 @@ struct Summation {
   }
 
   template <class PointOf, Basis B, Axes A>
-  MELTEMI_INLINE static void average_vectors(const NodeGroup<Real>& group, [[maybe_unused]] const PointOf& point,
+  MELTEMI_INLINE static void average_vectors(const NodeGroup<Real>& group,
+                                             [[maybe_unused]] const PointOf& point,
                                              Vector<B, A, Lanes> (&values)[slots]) {
     if constexpr (B == Basis::local || A == Axes::vertical) {
       average<Lanes>(group, values);
@@ -63,7 +67,8 @@ struct Summation {
       };
       Vector<Basis::local, A, Lanes> turned[slots];
       MELTEMI_UNROLL
-      for (int slot = 0; slot < slots; ++slot) turned[slot] = in_basis<Basis::local>(on_surface(slot), values[slot]);
+      for (int slot = 0; slot < slots; ++slot)
+        turned[slot] = in_basis<Basis::local>(on_surface(slot), values[slot]);
       average<Lanes>(group, turned);
       MELTEMI_UNROLL
       for (int slot = 0; slot < slots; ++slot) values[slot] = in_basis<B>(on_surface(slot), turned[slot]);
@@ -91,7 +96,8 @@ void launch_summation(const Field<Value, Space>& first, std::string_view action,
   for_each_tile<LanesFor<Real, LoopShape>>(
       grid.context, {action, first.name(), visited * inspector.bytes()},
       {inspector.written_levels(), 1, static_cast<int>(groups.size())},
-      Summation<Real, LoopShape, Assignments...>{grid.tables, groups.data(), Tuple<Assignments...>(assignments...)});
+      Summation<Real, LoopShape, Assignments...>{grid.tables, groups.data(),
+                                                 Tuple<Assignments...>(assignments...)});
 }
 
 }  // namespace impl

@@ -4,8 +4,8 @@
 
 namespace meltemi::impl {
 
-/// Σ coefficient(k) · x[v + k] + constant, for k from Low to High: one row of a banded system in the unknown x.
-/// It is a number to the operators, so a linear expression of the unknown evaluates to its own matrix row.
+/// Σ coefficient(k) · x[v + k] + constant, for k from Low to High: one row of a banded system in the unknown
+/// x. It is a number to the operators, so a linear expression of the unknown evaluates to its own matrix row.
 template <class Lanes, int Low, int High, bool HasConstant>
 struct Affine {
   static constexpr int low = Low;
@@ -15,7 +15,9 @@ struct Affine {
   Lanes constant;
 
   [[nodiscard]] MELTEMI_INLINE static constexpr bool has(int k) { return k >= Low && k <= High; }
-  [[nodiscard]] MELTEMI_INLINE Lanes coefficient(int k) const { return has(k) ? band[has(k) ? k - Low : 0] : Lanes(0); }
+  [[nodiscard]] MELTEMI_INLINE Lanes coefficient(int k) const {
+    return has(k) ? band[has(k) ? k - Low : 0] : Lanes(0);
+  }
 
   MELTEMI_INLINE friend Affine operator*(const Lanes& factor, const Affine& a) {
     Affine result;
@@ -25,7 +27,9 @@ struct Affine {
     return result;
   }
   MELTEMI_INLINE friend Affine operator*(const Affine& a, const Lanes& factor) { return factor * a; }
-  MELTEMI_INLINE friend Affine operator/(const Affine& a, const Lanes& divisor) { return (Lanes(1) / divisor) * a; }
+  MELTEMI_INLINE friend Affine operator/(const Affine& a, const Lanes& divisor) {
+    return (Lanes(1) / divisor) * a;
+  }
   MELTEMI_INLINE friend Affine operator-(const Affine& a) { return Lanes(-1) * a; }
 
   MELTEMI_INLINE friend auto operator+(const Affine& a, const Lanes& b) {
@@ -51,13 +55,15 @@ template <class T>
 concept Row = is_affine<T>;
 
 template <Row A, Row B>
-using Spanning = Affine<decltype(A::constant), (A::low < B::low ? A::low : B::low), (A::high > B::high ? A::high : B::high),
-                        A::has_constant || B::has_constant>;
+using Spanning = Affine<decltype(A::constant), (A::low < B::low ? A::low : B::low),
+                        (A::high > B::high ? A::high : B::high), A::has_constant || B::has_constant>;
 
 template <Row A, Row B>
 MELTEMI_INLINE auto operator+(const A& a, const B& b) {
   // Absent terms are left out, since a compiler may not drop an added zero.
-  const auto sum = [](bool has_a, auto x, bool has_b, auto y) { return has_a && has_b ? x + y : (has_a ? x : y); };
+  const auto sum = [](bool has_a, auto x, bool has_b, auto y) {
+    return has_a && has_b ? x + y : (has_a ? x : y);
+  };
   Spanning<A, B> result;
   MELTEMI_UNROLL
   for (int k = result.low; k <= result.high; ++k) {

@@ -37,10 +37,12 @@ class AcrossColumns {
   int offset_[width_of<Lanes>];
 };
 
-/// Gaussian elimination without pivoting, for `Reach` bands on each side of the diagonal. Slot 0 holds the right-hand
-/// side and gets the solution; the next slots hold the bands from the lowest up, with zeros outside the matrix.
+/// Gaussian elimination without pivoting, for `Reach` bands on each side of the diagonal. Slot 0 holds the
+/// right-hand side and gets the solution; the next slots hold the bands from the lowest up, with zeros
+/// outside the matrix.
 template <int Reach, class Lanes, class Real>
-MELTEMI_INLINE void solve_banded(const AcrossColumns<Lanes>& columns, Real* slots, int slot_size, int levels) {
+MELTEMI_INLINE void solve_banded(const AcrossColumns<Lanes>& columns, Real* slots, int slot_size,
+                                 int levels) {
   constexpr int count = 2 * Reach + 2;
   struct Equation {
     Lanes item[count];
@@ -67,7 +69,8 @@ MELTEMI_INLINE void solve_banded(const AcrossColumns<Lanes>& columns, Real* slot
       const Lanes factor = row.item[1 + j];
       row.item[0] = row.item[0] - factor * earlier[j].item[0];
       MELTEMI_UNROLL
-      for (int t = 1; t <= Reach; ++t) row.item[1 + j + t] = row.item[1 + j + t] - factor * earlier[j].item[diagonal + t];
+      for (int t = 1; t <= Reach; ++t)
+        row.item[1 + j + t] = row.item[1 + j + t] - factor * earlier[j].item[diagonal + t];
     }
     const Lanes inverse = Lanes(1) / row.item[diagonal];
     MELTEMI_UNROLL

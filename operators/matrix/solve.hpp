@@ -40,17 +40,21 @@ MELTEMI_INLINE auto face_unknown() { return impl::make_expression(impl::Unknown<
 
 /// lower · x[v - 1] + diagonal · x[v] + upper · x[v + 1], without the terms that would leave the column.
 template <class Lower, class Diagonal, class Upper, impl::Operand X>
-MELTEMI_INLINE auto tridiagonal(const Lower& lower, const Diagonal& diagonal, const Upper& upper, const X& x) {
+MELTEMI_INLINE auto tridiagonal(const Lower& lower, const Diagonal& diagonal, const Upper& upper,
+                                const X& x) {
   return impl::operate(impl::TridiagonalProduct{}, x, lower, diagonal, upper);
 }
 
-/// In a column kernel, the value of the unknown that makes `residual` zero in each column. The residual is a number
-/// or a vertical vector, at the unknown's position. There is no pivoting, so the matrix should be diagonally dominant.
+/// In a column kernel, the value of the unknown that makes `residual` zero in each column. The residual is a
+/// number or a vertical vector, at the unknown's position. There is no pivoting, so the matrix should be
+/// diagonally dominant.
 template <class Real, class GridShape, bool Rehearsing, class Op, class... Args>
-MELTEMI_INLINE auto solve(const Column<Real, GridShape, Rehearsing>& column, const Expression<Op, Args...>& residual) {
+MELTEMI_INLINE auto solve(const Column<Real, GridShape, Rehearsing>& column,
+                          const Expression<Op, Args...>& residual) {
   using Lanes = impl::NativeLanes<Real>;
   constexpr Position position = Expression<Op, Args...>::position;
-  using Held = typename Column<Real, GridShape, Rehearsing>::template HeldAt<position, Expression<Op, Args...>>;
+  using Held =
+      typename Column<Real, GridShape, Rehearsing>::template HeldAt<position, Expression<Op, Args...>>;
   using Row = std::remove_cvref_t<decltype(impl::part(std::declval<Held&>(), 0))>;
   static_assert(impl::is_affine<Row> && impl::size_of<Held> == 1,
                 "solve() needs one equation for each level, in center_unknown() or face_unknown().");
@@ -70,8 +74,9 @@ MELTEMI_INLINE auto solve(const Column<Real, GridShape, Rehearsing>& column, con
     }
   });
   column.template each_column<impl::width_of<Lanes>>([&](int first) {
-    impl::solve_banded<reach>(impl::AcrossColumns<Lanes>(first, column.count(), column.pitch()), solution.data,
-                              solution.slot_size, column.cells() + (position == Position::face ? 1 : 0));
+    impl::solve_banded<reach>(impl::AcrossColumns<Lanes>(first, column.count(), column.pitch()),
+                              solution.data, solution.slot_size,
+                              column.cells() + (position == Position::face ? 1 : 0));
   });
   column.release(bands);
   return impl::make_expression(solution);

@@ -1,9 +1,8 @@
-#include <meltemi/operators/remap/remap.hpp>
-
 #include <numbers>
 
 #include <meltemi/layouts/launch/tiles.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
+#include <meltemi/operators/remap/remap.hpp>
 
 namespace meltemi {
 namespace {
@@ -41,7 +40,8 @@ struct Interpolate {
 }  // namespace
 
 template <class Real>
-Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places, Interpolation interpolation)
+Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
+                   Interpolation interpolation)
     : grid_(grid), places_(static_cast<int>(places.size())) {
   const GllRule rule(grid.degree() + 1);
   std::vector<int> elements;
@@ -51,7 +51,8 @@ Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates
     elements.push_back(place.element);
     for (const double xi : place.xi) {
       for (int j = 0; j < rule.points; ++j) {
-        weights.push_back(static_cast<Real>(interpolation == Interpolation::spectral ? rule.lagrange(j, xi) : hat(rule, j, xi)));
+        weights.push_back(static_cast<Real>(interpolation == Interpolation::spectral ? rule.lagrange(j, xi)
+                                                                                     : hat(rule, j, xi)));
       }
     }
   }
@@ -60,7 +61,8 @@ Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates
 }
 
 template <class Real>
-std::vector<Real> Remap<Real>::interpolate(impl::FieldUse use, const Strided<Real>& numbers, int levels) const {
+std::vector<Real> Remap<Real>::interpolate(impl::FieldUse use, const Strided<Real>& numbers,
+                                           int levels) const {
   const auto& grid = data_of(grid_);
   use.position = Position::none;  // any levels will do
   impl::Inspector("the remap", grid.identity, false).read(use);
@@ -78,7 +80,8 @@ std::vector<Real> Remap<Real>::interpolate(impl::FieldUse use, const Strided<Rea
 template class Remap<float>;
 template class Remap<double>;
 
-std::vector<Coordinates> longitude_latitude_places(std::span<const double> longitudes, std::span<const double> latitudes) {
+std::vector<Coordinates> longitude_latitude_places(std::span<const double> longitudes,
+                                                   std::span<const double> latitudes) {
   constexpr double degree = std::numbers::pi / 180;
   std::vector<Coordinates> places;
   for (const double latitude : latitudes) {

@@ -28,7 +28,8 @@ class Remap {
   }
 
  private:
-  [[nodiscard]] std::vector<Real> interpolate(impl::FieldUse use, const Strided<Real>& numbers, int levels) const;
+  [[nodiscard]] std::vector<Real> interpolate(impl::FieldUse use, const Strided<Real>& numbers,
+                                              int levels) const;
 
   HorizontalGrid<Real> grid_;
   int places_;
@@ -37,6 +38,7 @@ class Remap {
 };
 
 /// Every pair of a longitude and a latitude, both in degrees, as places; longitude varies fastest.
-std::vector<Coordinates> longitude_latitude_places(std::span<const double> longitudes, std::span<const double> latitudes);
+std::vector<Coordinates> longitude_latitude_places(std::span<const double> longitudes,
+                                                   std::span<const double> latitudes);
 
 }  // namespace meltemi

@@ -3,8 +3,8 @@
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/core/kernels/mappings.hpp>
 
-// Horizontal operators. Each acts within one element and one level, so its result needs a dss() to be continuous.
-// On fields and expressions they are lazy; on the locals of a fused kernel they act at once.
+// Horizontal operators. Each acts within one element and one level, so its result needs a dss() to be
+// continuous. On fields and expressions they are lazy; on the locals of a fused kernel they act at once.
 namespace meltemi {
 namespace impl {
 
@@ -71,7 +71,8 @@ struct Gradient {
   static constexpr bool spectral = true;
   template <class L>
   MELTEMI_INLINE auto operator()(const L& x) const {
-    static_assert(Number<typename L::Value>, "A gradient needs a number. Take one component of a vector or struct.");
+    static_assert(Number<typename L::Value>,
+                  "A gradient needs a number. Take one component of a vector or struct.");
     const auto d1 = derivative<0, Kind>(x);
     return make_vector<Covariant12>(d1, derivative<1, Kind>(x));
   }
@@ -92,8 +93,9 @@ struct SplitDivergence {
   static constexpr bool spectral = true;
   template <class V, class L>
   MELTEMI_INLINE auto operator()(const V& v, const L& x) const {
-    static_assert(Number<typename L::Value>, "split_div() takes a flux, and then the number that it carries.");
-    const auto flux = zip<V::half == nowhere ? L::half : V::half>(*v.element, AreaFlux{}, v);
+    static_assert(Number<typename L::Value>,
+                  "split_div() takes a flux, and then the number that it carries.");
+    const auto flux = zip < V::half == nowhere ? L::half : V::half > (*v.element, AreaFlux{}, v);
     const auto d1 = split_derivative<0>(flux, x);
     return operate(SumPerArea<true>{}, d1, split_derivative<1>(flux, x));
   }
@@ -156,7 +158,8 @@ MELTEMI_INLINE auto weak_div(const V& v) {
   return impl::operate(impl::Divergence<impl::Derivative::weak>{}, v);
 }
 
-/// The divergence of flux · x in split form, which also conserves the variance of x. For x = 1 it is weak_div(flux).
+/// The divergence of flux · x in split form, which also conserves the variance of x. For x = 1 it is
+/// weak_div(flux).
 template <impl::Operand V, class X>
 MELTEMI_INLINE auto split_div(const V& flux, const X& x) {
   return impl::operate(impl::SplitDivergence{}, flux, x);

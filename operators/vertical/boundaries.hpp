@@ -2,8 +2,8 @@
 
 #include <meltemi/core/broadcast/functions.hpp>
 
-// Boundary conditions for vertical operators. A datum may be a constant, a field on the surface, or an expression.
-// Where a vertical vector is due, a number stands for its upward component.
+// Boundary conditions for vertical operators. A datum may be a constant, a field on the surface, or an
+// expression. Where a vertical vector is due, a number stands for its upward component.
 namespace meltemi {
 namespace impl {
 
@@ -32,7 +32,8 @@ struct AtEnd {
   template <class At, class E>
   MELTEMI_INLINE auto operator()(const At& p, const E& x) const {
     static_assert(P != Position::none, "Say where to evaluate this, with at_centers() or at_faces().");
-    static_assert(At::GridShape::has_levels, "To fill a field on a surface from levels, use a column kernel or level().");
+    static_assert(At::GridShape::has_levels,
+                  "To fill a field on a surface from levels, use a column kernel or level().");
     using Real = typename At::Real;
     Point<Real, typename At::GridShape, half_of<P>> end{p.grid, 0, p.node, p.h, p.nodes, p.scratch_offset};
     if constexpr (Top) end.v = end.levels() - 1;

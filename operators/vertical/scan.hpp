@@ -29,16 +29,18 @@ MELTEMI_INLINE auto scan(const Column& column, const Step& step, const First& fi
 
 }  // namespace impl
 
-/// In a column kernel, carries a number from face to face, upwards. The bottom face takes `first`; each later face
-/// takes step(the face below, the values of `cells` in the cell between).
+/// In a column kernel, carries a number from face to face, upwards. The bottom face takes `first`; each later
+/// face takes step(the face below, the values of `cells` in the cell between).
 template <class Column, class Step, class First, class... Cells>
-MELTEMI_INLINE auto scan_up(const Column& column, const Step& step, const First& first, const Cells&... cells) {
+MELTEMI_INLINE auto scan_up(const Column& column, const Step& step, const First& first,
+                            const Cells&... cells) {
   return impl::scan<true>(column, step, first, cells...);
 }
 
 /// The same from the top face down.
 template <class Column, class Step, class First, class... Cells>
-MELTEMI_INLINE auto scan_down(const Column& column, const Step& step, const First& first, const Cells&... cells) {
+MELTEMI_INLINE auto scan_down(const Column& column, const Step& step, const First& first,
+                              const Cells&... cells) {
   return impl::scan<false>(column, step, first, cells...);
 }
 

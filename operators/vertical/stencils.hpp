@@ -3,8 +3,9 @@
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/operators/vertical/boundaries.hpp>
 
-// Second-order operators between centres and faces. Going to faces they need boundary conditions: one for both ends,
-// or the bottom's and then the top's. Going to centres they need none, but set_value() replaces the boundary face.
+// Second-order operators between centres and faces. Going to faces they need boundary conditions: one for
+// both ends, or the bottom's and then the top's. Going to centres they need none, but set_value() replaces
+// the boundary face.
 namespace meltemi {
 namespace impl {
 
@@ -17,7 +18,8 @@ MELTEMI_INLINE auto vertical_in(const P& p, const X& x) {
   }
 }
 
-// A rule says what it takes from each neighbour, how it combines the two, and which condition gives its result.
+// A rule says what it takes from each neighbour, how it combines the two, and which condition gives its
+// result.
 
 struct InterpolationRule {
   template <Position P>
@@ -100,21 +102,25 @@ struct TwoPointStencil {
                                  const BottomDatum& bottom, const TopDatum& top) const {
     const auto below = Rule::take(p.template shifted<-1>(), value_below);
     const auto above = Rule::take(p.template shifted<1>(), value_above);
-    const auto result = Rule::combine(p, outer_neighbour<Bottom, -1>(p, p.near_bottom(), below, above, bottom),
-                                      outer_neighbour<Top, 1>(p, p.near_top(), above, below, top));
-    return with_set_result<Top>(p, p.near_top(), with_set_result<Bottom>(p, p.near_bottom(), result, bottom), top);
+    const auto result =
+        Rule::combine(p, outer_neighbour<Bottom, -1>(p, p.near_bottom(), below, above, bottom),
+                      outer_neighbour<Top, 1>(p, p.near_top(), above, below, top));
+    return with_set_result<Top>(p, p.near_top(), with_set_result<Bottom>(p, p.near_bottom(), result, bottom),
+                                top);
   }
 
  private:
   /// The neighbour on the side of a boundary, replaced where the point lies at that boundary.
   template <Condition Kind, int Side, class P, class Mask, class Outer, class Inner, class Datum>
-  MELTEMI_INLINE static auto outer_neighbour([[maybe_unused]] const P& p, [[maybe_unused]] const Mask& at_boundary,
-                                             const Outer& outer, [[maybe_unused]] const Inner& inner,
+  MELTEMI_INLINE static auto outer_neighbour([[maybe_unused]] const P& p,
+                                             [[maybe_unused]] const Mask& at_boundary, const Outer& outer,
+                                             [[maybe_unused]] const Inner& inner,
                                              [[maybe_unused]] const Datum& datum) {
     using Lanes = typename P::Lanes;
     constexpr bool to_faces = P::position == Position::face;
     if constexpr (Kind == Condition::none) {
-      static_assert(!to_faces, "An operator from centres to faces needs boundary conditions, such as extrapolate().");
+      static_assert(!to_faces,
+                    "An operator from centres to faces needs boundary conditions, such as extrapolate().");
       return outer;
     } else if constexpr (Kind == Rule::template sets_result<P::position>) {
       return outer;
@@ -133,8 +139,9 @@ struct TwoPointStencil {
   }
 
   template <Condition Kind, class P, class Mask, class Result, class Datum>
-  MELTEMI_INLINE static auto with_set_result([[maybe_unused]] const P& p, [[maybe_unused]] const Mask& at_boundary,
-                                             const Result& result, [[maybe_unused]] const Datum& datum) {
+  MELTEMI_INLINE static auto with_set_result([[maybe_unused]] const P& p,
+                                             [[maybe_unused]] const Mask& at_boundary, const Result& result,
+                                             [[maybe_unused]] const Datum& datum) {
     if constexpr (Kind != Condition::none && Kind == Rule::template sets_result<P::position>) {
       return choose(at_boundary, in_basis_of<Result>(p, datum), result);
     } else {
@@ -176,8 +183,8 @@ MELTEMI_INLINE auto grad_z(const X& x, const Boundaries&... boundaries) {
   return impl::two_point<impl::GradientRule>(x, boundaries...);
 }
 
-/// The vertical divergence of a vector, or of an upward flux given as a number. Takes set_value(), set_divergence()
-/// or, going to faces, extrapolate().
+/// The vertical divergence of a vector, or of an upward flux given as a number. Takes set_value(),
+/// set_divergence() or, going to faces, extrapolate().
 template <impl::Operand V, class... Boundaries>
 MELTEMI_INLINE auto div_z(const V& v, const Boundaries&... boundaries) {
   return impl::two_point<impl::DivergenceRule>(v, boundaries...);

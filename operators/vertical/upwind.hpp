@@ -33,7 +33,8 @@ struct UpwindStencil {
 
     Lanes value = near;
     if (scheme == Upwinding::van_leer) {
-      const Lanes limited = near + Lanes(0.5) * (Lanes(1) - math::abs(speed) * dt) * monotone_slope(far, near, down);
+      const Lanes limited =
+          near + Lanes(0.5) * (Lanes(1) - math::abs(speed) * dt) * monotone_slope(far, near, down);
       value = select(lacks_far, near, select(lacks_beyond, parabola(far, near, down), limited));
     } else if (scheme == Upwinding::third_order) {
       const Lanes leaning = parabola(select(rises, far_above, far_below), down, near);
@@ -62,8 +63,8 @@ struct UpwindStencil {
 
 }  // namespace impl
 
-/// A number on centres, carried to faces against a vertical velocity there. The boundary faces take the nearest
-/// centre. Only van_leer uses the time step.
+/// A number on centres, carried to faces against a vertical velocity there. The boundary faces take the
+/// nearest centre. Only van_leer uses the time step.
 template <impl::Operand X, impl::Operand Velocity, class Seconds = float>
 MELTEMI_INLINE auto upwind(const X& x, const Velocity& velocity, Upwinding scheme, Seconds dt = 0) {
   using Real = typename impl::CommonReal<typename impl::OperandTraits<X>::Real,

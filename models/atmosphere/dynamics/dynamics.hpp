@@ -35,10 +35,11 @@ template <class Grid>
 void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Laplacians<Grid>& laplacians,
                         const Viscosities<typename Grid::Real>& nu);
 
-/// One Newton step over `span` seconds for sound, gravity and vertical advection, followed by the upwind correction
-/// for a time step of `dt`. Advances y, and sets the rates that did so.
+/// One Newton step over `span` seconds for sound, gravity and vertical advection, followed by the upwind
+/// correction for a time step of `dt`. Advances y, and sets the rates that did so.
 template <class Grid>
-void step_implicit_dynamics(const State<Grid>& rate, const State<Grid>& y, const Air<typename Grid::Real>& air,
-                            double span, meltemi::Upwinding upwinding, double dt);
+void step_implicit_dynamics(const State<Grid>& rate, const State<Grid>& y,
+                            const Air<typename Grid::Real>& air, double span, meltemi::Upwinding upwinding,
+                            double dt);
 
 }  // namespace meltemi::atmosphere::impl

@@ -41,9 +41,11 @@ struct ExplicitDynamics {
     const auto gradients = grad(K + phi_excess + air.cp / 2 * T_excess) +
                            air.cp / 2 * (theta_excess * grad(exner) - exner * grad(theta_excess));
     const auto vertical_vorticity = weak_curl(u) + contravariant(vertical(rotation));
-    const auto horizontal_vorticity = weak_curl(y.w) + curl_z(y.u, extrapolate()) + contravariant(horizontal(rotation));
-    element.store(dy.u, -gradients - cross(vertical_vorticity, u) -
-                            to_centers(cross(horizontal_vorticity, face_mass(y.rho) * y.w)) / (rho * jacobian()));
+    const auto horizontal_vorticity =
+        weak_curl(y.w) + curl_z(y.u, extrapolate()) + contravariant(horizontal(rotation));
+    element.store(dy.u,
+                  -gradients - cross(vertical_vorticity, u) -
+                      to_centers(cross(horizontal_vorticity, face_mass(y.rho) * y.w)) / (rho * jacobian()));
     element.store(dy.w, -interior(grad_z(kinetic_energy(y.u, y.w), extrapolate()) +
                                   cross(horizontal_vorticity, to_faces(contravariant(y.u), extrapolate()))));
   }
@@ -55,7 +57,8 @@ template <class Grid>
 void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
                            const Laplacians<Grid>& laplacians) {
-  for_each_element("explicit dynamics", y.rho.space().grid(), ExplicitDynamics<Grid>{dy, y, air, rotation, laplacians});
+  for_each_element("explicit dynamics", y.rho.space().grid(),
+                   ExplicitDynamics<Grid>{dy, y, air, rotation, laplacians});
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                                     \

@@ -16,7 +16,8 @@ struct SecondLaplacians {
     const auto u = element[first.u];
     element.store(dy.u, dy.u - nu.momentum * (nu.divergence_damping * grad_div(u) - curl_curl(u)));
     element.store(dy.energy, dy.energy - nu.scalars * weak_div(rho * grad(first.static_energy)));
-    element.store(dy.w, dy.w + interior(nu.momentum * (face_mass(rho * curl_curl(first.w)) / face_mass(rho))));
+    element.store(dy.w,
+                  dy.w + interior(nu.momentum * (face_mass(rho * curl_curl(first.w)) / face_mass(rho))));
   }
 };
 

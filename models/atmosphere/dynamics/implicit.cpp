@@ -35,11 +35,11 @@ struct ImplicitDynamics {
     // That leaves one equation, linearised about y, for the rate of the vertical velocity.
     const auto x = make_vector<Covariant3>(face_unknown());
     const auto force = -jump(phi_excess) - air.cp * faces(theta_excess) * jump(exner);
-    const auto pressure_rate = air.pressure_change(y.rho, K, rho_rate(y.w + span * x), energy_rate(y.w + span * x),
-                                                   to_centers(dot(y.w, x)));
+    const auto pressure_rate = air.pressure_change(y.rho, K, rho_rate(y.w + span * x),
+                                                   energy_rate(y.w + span * x), to_centers(dot(y.w, x)));
     const auto buoyancy_rate = air.cp * faces(T / exner) * faces(rho_rate(y.w + span * x)) * jump(exner);
-    const auto w_rate =
-        make_vector<Covariant3>(solve(column, x - force - span * (buoyancy_rate - jump(pressure_rate)) / faces(y.rho)));
+    const auto w_rate = make_vector<Covariant3>(
+        solve(column, x - force - span * (buoyancy_rate - jump(pressure_rate)) / faces(y.rho)));
 
     column.store(rate.w, w_rate);
     column.store(y.w, y.w + span * w_rate);
@@ -59,16 +59,18 @@ struct ImplicitDynamics {
 }  // namespace
 
 template <class Grid>
-void step_implicit_dynamics(const State<Grid>& rate, const State<Grid>& y, const Air<typename Grid::Real>& air,
-                            double span, meltemi::Upwinding upwinding, double dt) {
+void step_implicit_dynamics(const State<Grid>& rate, const State<Grid>& y,
+                            const Air<typename Grid::Real>& air, double span, meltemi::Upwinding upwinding,
+                            double dt) {
   using Real = typename Grid::Real;
-  for_each_column("implicit dynamics", y.rho.space().grid(),
-                  ImplicitDynamics<Grid>{rate, y, air, static_cast<Real>(span), upwinding, static_cast<Real>(dt)});
+  for_each_column(
+      "implicit dynamics", y.rho.space().grid(),
+      ImplicitDynamics<Grid>{rate, y, air, static_cast<Real>(span), upwinding, static_cast<Real>(dt)});
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                                              \
-  template void step_implicit_dynamics(const State<Grid>&, const State<Grid>&, const Air<Grid::Real>&, double, \
-                                       meltemi::Upwinding, double);
+#define MELTEMI_INSTANTIATE(Grid)                                                                      \
+  template void step_implicit_dynamics(const State<Grid>&, const State<Grid>&, const Air<Grid::Real>&, \
+                                       double, meltemi::Upwinding, double);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

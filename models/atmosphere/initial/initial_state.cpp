@@ -1,6 +1,5 @@
-#include <meltemi/models/atmosphere/initial/initial_state.hpp>
-
 #include <meltemi/models/atmosphere/air.hpp>
+#include <meltemi/models/atmosphere/initial/initial_state.hpp>
 #include <meltemi/models/atmosphere/initial/profiles.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 
@@ -19,7 +18,8 @@ struct InitialWeather {
         kind == InitialCondition::dry_baroclinic_wave ? baroclinic_wave(constants, deep, perturb, lon, lat, z)
         : kind == InitialCondition::decaying_profile  ? decaying_profile(constants, perturb, lon, z)
                                                       : isothermal_profile(constants, z);
-    return {Real(weather.temperature), Real(weather.pressure), {Real(weather.wind[0]), Real(weather.wind[1])}};
+    return {
+        Real(weather.temperature), Real(weather.pressure), {Real(weather.wind[0]), Real(weather.wind[1])}};
   }
 };
 
@@ -28,10 +28,11 @@ struct InitialWeather {
 template <class Grid>
 State<Grid> initial_state(const Grid& grid, const Settings& settings) {
   using Real = typename Grid::Real;
-  const InitialWeather<Real> profile{settings.parameters, settings.initial_condition, settings.deep_atmosphere,
-                                     settings.perturb_initstate};
+  const InitialWeather<Real> profile{settings.parameters, settings.initial_condition,
+                                     settings.deep_atmosphere, settings.perturb_initstate};
   const auto weather =
-      evaluate(grid.centers(), pointwise(profile, site_longitude<Grid>(), site_latitude<Grid>(), height()), "initial weather");
+      evaluate(grid.centers(), pointwise(profile, site_longitude<Grid>(), site_latitude<Grid>(), height()),
+               "initial weather");
   const auto T = weather.member(&Weather<Real>::temperature);
   const auto wind = weather.member(&Weather<Real>::wind);
   const Air<Real> air(settings.parameters);

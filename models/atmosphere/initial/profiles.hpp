@@ -48,14 +48,15 @@ MELTEMI_INLINE UV<double> wave_trigger(double lon, double lat, double z) {
   if (angle == 0 || angle >= reach) return {};
   const double taper = 1 - 3 * power<2>(z / top) + 2 * power<3>(z / top);
   const double phase = pi * angle / (2 * reach);
-  const double strength = 16 / (3 * std::numbers::sqrt3) * taper * power<3>(cos(phase)) * sin(phase) / sin(angle);
+  const double strength =
+      16 / (3 * std::numbers::sqrt3) * taper * power<3>(cos(phase)) * sin(phase) / sin(angle);
   return {strength * (sin(center_lat) * cos(lat) - cos(center_lat) * sin(lat) * cos_lon),
           strength * cos(center_lat) * sin(lon - center_lon)};
 }
 
 /// The balanced jets of Ullrich, Melvin, Jablonowski and Staniforth (2014).
-MELTEMI_INLINE Weather<double> baroclinic_wave(const Parameters& c, bool deep, bool perturb, double lon, double lat,
-                                               double z) {
+MELTEMI_INLINE Weather<double> baroclinic_wave(const Parameters& c, bool deep, bool perturb, double lon,
+                                               double lat, double z) {
   constexpr double T_equator = 310;
   constexpr double T_pole = 240;
   constexpr double T_mean = 275;
@@ -71,7 +72,8 @@ MELTEMI_INLINE Weather<double> baroclinic_wave(const Parameters& c, bool deep, b
   const double contrast = B - C * (power<3>(axis_distance) - 0.6 * power<5>(axis_distance));
 
   const double T = 1 / (r * r * ((1 + growth) / T_mean + contrast * (1 - 2 * s) * bell));
-  const double p = c.sea_level_pressure * exp(-c.gravity / c.gas_constant * (growth / lapse_rate + contrast * z * bell));
+  const double p =
+      c.sea_level_pressure * exp(-c.gravity / c.gas_constant * (growth / lapse_rate + contrast * z * bell));
   const double U = 3 * c.gravity / a * C * z * bell * T * (power<2>(axis_distance) - power<4>(axis_distance));
   const double spin = c.rotation_rate * a * axis_distance;
   const UV<double> jet{sqrt(spin * spin + a * axis_distance * U) - spin, 0};

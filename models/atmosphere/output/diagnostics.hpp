@@ -29,7 +29,8 @@ enum class Quantity : std::uint8_t {
   longwave_up,
 };
 
-/// Where a quantity is reported. `bottom` and `top` are faces for a flux; otherwise `bottom` is the lowest centre.
+/// Where a quantity is reported. `bottom` and `top` are faces for a flux; otherwise `bottom` is the lowest
+/// centre.
 enum class Extent : std::uint8_t { centers, bottom, top, total };
 
 struct Diagnostic {
@@ -42,7 +43,7 @@ Diagnostic diagnostic_named(const std::string& short_name);
 
 /// Fills `values` with a diagnostic of the state y. One at the bottom or the top is given on all levels.
 template <class Grid>
-void diagnose(const CenterField<typename Grid::Real, Grid>& values, Diagnostic diagnostic, const State<Grid>& y,
-              const Physics<Grid>& physics, const Parameters& parameters);
+void diagnose(const CenterField<typename Grid::Real, Grid>& values, Diagnostic diagnostic,
+              const State<Grid>& y, const Physics<Grid>& physics, const Parameters& parameters);
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,9 +1,8 @@
-#include <meltemi/models/atmosphere/output/probes.hpp>
-
 #include <functional>
 #include <numbers>
 
 #include <meltemi/core/reductions/reduce.hpp>
+#include <meltemi/models/atmosphere/output/probes.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -17,11 +16,17 @@ std::vector<double> evenly_spaced(double limit, int count) {
 }
 
 driver::Coordinate longitudes(const std::string& dimension, std::vector<double> degrees) {
-  return {{"lon", "Longitude", "longitude", "degrees_east"}, dimension, dimension == "lon" ? "X" : "", std::move(degrees)};
+  return {{"lon", "Longitude", "longitude", "degrees_east"},
+          dimension,
+          dimension == "lon" ? "X" : "",
+          std::move(degrees)};
 }
 
 driver::Coordinate latitudes(const std::string& dimension, std::vector<double> degrees) {
-  return {{"lat", "Latitude", "latitude", "degrees_north"}, dimension, dimension == "lat" ? "Y" : "", std::move(degrees)};
+  return {{"lat", "Latitude", "latitude", "degrees_north"},
+          dimension,
+          dimension == "lat" ? "Y" : "",
+          std::move(degrees)};
 }
 
 /// The mesh's own numbers, so that they do not depend on the model's precision.
@@ -31,8 +36,10 @@ void add_native_nodes(driver::OutputGrid& output, const HorizontalGrid<Real>& gr
   std::array<std::vector<double>, 2> degrees;
   for (int element = 0; element < grid.mesh().elements(); ++element) {
     for (int node = 0; node < rule.points * rule.points; ++node) {
-      const MeshPoint point = grid.mesh().at({element, {rule.node[node % rule.points], rule.node[node / rule.points]}});
-      for (int axis = 0; axis < 2; ++axis) degrees[axis].push_back(point.coordinates[axis] * 180 / std::numbers::pi);
+      const MeshPoint point =
+          grid.mesh().at({element, {rule.node[node % rule.points], rule.node[node / rule.points]}});
+      for (int axis = 0; axis < 2; ++axis)
+        degrees[axis].push_back(point.coordinates[axis] * 180 / std::numbers::pi);
     }
   }
   output.dimensions.push_back({"node", degrees[0].size()});
@@ -92,7 +99,8 @@ class FieldProbe final : public driver::Probe {
     const std::size_t columns = by_column.size() / levels;
     std::vector<double> by_level(by_column.size());
     for (std::size_t column = 0; column < columns; ++column) {
-      for (std::size_t v = 0; v < levels; ++v) by_level[v * columns + column] = by_column[column * levels + v];
+      for (std::size_t v = 0; v < levels; ++v)
+        by_level[v * columns + column] = by_column[column * levels + v];
     }
     return by_level;
   }
@@ -109,7 +117,8 @@ class FieldProbe final : public driver::Probe {
 
 class TotalProbe final : public driver::Probe {
  public:
-  TotalProbe(std::function<double()> compute, Reduction reduction) : compute_(std::move(compute)), reduction_(reduction) {}
+  TotalProbe(std::function<double()> compute, Reduction reduction)
+      : compute_(std::move(compute)), reduction_(reduction) {}
 
   [[nodiscard]] const driver::OutputGrid& grid() const override { return grid_; }
 
@@ -145,7 +154,8 @@ std::unique_ptr<driver::Probe> ProbeMaker<Grid>::make(const std::string& short_n
   const Diagnostic diagnostic = diagnostic_named(short_name);
   const Grid& grid = y_.rho.space().grid();
   if (workspace_.empty()) workspace_ = make_field(grid.centers(), "diagnostic");
-  const auto compute = [diagnostic, values = workspace_, y = y_, physics = physics_, parameters = settings_.parameters] {
+  const auto compute = [diagnostic, values = workspace_, y = y_, physics = physics_,
+                        parameters = settings_.parameters] {
     diagnose<Grid>(values, diagnostic, y, physics, parameters);
   };
   if (diagnostic.extent == Extent::total) {

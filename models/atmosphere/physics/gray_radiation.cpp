@@ -27,7 +27,9 @@ struct GrayRadiation {
   MELTEMI_INLINE auto longwave_depth(const auto& sigma, const auto& d_sigma) const {
     return 1.66 * (7.2 - 5.4 * physics.ground.sine_squared) * (0.2 + 3.2 * power<3>(sigma)) * d_sigma;
   }
-  MELTEMI_INLINE static auto shortwave_depth(const auto& sigma, const auto& d_sigma) { return 0.44 * sigma * d_sigma; }
+  MELTEMI_INLINE static auto shortwave_depth(const auto& sigma, const auto& d_sigma) {
+    return 0.44 * sigma * d_sigma;
+  }
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto T = column[air.temperature(y.energy / y.rho, kinetic_energy(y.u, y.w))];
@@ -36,7 +38,9 @@ struct GrayRadiation {
     // Each face has two nearest centres. Through them T is linear in height, and p a power of T.
     const auto step = [](const auto& x) { return component<0>(grad_z(x, extrapolate())); };
     const auto rise = [&](const auto& x) { return extend_interior(step(x)); };
-    const auto lower = [&](const auto& x) { return extend_interior(to_faces(x, extrapolate()) - 0.5 * step(x)); };
+    const auto lower = [&](const auto& x) {
+      return extend_interior(to_faces(x, extrapolate()) - 0.5 * step(x));
+    };
     const auto fraction = column[(height() - lower(at_centers(height()))) / rise(at_centers(height()))];
     const auto warming = column[rise(T) / lower(T)];
     const auto exponent = where(abs(warming) < 1e-20, fraction, log1p(fraction * warming) / log1p(warming));
@@ -47,7 +51,8 @@ struct GrayRadiation {
     const auto d_sigma = column[abs(component<0>(grad_z(p_face))) / at_bottom(p_face)];
     const auto sigma_top = top_layer * at_top(p_face) / at_bottom(p_face);
 
-    // Within a layer, emission is linear in optical depth: its mean gives the even part, its slope the odd part.
+    // Within a layer, emission is linear in optical depth: its mean gives the even part, its slope the odd
+    // part.
     const auto depth = column[max(longwave_depth(sigma, d_sigma), 1e-30)];
     const auto absorption = column[-expm1(-depth)];
     const auto even = absorption * to_centers(B);
@@ -55,15 +60,18 @@ struct GrayRadiation {
     const auto from_top_layer = -expm1(-longwave_depth(sigma_top / 2, sigma_top)) * at_top(B);
     const auto from_ground = stefan_boltzmann * power<4>(physics.ground.temperature);
     const auto& fluxes = physics.radiation;
-    column.store(fluxes.longwave_up, scan_up(column, ThroughLayer{}, from_ground, 1 - absorption, even + odd));
-    column.store(fluxes.longwave_down, scan_down(column, ThroughLayer{}, from_top_layer, 1 - absorption, even - odd));
+    column.store(fluxes.longwave_up,
+                 scan_up(column, ThroughLayer{}, from_ground, 1 - absorption, even + odd));
+    column.store(fluxes.longwave_down,
+                 scan_down(column, ThroughLayer{}, from_top_layer, 1 - absorption, even - odd));
 
     const auto cos_zenith = 0.5 * (1 + 0.3 * (1 - 3 * physics.ground.sine_squared));
     const auto sunlight = 680 * cos_zenith * exp(-shortwave_depth(sigma_top / 2, sigma_top) / cos_zenith);
-    const auto down = scan_down(column, ThroughLayer{}, sunlight, exp(-shortwave_depth(sigma, d_sigma) / cos_zenith));
+    const auto down =
+        scan_down(column, ThroughLayer{}, sunlight, exp(-shortwave_depth(sigma, d_sigma) / cos_zenith));
     column.store(fluxes.shortwave_down, down);
-    column.store(fluxes.shortwave_up,
-                 scan_up(column, ThroughLayer{}, albedo * at_bottom(down), exp(-2 * shortwave_depth(sigma, d_sigma))));
+    column.store(fluxes.shortwave_up, scan_up(column, ThroughLayer{}, albedo * at_bottom(down),
+                                              exp(-2 * shortwave_depth(sigma, d_sigma))));
   }
 };
 
@@ -73,10 +81,11 @@ template <class Grid>
 void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y, const Settings& settings) {
   using Real = typename Grid::Real;
   const Parameters& parameters = settings.parameters;
-  for_each_column("gray radiation", y.rho.space().grid(),
-                  GrayRadiation<Grid>{physics, y, Air<Real>(parameters), static_cast<Real>(parameters.stefan_boltzmann),
-                                      static_cast<Real>(parameters.surface_albedo),
-                                      Real(settings.add_isothermal_boundary_layer ? 1 : 0)});
+  for_each_column(
+      "gray radiation", y.rho.space().grid(),
+      GrayRadiation<Grid>{physics, y, Air<Real>(parameters), static_cast<Real>(parameters.stefan_boltzmann),
+                          static_cast<Real>(parameters.surface_albedo),
+                          Real(settings.add_isothermal_boundary_layer ? 1 : 0)});
 }
 
 #define MELTEMI_INSTANTIATE(Grid) \

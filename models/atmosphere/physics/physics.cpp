@@ -1,9 +1,8 @@
-#include <meltemi/models/atmosphere/physics/physics.hpp>
-
 #include <numbers>
 
 #include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/kernels/column.hpp>
+#include <meltemi/models/atmosphere/physics/physics.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -22,7 +21,8 @@ struct BulkFluxes {
     const auto T = column[air.temperature(y.energy / y.rho, kinetic_energy(y.u, y.w))];
     const auto rho_ground = y.rho * T / T_ground * exp(2 * air.geopotential() / (air.R * (T + T_ground)));
     const auto mass_exchange = column[rho_ground * exchange_coefficient * max(sqrt(norm_squared(y.u)), 1)];
-    column.store(physics.surface.heat, at_bottom(mass_exchange * (air.cp * (T_ground - T) - air.geopotential())));
+    column.store(physics.surface.heat,
+                 at_bottom(mass_exchange * (air.cp * (T_ground - T) - air.geopotential())));
     column.store(physics.surface.momentum, at_bottom(-mass_exchange * local(y.u)));
   }
 };
@@ -73,12 +73,14 @@ Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
   constexpr double warm_belt = 26 * std::numbers::pi / 180;
   const auto latitudes = evaluate(grid.surface(), site_latitude<Grid>());
   Physics<Grid> physics;
-  physics.ground = {evaluate(grid.surface(), 271 + 29 * exp(-0.5 * power<2>(latitudes / warm_belt)), "ground temperature"),
-                    evaluate(grid.surface(), power<2>(sin(latitudes)), "sine of latitude squared")};
+  physics.ground = {
+      evaluate(grid.surface(), 271 + 29 * exp(-0.5 * power<2>(latitudes / warm_belt)), "ground temperature"),
+      evaluate(grid.surface(), power<2>(sin(latitudes)), "sine of latitude squared")};
   physics.energy_received = make_field(grid.surface(), "energy received");
   if (settings.radiation == Radiation::gray) {
     physics.radiation = {make_field(grid.faces(), "longwave up"), make_field(grid.faces(), "longwave down"),
-                         make_field(grid.faces(), "shortwave up"), make_field(grid.faces(), "shortwave down")};
+                         make_field(grid.faces(), "shortwave up"),
+                         make_field(grid.faces(), "shortwave down")};
   }
   if (settings.surface_fluxes) {
     physics.surface = {make_field(grid.surface(), "surface heat flux"),
@@ -92,7 +94,8 @@ void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y, c
   using Real = typename Grid::Real;
   const Parameters& parameters = settings.parameters;
   for_each_column("surface fluxes", y.rho.space().grid(),
-                  BulkFluxes<Grid>{physics, y, Air<Real>(parameters), static_cast<Real>(parameters.exchange_coefficient)});
+                  BulkFluxes<Grid>{physics, y, Air<Real>(parameters),
+                                   static_cast<Real>(parameters.exchange_coefficient)});
 }
 
 template <class Grid>

@@ -9,8 +9,8 @@ namespace meltemi::driver {
 
 /// Advances dy/dt = E(y) + I(y). The equations supply three functions:
 ///   explicit_tendency(dy, y)      sets dy = E(y), without DSS;
-///   implicit_step(rate, y, span)  solves rate = I(y + span · rate), then adds span · rate to y; span may be 0;
-///   make_implicit_rate()          allocates such a rate, leaving empty the fields that I does not change.
+///   implicit_step(rate, y, span)  solves rate = I(y + span · rate), then adds span · rate to y; span may be
+///   0; make_implicit_rate()          allocates such a rate, leaving empty the fields that I does not change.
 /// The implicit step must keep a continuous state continuous.
 template <StateVector State>
 class ImexStepper {
@@ -46,7 +46,8 @@ class ImexStepper {
   [[nodiscard]] StateSum<State> row_sum(int row, const State& y, double dt) const {
     StateSum<State> sum(y);
     for (int j = 0; j < row; ++j) {
-      sum.add(dt * tableau_.explicit_rows[row][j], explicit_[j]).add(dt * tableau_.implicit_rows[row][j], implicit_[j]);
+      sum.add(dt * tableau_.explicit_rows[row][j], explicit_[j])
+          .add(dt * tableau_.implicit_rows[row][j], implicit_[j]);
     }
     return sum;
   }

@@ -5,8 +5,8 @@
 
 namespace meltemi::driver {
 
-/// An implicit-explicit Runge-Kutta scheme. Row i gives stage i from the tendencies of the stages up to it; the row
-/// after the last stage holds the weights.
+/// An implicit-explicit Runge-Kutta scheme. Row i gives stage i from the tendencies of the stages up to it;
+/// the row after the last stage holds the weights.
 struct ImexTableau {
   static constexpr int most_stages = 4;
   using Rows = std::array<std::array<double, most_stages>, most_stages + 1>;

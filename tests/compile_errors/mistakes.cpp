@@ -1,0 +1,24 @@
+// Each mistake must fail to compile, with the message that CMakeLists.txt names. Without one, this file
+// compiles.
+#include <meltemi/operators/operators.hpp>
+
+using namespace meltemi;
+
+void use(const ColumnGrid<double>& grid, [[maybe_unused]] const ColumnGrid<float>& single) {
+  const auto center = make_field(grid.centers());
+  const auto face = make_field(grid.faces());
+  const auto wind = make_field<UV<double>>(grid.centers());
+#if defined(MISSING_BOUNDARY)
+  assign(face, to_faces(center));
+#elif defined(MISSING_BOUNDARY_LATE)
+  assign(face, div_z(height()));
+#elif defined(CENTER_WITH_FACE)
+  assign(center, center + face);
+#elif defined(WRONG_BASIS)
+  assign(wind, wind + covariant(wind));
+#elif defined(MIXED_PRECISION)
+  assign(center, center + make_field(single.centers()));
+#else
+  assign(face, to_faces(center + norm_squared(wind), extrapolate()));
+#endif
+}

@@ -1,0 +1,259 @@
+#include <numbers>
+
+#include <meltemi/models/atmosphere/atmosphere.hpp>
+#include <meltemi/models/atmosphere/initial/profiles.hpp>
+#include <meltemi/models/atmosphere/simulation.hpp>
+
+#include "support/fields.hpp"
+
+namespace meltemi::tests {
+namespace {
+
+using atmosphere::Settings;
+using atmosphere::settings_from_yaml;
+using Sphere = ExtrudedGrid<double>;
+
+Settings wave(const std::string& more = "") {
+  return settings_from_yaml(
+      "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, "
+      "disable_surface_flux_tendency: true, " +
+      more + "}");
+}
+
+std::unique_ptr<driver::Model> after_steps(const Settings& settings, int steps) {
+  auto model = atmosphere::make_model(settings);
+  for (int step = 0; step < steps; ++step) model->step(step * settings.dt);
+  return model;
+}
+
+std::vector<double> snapshot(driver::Model& model, const std::string& name, bool native = true) {
+  const auto probe = model.probe(name, driver::Reduction::snapshot, {.native = native, .points = {}});
+  probe->sample();
+  return probe->take();
+}
+
+double largest(const std::vector<double>& values) {
+  double result = 0;
+  for (const double x : values) result = std::isnan(x) ? x : std::max(result, std::abs(x));
+  return result;
+}
+
+/// The two-stream equations have this solution when the net flux is the same at all heights.
+struct GrayEquilibrium {
+  static constexpr double mu = 0.65, stefan_boltzmann = 5.67e-8;
+
+  static double depth(double s) { return 1.66 * 7.2 * (0.2 * s + 0.8 * std::pow(s, 4)); }
+  static double sunlight(double s) {
+    return 442 * (std::exp(-0.22 * s * s / mu) - 0.38 * std::exp(-0.22 / mu - 0.44 * (1 - s * s)));
+  }
+  static double sunlight_integral(double sigma) {
+    double total = 0;
+    for (int k = 0; k < 1000; ++k) {
+      total += sunlight(sigma * (k + 0.5) / 1000) * (depth(sigma * (k + 1) / 1000) - depth(sigma * k / 1000));
+    }
+    return total;
+  }
+  static double temperature(double s) {
+    const double net =
+        (2 * stefan_boltzmann * std::pow(300, 4) - sunlight(0) - sunlight(1) - sunlight_integral(1)) /
+        (2 + depth(1));
+    const double slope = (sunlight(s + 1e-6) - sunlight(s - 1e-6)) / (depth(s + 1e-6) - depth(s - 1e-6));
+    return std::pow(
+        (sunlight(0) + net * (1 + depth(s)) + sunlight_integral(s) - slope) / (2 * stefan_boltzmann), 0.25);
+  }
+};
+
+TEST(GrayColumnAnalytic, ReachesRadiativeEquilibriumOnBothGrids) {
+  ASSERT_NEAR(GrayEquilibrium::temperature(0.5), 251.56, 0.01);
+  for (const std::string grid : {"z_elem: 70, z_max: 70000, dz_bottom: 100, dz_top: 10000",
+                                 "z_elem: 50, z_max: 60000, dz_bottom: 30, dt_rad: 3hours"}) {
+    SCOPED_TRACE(grid);
+    const Settings settings = settings_from_yaml(
+        "{config: column, FLOAT_TYPE: Float64, initial_condition: IsothermalProfile, "
+        "rad: gray, dt: 3hours, disable_surface_flux_tendency: true, " +
+        grid + "}");
+    const driver::Budget start = after_steps(settings, 0)->budget();
+    const auto model = after_steps(settings, 654 * 8);
+    const std::vector<double> T = snapshot(*model, "ta"), p = snapshot(*model, "pfull");
+    const double ps = snapshot(*model, "ps").at(0);
+    for (std::size_t k = 0; k < T.size(); ++k)
+      EXPECT_NEAR(T[k], GrayEquilibrium::temperature(p[k] / ps), 0.5) << k;
+    for (const auto& [name, flux] :
+         {std::pair{"rlut", 166.75}, {"rlds", 462.06}, {"rsds", 315.09}, {"rsut", 77.11}}) {
+      EXPECT_NEAR(snapshot(*model, name).at(0), flux, 0.3) << name;
+    }
+    EXPECT_NEAR(model->budget().mass / start.mass, 1, 1e-12);
+    EXPECT_NEAR(model->budget().energy / start.energy, 1, 1e-12);
+  }
+}
+
+TEST(WaveUnit, TheJetHasItsPublishedValues) {
+  for (const auto& [deep, T, p, u] :
+       {std::tuple{false, 229.704, 26239.2, 27.892}, {true, 229.001, 26251.1, 27.811}}) {
+    const auto weather = atmosphere::impl::baroclinic_wave({}, deep, false, 0, std::numbers::pi / 4, 10000);
+    EXPECT_NEAR(weather.temperature, T, 1e-3);
+    EXPECT_NEAR(weather.pressure, p, 0.1);
+    EXPECT_NEAR(weather.wind[0], u, 1e-3);
+  }
+  const auto model = after_steps(wave("h_elem: 2, z_elem: 30, dz_bottom: 100"), 0);
+  EXPECT_THAT(snapshot(*model, "ps", false), testing::Each(testing::DoubleNear(101325, 0.1)));
+}
+
+TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
+  for (const std::string more :
+       {"", "deep_atmosphere: false, nh_poly: 4, ode_algo: ARS222",
+        "nh_poly: 2, ode_algo: SSP333, z_stretch: false, energy_q_tot_upwinding: third_order",
+        "rad: gray, dt_rad: 1hours"}) {
+    Settings settings = wave("h_elem: 3, " + more);
+    settings.surface_fluxes = settings.radiation == atmosphere::Radiation::gray;
+    const driver::Budget start = after_steps(settings, 0)->budget();
+    const driver::Budget end = after_steps(settings, 50)->budget();
+    EXPECT_NEAR(end.mass / start.mass, 1, 1e-14) << more;
+    EXPECT_NEAR(end.energy / start.energy, 1, 1e-14) << more;
+  }
+}
+
+TEST(WaveConvergence, TheUnperturbedJetBecomesSteadyAsTheGridIsRefined) {
+  const auto spurious_wind = [](int refinement) {
+    Settings settings = wave("deep_atmosphere: false, perturb_initstate: false, z_stretch: false");
+    settings.h_elem = 3 * refinement;
+    settings.z_elem = 15 * refinement;
+    settings.dt /= refinement;
+    return largest(snapshot(*after_steps(settings, 27 * refinement), "va"));
+  };
+  EXPECT_GT(std::log2(spurious_wind(1) / spurious_wind(2)), 1.8);
+}
+
+TEST(AtmosphereProperty, ASphereAtRestDoesWhatOneColumnDoes) {
+  const std::string common = "{FLOAT_TYPE: Float64, perturb_initstate: false, deep_atmosphere: false, ";
+  const auto sphere =
+      after_steps(settings_from_yaml(common + "h_elem: 1, disable_surface_flux_tendency: true}"), 10);
+  const auto column =
+      after_steps(settings_from_yaml(common + "config: column, disable_surface_flux_tendency: true}"), 10);
+  EXPECT_LT(largest(snapshot(*sphere, "ua")), 1e-10);
+  for (const std::string name : {"ta", "rhoa"}) {
+    const std::vector<double> profile = snapshot(*column, name);
+    EXPECT_LT(relative_error(snapshot(*sphere, name),
+                             tabulate(960, [&](std::size_t k) { return profile[k / 96]; })),
+              1e-13)
+        << name;
+  }
+}
+
+TEST(AtmosphereProperty, BitsDoNotDependOnTiling) {
+  for (const std::string more : {"z_elem: 33", "z_elem: 5, nh_poly: 4"}) {
+    const Settings settings = wave("h_elem: 2, rad: gray, " + more);
+    const auto hashes = [&](const DeviceLimits& limits) {
+      atmosphere::impl::Simulation simulation(atmosphere::impl::make_grid<Sphere>(Context(limits), settings),
+                                              settings);
+      for (int step = 0; step < 3; ++step) simulation.step();
+      std::vector<std::uint64_t> result;
+      for_each_field([&](const auto& field) { result.push_back(hash_of(field)); }, simulation.state());
+      return result;
+    };
+    const auto expected = hashes(DeviceLimits::cpu());
+    EXPECT_EQ(hashes(DeviceLimits::cuda()), expected) << more;
+    EXPECT_EQ(hashes(cramped_limits()), expected) << more;
+  }
+}
+
+// The table holds every 41st point of a CPU run. MELTEMI_RENEW=1 writes it again.
+TEST(AtmosphereRegression, EveryBackEndGivesTheCpuStateAfterTwentySteps) {
+  const std::string path = MELTEMI_TESTS_DIR "/models/atmosphere/wave_on_cpu.csv";
+  const auto model = after_steps(wave("h_elem: 3"), 20);
+  std::map<std::string, std::vector<double>> state;
+  for (const std::string name : {"rhoa", "ta", "ua", "va", "wa"}) {
+    const std::vector<double> all = snapshot(*model, name);
+    state[name] = tabulate(all.size() / 41, [&](std::size_t k) { return all[41 * k]; });
+  }
+  if (std::getenv("MELTEMI_RENEW") != nullptr) write_table(path, state);
+  for (const auto& [name, values] : state)
+    EXPECT_LT(relative_error(values, Table(path)[name]), 1e-10) << name;
+}
+
+// The model's kernels are the heaviest there are: the most registers and the most scratch.
+TEST(AtmosphereLarge, StepsAtAnyLevelCount) {
+  for (const int levels : {2, 63, 64, 65, 70, 257, 1024, 1025, 4096}) {
+    const Settings settings =
+        wave("h_elem: 1, z_stretch: false, rad: gray, z_elem: " + std::to_string(levels));
+    const driver::Budget start = after_steps(settings, 0)->budget();
+    const auto model = after_steps(settings, 1);
+    EXPECT_NEAR(model->budget().energy / start.energy, 1, 1e-13) << levels;
+    EXPECT_THAT(largest(snapshot(*model, "va")), testing::AllOf(testing::Gt(1e-3), testing::Lt(5))) << levels;
+  }
+}
+
+TEST(AtmosphereUnit, SinglePrecisionFollowsDouble) {
+  Settings settings = wave("h_elem: 3");
+  const auto exact = after_steps(settings, 20);
+  settings.single_precision = true;
+  const auto rounded = after_steps(settings, 20);
+  for (const std::string name : {"ta", "rhoa", "ua"})
+    EXPECT_LT(relative_error(snapshot(*rounded, name), snapshot(*exact, name)), 1e-4) << name;
+}
+
+TEST(AtmosphereUnit, ABlowUpIsFoundAndPlaced) {
+  Settings settings = wave("h_elem: 3");
+  EXPECT_FALSE(after_steps(settings, 1)->find_blow_up());
+  settings.dt = std::chrono::hours(24);
+  EXPECT_THAT(after_steps(settings, 20)->find_blow_up().value_or(""),
+              testing::ContainsRegex("density .* level .* latitude"));
+}
+
+TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
+  const Settings settings = wave("h_elem: 1, rad: gray, dt_rad: 400secs");
+  const auto model = atmosphere::make_model(settings);
+  for (const driver::Variable& variable : model->facts().variables) {
+    using driver::Reduction;
+    const driver::OutputPlaces nodes{.native = true, .points = {}};
+    const std::array probes{model->probe(variable.short_name, Reduction::average, nodes),
+                            model->probe(variable.short_name, Reduction::minimum, nodes),
+                            model->probe(variable.short_name, Reduction::maximum, nodes)};
+    std::array<std::vector<double>, 2> samples;
+    for (auto& sample : samples) {
+      model->step({});
+      sample = snapshot(*model, variable.short_name);
+      for (const auto& probe : probes) probe->sample();
+    }
+    const auto expected = [&](double (*reduce)(double, double)) {
+      return tabulate(samples[0].size(), [&](std::size_t k) { return reduce(samples[0][k], samples[1][k]); });
+    };
+    EXPECT_LT(relative_error(probes[0]->take(), expected([](double a, double b) { return (a + b) / 2; })),
+              1e-14)
+        << variable.short_name;
+    EXPECT_EQ(probes[1]->take(), expected([](double a, double b) { return std::min(a, b); }))
+        << variable.short_name;
+    EXPECT_EQ(probes[2]->take(), expected([](double a, double b) { return std::max(a, b); }))
+        << variable.short_name;
+  }
+}
+
+TEST(AtmosphereUnit, DiagnosticsObeyTheirDefinitions) {
+  const auto model = after_steps(wave("h_elem: 12, deep_atmosphere: false, perturb_initstate: false"), 0);
+  const auto T = snapshot(*model, "ta"), p = snapshot(*model, "pfull"), z = snapshot(*model, "zg"),
+             u = snapshot(*model, "ua");
+  const auto expect = [&](const std::string& name, std::size_t count, const auto& formula) {
+    EXPECT_LT(relative_error(snapshot(*model, name), tabulate(count, formula)), 1e-13) << name;
+  };
+  expect("rhoa", T.size(), [&](std::size_t k) { return p[k] / (287 * T[k]); });
+  expect("thetaa", T.size(), [&](std::size_t k) { return T[k] * std::pow(1e5 / p[k], 2.0 / 7); });
+  expect("ha", T.size(), [&](std::size_t k) { return 1004.5 * (T[k] - 273.16); });
+  expect("msea", T.size(), [&](std::size_t k) { return 1004.5 * (T[k] - 273.16) + 9.81 * z[k]; });
+  expect("ke", T.size(), [&](std::size_t k) { return u[k] * u[k] / 2; });
+  expect("tas", T.size() / 10, [&](std::size_t k) { return T[k]; });
+
+  // For a zonal wind, the vorticity is -d(u cos φ)/dφ / (a cos φ).
+  const auto grid = model->probe("rv", driver::Reduction::snapshot, {.native = true, .points = {}})->grid();
+  const std::vector<double>& degrees = grid.coordinates.back().values;
+  const auto vorticity = tabulate(T.size(), [&](std::size_t k) {
+    const double lat = std::clamp(degrees[k % degrees.size()], -89.0, 89.0) * std::numbers::pi / 180;
+    const auto spin = [&](double at) {
+      return atmosphere::impl::baroclinic_wave({}, false, false, 0, at, z[k]).wind[0] * std::cos(at);
+    };
+    return -(spin(lat + 1e-5) - spin(lat - 1e-5)) / (2e-5 * 6.371e6 * std::cos(lat));
+  });
+  EXPECT_LT(relative_error(snapshot(*model, "rv"), vorticity), 0.05);
+}
+
+}  // namespace
+}  // namespace meltemi::tests
