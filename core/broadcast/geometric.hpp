@@ -22,6 +22,13 @@ struct JacobianOf {
   }
 };
 
+struct PerJacobian {
+  template <class P, class X>
+  MELTEMI_INLINE auto operator()(const P& p, const X& x) const {
+    return inverse_jacobian_at(p) * x;
+  }
+};
+
 template <Basis To>
 struct InBasis {
   template <class P, class V>
@@ -84,6 +91,11 @@ MELTEMI_INLINE auto radius_ratio() {
 }
 /// Volume per unit of the reference coordinates.
 MELTEMI_INLINE auto jacobian() { return impl::make_expression(impl::JacobianOf{}); }
+/// Its inverse is tabulated, so dividing by it costs no division.
+template <class X>
+MELTEMI_INLINE auto operator/(const X& x, const Expression<impl::JacobianOf>& /*jacobian*/) {
+  return impl::operate(impl::PerJacobian{}, x);
+}
 /// In radians, from -π to π; 0 at the poles.
 MELTEMI_INLINE auto longitude() {
   return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::first_coordinate>{});

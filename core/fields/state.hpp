@@ -54,9 +54,16 @@ struct WeightedSum {
     const auto start = base(p);
     // The small increments are summed first, so that only one addition rounds at the size of the base.
     auto change = zero_like<Lanes>(start);
-    MELTEMI_UNROLL
-    for (int k = 0; k < most_terms; ++k) {
-      if (k < count) change = change + Lanes(weights[k]) * terms[k](p);
+    const auto add = [&](int k) { change = change + Lanes(weights[k]) * terms[k](p); };
+    if constexpr (on_gpu) {
+      // Unrolled, the loads of all terms are in flight together.
+      MELTEMI_UNROLL
+      for (int k = 0; k < most_terms; ++k) {
+        if (k < count) add(k);
+      }
+    } else {
+      MELTEMI_NO_UNROLL
+      for (int k = 0; k < count; ++k) add(k);
     }
     return start + change;
   }

@@ -4,18 +4,20 @@
 #include <meltemi/core/geometry/point.hpp>
 #include <meltemi/layouts/launch/teams.hpp>
 
-// A mapping says which nodes of an element one thread holds, and how it reaches the others. Its one operation
-// is
-//   along<Axis, Kind, Diagonal>(out, source, term):   out[m] = Σ D[m][l] · term(source(m), source(l)),
-// summed over the nodes l on the line through m, and without l = m unless Diagonal. All spectral operators
-// use it.
+// A mapping says which nodes of an element one thread holds, and how it reaches the others. All spectral
+// operators use its one operation, along<Axis, Kind, Diagonal>(source, term, sink). For each of its nodes m
+// that calls
+//   sink(m, Σ D[m][l] · term(source(m), source(l))),
+// summed over the nodes l on the line through m, and without l = m unless Diagonal. It calls source once a
+// node.
 namespace meltemi::impl {
 
 inline constexpr int tuned_nq = 4;
 
 /// What one node offers to the others on its lines.
-template <class Lanes, int Count>
+template <class LanesT, int Count>
 struct Offer {
+  using Lanes = LanesT;
   static constexpr int count = Count;
   Lanes item[Count];
 };
@@ -38,32 +40,38 @@ struct TunedMatrix {
 };
 
 /// One line of four nodes, all held by this thread, with the matrix as constants.
-template <Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
-MELTEMI_INLINE void along_own_line(Lanes* out, int first, int step, const Source& source, const Term& term) {
+template <Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+MELTEMI_INLINE void along_own_line(int first, int step, const Source& source, const Term& term,
+                                   const Sink& sink) {
+  using Offered = decltype(source(0));
+  using Lanes = typename Offered::Lanes;
   constexpr TunedMatrix<typename LaneTraits<Lanes>::Real> matrix(Kind, Diagonal);
+  Offered offers[tuned_nq];
+  MELTEMI_UNROLL
+  for (int l = 0; l < tuned_nq; ++l) offers[l] = source(first + l * step);
   MELTEMI_UNROLL
   for (int m = 0; m < tuned_nq; ++m) {
     Lanes sum(-0.0);  // the one number that a compiler may drop from a sum
     MELTEMI_UNROLL
     for (int l = 0; l < tuned_nq; ++l) {
-      if (matrix.entry[m][l] == 0) continue;
-      sum = sum + matrix.entry[m][l] * term(source(first + m * step), source(first + l * step));
+      if (matrix.entry[m][l] != 0) sum = sum + matrix.entry[m][l] * term(offers[m], offers[l]);
     }
-    out[first + m * step] = sum;
+    sink(first + m * step, sum);
   }
 }
 
-/// One node's sum for any degree, with the matrix from the tables; offer_of(node) gives any node's offer.
-template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Real, class OfferOf, class Term>
-MELTEMI_INLINE Lanes along_any_line(const Tables<Real>& grid, int node, const OfferOf& offer_of,
-                                    const Term& term) {
+/// One node's sum for any degree, with the matrix from the tables. Node n's offer is offers[n · pitch].
+template <int Axis, Derivative Kind, bool Diagonal, class Real, class Offered, class Term>
+MELTEMI_INLINE auto along_any_line(const Tables<Real>& grid, int node, const Offered* offers, int pitch,
+                                   const Term& term) {
   const int step = Axis == 0 ? 1 : grid.nq;
   const int m = Axis == 0 ? node % grid.nq : node / grid.nq;
   const Real* const row = grid.derivative + (static_cast<int>(Kind) * grid.nq + m) * grid.nq;
-  Lanes sum(0);
+  typename Offered::Lanes sum(0);
   MELTEMI_NO_UNROLL
   for (int l = 0; l < grid.nq; ++l) {
-    if (Diagonal || l != m) sum = sum + row[l] * term(offer_of(node), offer_of(node + (l - m) * step));
+    if (Diagonal || l != m)
+      sum = sum + row[l] * term(offers[node * pitch], offers[(node + (l - m) * step) * pitch]);
   }
   return sum;
 }
@@ -78,9 +86,9 @@ struct LoneNode {
   MELTEMI_INLINE static void for_each_node(const Function& function) {
     function(0);
   }
-  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
-  MELTEMI_INLINE void along(Lanes* out, const Source& /*source*/, const Term& /*term*/) const {
-    out[0] = Lanes(0);
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+  MELTEMI_INLINE void along(const Source& /*source*/, const Term& /*term*/, const Sink& sink) const {
+    sink(0, typename std::invoke_result_t<Source, int>::Lanes(0));
   }
 };
 
@@ -95,12 +103,12 @@ struct WholeTunedElement {
     MELTEMI_NO_UNROLL
     for (int n = 0; n < capacity; ++n) function(n);
   }
-  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
-  MELTEMI_INLINE void along(Lanes* out, const Source& source, const Term& term) const {
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+  MELTEMI_INLINE void along(const Source& source, const Term& term, const Sink& sink) const {
     MELTEMI_NO_UNROLL
     for (int line = 0; line < tuned_nq; ++line) {
-      along_own_line<Kind, Diagonal>(out, Axis == 0 ? line * tuned_nq : line, Axis == 0 ? 1 : tuned_nq,
-                                     source, term);
+      along_own_line<Kind, Diagonal>(Axis == 0 ? line * tuned_nq : line, Axis == 0 ? 1 : tuned_nq, source,
+                                     term, sink);
     }
   }
 };
@@ -120,10 +128,11 @@ struct WholeElement {
       function(n);
     } while (++n < grid->nodes);
   }
-  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
-  MELTEMI_INLINE void along(Lanes* out, const Source& source, const Term& term) const {
-    for_each_node(
-        [&](int n) { out[n] = along_any_line<Axis, Kind, Diagonal, Lanes>(*grid, n, source, term); });
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+  MELTEMI_INLINE void along(const Source& source, const Term& term, const Sink& sink) const {
+    decltype(source(0)) offers[capacity];
+    for_each_node([&](int n) { offers[n] = source(n); });
+    for_each_node([&](int n) { sink(n, along_any_line<Axis, Kind, Diagonal>(*grid, n, offers, 1, term)); });
   }
 };
 
@@ -163,23 +172,27 @@ class TunedRow {
     for (int n = 0; n < capacity; ++n) function(n);
   }
 
-  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term>
-  MELTEMI_INLINE void along(Real* out, const Source& source, const Term& term) const {
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+  MELTEMI_INLINE void along(const Source& source, const Term& term, const Sink& sink) const {
     if constexpr (Axis == 0) {
-      along_own_line<Kind, Diagonal>(out, 0, 1, source, term);
+      along_own_line<Kind, Diagonal>(0, 1, source, term, sink);
     } else {
       using Offered = decltype(source(0));
       const Real* const weight = weight_[static_cast<int>(Kind)];
       const int buffer = (exchanges_++ % 2) * most_offered * chunks;
+      Offered own[tuned_nq];
+      Real sum[tuned_nq];
+      for_each_node([&](int n) {
+        own[n] = source(n);
+        sum[n] = Diagonal ? weight[0] * term(own[n], own[n]) : Real(-0.0);
+      });
       MELTEMI_UNROLL
       for (int c = 0; c < Offered::count * chunks; ++c) {
         Chunk chunk;
         MELTEMI_UNROLL
-        for (int i = 0; i < per_chunk; ++i)
-          chunk.item[i] = source(c % chunks * per_chunk + i).item[c / chunks];
+        for (int i = 0; i < per_chunk; ++i) chunk.item[i] = own[c % chunks * per_chunk + i].item[c / chunks];
         partner_[0][(buffer + c) * threads] = chunk;
       }
-      for_each_node([&](int n) { out[n] = Diagonal ? weight[0] * term(source(n), source(n)) : Real(-0.0); });
       team_->barrier();
       MELTEMI_UNROLL
       for (int k = 1; k < tuned_nq; ++k) {
@@ -191,8 +204,9 @@ class TunedRow {
           for (int i = 0; i < per_chunk; ++i)
             other[c % chunks * per_chunk + i].item[c / chunks] = chunk.item[i];
         }
-        for_each_node([&](int n) { out[n] += weight[k] * term(source(n), other[n]); });
+        for_each_node([&](int n) { sum[n] += weight[k] * term(own[n], other[n]); });
       }
+      for_each_node([&](int n) { sink(n, sum[n]); });
     }
   }
 
@@ -223,15 +237,13 @@ class OneNode {
     function(0);
   }
 
-  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term>
-  MELTEMI_INLINE void along(Real* out, const Source& source, const Term& term) const {
-    using Offered = decltype(source(0));
-    auto* const offers =
-        reinterpret_cast<Offered*>(team_->scratch + (exchanges_++ % 2) * most_offered * threads) + lane_;
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+  MELTEMI_INLINE void along(const Source& source, const Term& term, const Sink& sink) const {
+    Real* const buffer = team_->scratch + (exchanges_++ % 2) * most_offered * threads;
+    auto* const offers = reinterpret_cast<decltype(source(0))*>(buffer) + lane_;
     offers[node_ * lanes_] = source(0);
     team_->barrier();
-    out[0] = along_any_line<Axis, Kind, Diagonal, Real>(
-        *grid_, node_, [&](int node) { return offers[node * lanes_]; }, term);
+    sink(0, along_any_line<Axis, Kind, Diagonal>(*grid_, node_, offers, lanes_, term));
   }
 
  private:
@@ -252,8 +264,8 @@ struct Rehearsal {
   [[nodiscard]] MELTEMI_INLINE static int node(int /*n*/) { return 0; }
   template <class Function>
   MELTEMI_INLINE static void for_each_node(const Function& /*function*/) {}
-  template <int Axis, Derivative Kind, bool Diagonal, class Lanes, class Source, class Term>
-  MELTEMI_INLINE void along(Lanes* /*out*/, const Source& /*source*/, const Term& /*term*/) const {}
+  template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
+  MELTEMI_INLINE void along(const Source& /*source*/, const Term& /*term*/, const Sink& /*sink*/) const {}
 };
 
 }  // namespace meltemi::impl

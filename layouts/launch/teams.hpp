@@ -53,7 +53,8 @@ struct TeamKernel {
 /// fit on one multiprocessor.
 template <class Real, bool OnChip, int MostThreads, int Resident, class Body>
 void for_each_team(const Context& context, const Label& label, const TeamShape& shape, const Body& body) {
-  using Policy = Kokkos::TeamPolicy<Kokkos::LaunchBounds<MostThreads, Resident>, typename Delivery<Body>::type>;
+  using Policy =
+      Kokkos::TeamPolicy<Kokkos::LaunchBounds<MostThreads, Resident>, typename Delivery<Body>::type>;
   Launch launch(context, label);
   for (std::int64_t first = 0; first < shape.teams; first += shape.per_launch) {
     Policy policy(static_cast<int>(std::min<std::int64_t>(shape.per_launch, shape.teams - first)),

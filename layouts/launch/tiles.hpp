@@ -9,14 +9,16 @@
 
 namespace meltemi::impl {
 
-/// How a kernel reaches a GPU: as an argument if it fits in 4 KB with its policy, and otherwise through constant
-/// memory, which triples the cost of a launch.
+/// How a kernel reaches a GPU: as an argument if it fits in 4 KB with its policy, and otherwise through
+/// constant memory, which triples the cost of a launch.
 template <class Kernel>
 struct Delivery {
-  static_assert(!on_gpu || sizeof(Kernel) < 32000,
-                "This expression takes more than the 32 KB that a GPU kernel can receive. Assign a part of it first.");
+  static_assert(
+      !on_gpu || sizeof(Kernel) < 32000,
+      "This expression takes more than the 32 KB that a GPU kernel can receive. Assign a part of it first.");
   using Hints = Kokkos::Experimental::WorkItemProperty;
-  using type = std::conditional_t<(sizeof(Kernel) < 3600), Hints::HintLightWeight_t, Hints::HintHeavyWeight_t>;
+  using type =
+      std::conditional_t<(sizeof(Kernel) < 3600), Hints::HintLightWeight_t, Hints::HintHeavyWeight_t>;
 };
 
 // The compiler is told this bound, and limits a kernel's registers so that a block of this size always
@@ -24,9 +26,9 @@ struct Delivery {
 inline constexpr int tile_threads = 256;
 
 template <class Kernel>
-using TilePolicy =
-    Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
-                          Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 1>, typename Delivery<Kernel>::type>;
+using TilePolicy = Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
+                                         Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 1>,
+                                         typename Delivery<Kernel>::type>;
 
 template <int Width, class Body>
 struct TileKernel {
@@ -59,7 +61,7 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
       inner_count = std::min(plan.per_launch[0], plan.extent[0] - inner);
       launch_one(launch.next(),
                  TilePolicy<Body>({inner, outer}, {inner + inner_count, outer + outer_count},
-                            {plan.tile[0], plan.tile[1]}),
+                                  {plan.tile[0], plan.tile[1]}),
                  kernel);
     }
   }

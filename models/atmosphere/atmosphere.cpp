@@ -1,6 +1,5 @@
-#include <numbers>
-
 #include <iomanip>
+#include <numbers>
 #include <sstream>
 
 #include <meltemi/core/reductions/survey.hpp>
@@ -61,7 +60,8 @@ class Atmosphere final : public driver::Model {
         [&](const auto& field) {
           if (report) return;
           if (const auto index = first_not_finite(field)) {
-            report = "the " + field.name() + " is not finite on level " + std::to_string(index->level) + place_of(*index);
+            report = "the " + field.name() + " is not finite on level " + std::to_string(index->level) +
+                     place_of(*index);
           }
         },
         simulation_.state());
@@ -82,7 +82,8 @@ class Atmosphere final : public driver::Model {
               .mesh()
               .at({index.element, {rule.node[index.node % rule.points], rule.node[index.node / rule.points]}})
               .coordinates;
-      return " at longitude " + to_one_decimal(at[0] * 180 / std::numbers::pi) + ", latitude " + to_one_decimal(at[1] * 180 / std::numbers::pi);
+      return " at longitude " + to_one_decimal(at[0] * 180 / std::numbers::pi) + ", latitude " +
+             to_one_decimal(at[1] * 180 / std::numbers::pi);
     } else {
       return "";
     }
@@ -140,8 +141,9 @@ Estimate estimate(const Settings& settings) {
 std::unique_ptr<driver::Model> make_model(const Settings& settings) {
   const double needed = estimate(settings).bytes;
   if (const auto free = static_cast<double>(free_device_bytes()); needed > free) {
-    throw MachineError(
-        "This grid needs " + to_one_decimal(needed / 1e9) + " GB of " + (Backend::is_gpu() ? "GPU " : "") + "memory, and " + to_one_decimal(free / 1e9) + " GB are free. Lower h_elem or z_elem.");
+    throw MachineError("This grid needs " + to_one_decimal(needed / 1e9) + " GB of " +
+                       (Backend::is_gpu() ? "GPU " : "") + "memory, and " + to_one_decimal(free / 1e9) +
+                       " GB are free. Lower h_elem or z_elem.");
   }
   return settings.geometry == Geometry::sphere ? in_precision<ExtrudedGrid>(settings)
                                                : in_precision<ColumnGrid>(settings);

@@ -8,127 +8,121 @@
 namespace meltemi {
 namespace impl {
 
-template <class L>
-using NumbersLike = Local<typename L::Element::Lanes, typename L::Element, L::half>;
-
-/// The derivative of one component along a reference axis.
-template <int Axis, Derivative Kind, class L>
-MELTEMI_INLINE auto derivative(const L& x, int component = 0) {
-  using Offered = Offer<typename L::Element::Lanes, 1>;
-  NumbersLike<L> result(*x.element);
-  x.element->mapping().template along<Axis, Kind, true>(
-      result.nodes, [&](int n) { return Offered{{part(x.nodes[n], component)}}; },
-      [](const Offered& /*own*/, const Offered& other) { return other.item[0]; });
-  return result;
+/// Calls sink(n, derivative) at each node n, for the numbers source(n) along one reference axis.
+template <int Axis, Derivative Kind, class Element, class Source, class Sink>
+MELTEMI_INLINE void differentiate(const Element& element, const Source& source, const Sink& sink) {
+  using Offered = Offer<typename Element::Lanes, 1>;
+  element.mapping().template along<Axis, Kind, true>(
+      [&](int n) { return Offered{{source(n)}}; },
+      [](const Offered& /*own*/, const Offered& other) { return other.item[0]; }, sink);
 }
 
-/// Twice the derivative of flux · x along an axis, from the sums of both over each two nodes of a line.
-template <int Axis, class Flux, class L>
-MELTEMI_INLINE auto split_derivative(const Flux& flux, const L& x) {
-  using Offered = Offer<typename L::Element::Lanes, 2>;
-  NumbersLike<Flux> result(*x.element);
-  x.element->mapping().template along<Axis, Derivative::strong, false>(
-      result.nodes, [&](int n) { return Offered{{flux.nodes[n][Axis], x.nodes[n]}}; },
+/// The same for twice the derivative of flux(n) · source(n), from the sums of both over each two nodes of a
+/// line.
+template <int Axis, class Element, class Flux, class Source, class Sink>
+MELTEMI_INLINE void differentiate_split(const Element& element, const Flux& flux, const Source& source,
+                                        const Sink& sink) {
+  using Offered = Offer<typename Element::Lanes, 2>;
+  element.mapping().template along<Axis, Derivative::strong, false>(
+      [&](int n) { return Offered{{flux(n), source(n)}}; },
       [](const Offered& own, const Offered& other) {
         return (own.item[0] + other.item[0]) * (own.item[1] + other.item[1]);
-      });
-  return result;
+      },
+      sink);
 }
 
-/// The horizontal contravariant components of a vector, times the Jacobian.
-struct AreaFlux {
-  template <class P, class V>
-  MELTEMI_INLINE auto operator()(const P& p, const V& v) const {
-    static_assert(is_vector<V>, "A divergence needs a vector.");
-    return area_factor(p) * in_basis<Basis::contravariant>(p, horizontal_part(v));
-  }
-};
-
-template <bool Halved>
-struct SumPerArea {
-  template <class P, class Lanes>
-  MELTEMI_INLINE Lanes operator()(const P& p, const Lanes& first, const Lanes& second) const {
-    return (Halved ? Lanes(0.5) * inverse_area_factor(p) : inverse_area_factor(p)) * (first + second);
-  }
-};
-
-struct VerticalCurl {
-  template <class P, class Lanes>
-  MELTEMI_INLINE auto operator()(const P& p, const Lanes& d1_u2, const Lanes& d2_u1) const {
-    return Contravariant3<Lanes>{inverse_jacobian_at(p) * (d1_u2 - d2_u1)};
-  }
-};
-
-struct HorizontalCurl {
-  template <class P, class Lanes>
-  MELTEMI_INLINE auto operator()(const P& p, const Lanes& d1_u3, const Lanes& d2_u3) const {
-    return inverse_jacobian_at(p) * Contravariant12<Lanes>{d2_u3, -d1_u3};
-  }
-};
+/// One contravariant component of a vector times the Jacobian, as a function of the node.
+template <int Axis, int Half, class L>
+MELTEMI_INLINE auto flux_along(const L& v) {
+  static_assert(is_vector<typename L::Value>, "A divergence needs a vector.");
+  return [&v](int n) {
+    const auto p = v.element->template point<Half>(n);
+    return area_factor(p) * in_basis<Basis::contravariant>(p, horizontal_part(v.nodes[n]))[Axis];
+  };
+}
 
 template <Derivative Kind>
 struct Gradient {
   static constexpr bool spectral = true;
-  template <class L>
-  MELTEMI_INLINE auto operator()(const L& x) const {
-    static_assert(Number<typename L::Value>,
-                  "A gradient needs a number. Take one component of a vector or struct.");
-    const auto d1 = derivative<0, Kind>(x);
-    return make_vector<Covariant12>(d1, derivative<1, Kind>(x));
+  template <class Lanes, class Element, int Half>
+  MELTEMI_INLINE auto operator()(const Local<Lanes, Element, Half>& x) const {
+    static_assert(Number<Lanes>, "A gradient needs a number. Take one component of a vector or struct.");
+    Local<Covariant12<Lanes>, Element, Half> result(*x.element);
+    const auto value = [&](int n) { return x.nodes[n]; };
+    differentiate<0, Kind>(*x.element, value, [&](int n, const Lanes& d) { result.nodes[n].c[0] = d; });
+    differentiate<1, Kind>(*x.element, value, [&](int n, const Lanes& d) { result.nodes[n].c[1] = d; });
+    return result;
   }
 };
 
 template <Derivative Kind>
 struct Divergence {
   static constexpr bool spectral = true;
-  template <class L>
-  MELTEMI_INLINE auto operator()(const L& v) const {
-    const auto flux = operate(AreaFlux{}, v);
-    const auto d1 = derivative<0, Kind>(flux, 0);
-    return operate(SumPerArea<false>{}, d1, derivative<1, Kind>(flux, 1));
+  template <class V, class Element, int Half>
+  MELTEMI_INLINE auto operator()(const Local<V, Element, Half>& v) const {
+    using Lanes = typename Element::Lanes;
+    const Element& element = *v.element;
+    Local<Lanes, Element, Half> result(element);
+    differentiate<0, Kind>(element, flux_along<0, Half>(v),
+                           [&](int n, const Lanes& d) { result.nodes[n] = d; });
+    differentiate<1, Kind>(element, flux_along<1, Half>(v), [&](int n, const Lanes& d) {
+      result.nodes[n] = inverse_area_factor(element.template point<Half>(n)) * (result.nodes[n] + d);
+    });
+    return result;
   }
 };
 
 struct SplitDivergence {
   static constexpr bool spectral = true;
-  template <class V, class L>
-  MELTEMI_INLINE auto operator()(const V& v, const L& x) const {
-    static_assert(Number<typename L::Value>,
-                  "split_div() takes a flux, and then the number that it carries.");
-    const auto flux = zip < V::half == nowhere ? L::half : V::half > (*v.element, AreaFlux{}, v);
-    const auto d1 = split_derivative<0>(flux, x);
-    return operate(SumPerArea<true>{}, d1, split_derivative<1>(flux, x));
+  template <class V, class Lanes, class Element, int FluxHalf, int ValueHalf>
+  MELTEMI_INLINE auto operator()(const Local<V, Element, FluxHalf>& v,
+                                 const Local<Lanes, Element, ValueHalf>& x) const {
+    static_assert(Number<Lanes>, "split_div() takes a flux, and then the number that it carries.");
+    constexpr int half = FluxHalf == nowhere ? ValueHalf : FluxHalf;
+    const Element& element = *v.element;
+    Local<Lanes, Element, half> result(element);
+    const auto value = [&](int n) { return x.nodes[n]; };
+    differentiate_split<0>(element, flux_along<0, half>(v), value,
+                           [&](int n, const Lanes& d) { result.nodes[n] = d; });
+    differentiate_split<1>(element, flux_along<1, half>(v), value, [&](int n, const Lanes& d) {
+      result.nodes[n] =
+          Lanes(0.5) * inverse_area_factor(element.template point<half>(n)) * (result.nodes[n] + d);
+    });
+    return result;
   }
 };
 
 template <Derivative Kind>
 struct Curl {
   static constexpr bool spectral = true;
-  template <class L>
-  MELTEMI_INLINE auto operator()(const L& v) const {
-    using V = typename L::Value;
+  template <class V, class Element, int Half>
+  MELTEMI_INLINE auto operator()(const Local<V, Element, Half>& v) const {
     static_assert(is_vector<V>, "A curl needs a vector.");
-    if constexpr (V::basis != Basis::covariant) {
-      return (*this)(covariant(v));
-    } else if constexpr (V::axes == Axes::all) {
-      const auto first = of_vertical(v);
-      return first + of_horizontal(v);
-    } else if constexpr (V::axes == Axes::vertical) {
-      return of_vertical(v);
-    } else {
-      return of_horizontal(v);
+    using Lanes = typename Element::Lanes;
+    constexpr Axes axes =
+        V::axes == Axes::all ? Axes::all : (has_vertical<V> ? Axes::horizontal : Axes::vertical);
+    const Element& element = *v.element;
+    Local<Vector<Basis::contravariant, axes, Lanes>, Element, Half> result(element);
+    const auto u = [&](int index) {
+      return [&v, index](int n) {
+        return in_basis<Basis::covariant>(v.element->template point<Half>(n), v.nodes[n])[index];
+      };
+    };
+    const auto per_volume = [&](int n) { return inverse_jacobian_at(element.template point<Half>(n)); };
+    if constexpr (has_vertical<V>) {
+      differentiate<0, Kind>(element, u(V::size - 1),
+                             [&](int n, const Lanes& d) { result.nodes[n].c[1] = -d * per_volume(n); });
+      differentiate<1, Kind>(element, u(V::size - 1),
+                             [&](int n, const Lanes& d) { result.nodes[n].c[0] = d * per_volume(n); });
     }
-  }
-
-  template <class L>
-  MELTEMI_INLINE static auto of_horizontal(const L& v) {
-    const auto d1_u2 = derivative<0, Kind>(v, 1);
-    return operate(VerticalCurl{}, d1_u2, derivative<1, Kind>(v, 0));
-  }
-  template <class L>
-  MELTEMI_INLINE static auto of_vertical(const L& v) {
-    const auto d1_u3 = derivative<0, Kind>(v, L::Value::size - 1);
-    return operate(HorizontalCurl{}, d1_u3, derivative<1, Kind>(v, L::Value::size - 1));
+    if constexpr (has_horizontal<V>) {
+      constexpr int up = has_vertical<V> ? 2 : 0;
+      differentiate<0, Kind>(element, u(1), [&](int n, const Lanes& d) { result.nodes[n].c[up] = d; });
+      differentiate<1, Kind>(element, u(0), [&](int n, const Lanes& d) {
+        result.nodes[n].c[up] = (result.nodes[n].c[up] - d) * per_volume(n);
+      });
+    }
+    return result;
   }
 };
 

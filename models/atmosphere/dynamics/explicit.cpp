@@ -17,14 +17,15 @@ struct ExplicitDynamics {
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto rho = element[y.rho];
     const auto u = element[y.u];
+    const auto velocity = contravariant(u);
     const auto e = y.energy / rho;
     const auto K = element[kinetic_energy(y.u, y.w)];
     const auto T = air.temperature(e, K);
 
     // Horizontal advection of mass and energy.
-    const auto mass_flux = rho * u;
-    element.store(dy.rho, -weak_div(mass_flux));
-    element.store(dy.energy, -split_div(mass_flux, air.total_enthalpy(e, T)));
+    const auto inflow = element[-y.rho * contravariant(y.u)];
+    element.store(dy.rho, weak_div(inflow));
+    element.store(dy.energy, split_div(inflow, air.total_enthalpy(e, T)));
 
     const auto log_exner = air.log_exner(rho, T);
     const auto exner = exp(log_exner);
@@ -32,7 +33,7 @@ struct ExplicitDynamics {
     const auto phi_excess = air.excess_geopotential(log_exner, exner);
     if (!laplacians.u.empty()) {
       element.store(laplacians.static_energy, laplacian(air.cp * T_excess + phi_excess));
-      element.store(laplacians.u, grad_div(u) - curl_curl(u));
+      element.store(laplacians.u, grad_div(velocity) - curl_curl(u));
       element.store(laplacians.w, -curl_curl(to_centers(y.w)));
     }
 
@@ -42,12 +43,12 @@ struct ExplicitDynamics {
                            air.cp / 2 * (theta_excess * grad(exner) - exner * grad(theta_excess));
     const auto vertical_vorticity = weak_curl(u) + contravariant(vertical(rotation));
     const auto horizontal_vorticity =
-        weak_curl(y.w) + curl_z(y.u, extrapolate()) + contravariant(horizontal(rotation));
+        weak_curl(y.w) + (curl_z(y.u, extrapolate()) + contravariant(horizontal(rotation)));
     element.store(dy.u,
-                  -gradients - cross(vertical_vorticity, u) -
-                      to_centers(cross(horizontal_vorticity, face_mass(y.rho) * y.w)) / (rho * jacobian()));
-    element.store(dy.w, -interior(grad_z(kinetic_energy(y.u, y.w), extrapolate()) +
-                                  cross(horizontal_vorticity, to_faces(contravariant(y.u), extrapolate()))));
+                  cross(velocity, vertical_vorticity) - gradients +
+                      to_centers(cross(face_mass(y.rho) * y.w, horizontal_vorticity)) / (y.rho * jacobian()));
+    element.store(dy.w, interior(cross(to_faces(contravariant(y.u), extrapolate()), horizontal_vorticity) -
+                                 grad_z(kinetic_energy(y.u, y.w), extrapolate())));
   }
 };
 
