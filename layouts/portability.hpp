@@ -20,12 +20,15 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define MELTEMI_UNROLL _Pragma("unroll")
 #define MELTEMI_NO_UNROLL _Pragma("unroll 1")
+#define MELTEMI_UNROLL_ON_GPU MELTEMI_UNROLL
 #elif defined(MELTEMI_GPU) || defined(MELTEMI_BOUNDS_CHECKS)
 #define MELTEMI_UNROLL
 #define MELTEMI_NO_UNROLL
+#define MELTEMI_UNROLL_ON_GPU
 #else
 #define MELTEMI_UNROLL _Pragma("GCC unroll 8")
 #define MELTEMI_NO_UNROLL _Pragma("GCC unroll 1")
+#define MELTEMI_UNROLL_ON_GPU MELTEMI_NO_UNROLL
 #endif
 
 namespace meltemi::impl {

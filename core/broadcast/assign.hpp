@@ -33,12 +33,13 @@ auto make_assignment(const Field<Value, Space>& field, const X& x) {
                                                                       as_expression<Real>(x)};
 }
 
-// A GPU thread takes four points, so that it has enough loads in flight to fill the memory bus.
-inline constexpr int points_per_thread = on_gpu ? 4 : 1;
-
 template <class Real, class LoopShape, class... Assignments>
 struct Pointwise {
   using Lanes = LanesFor<Real, LoopShape>;
+  // A GPU thread takes several points, to keep the memory bus full and to share its index arithmetic among
+  // them.
+  static constexpr int points_per_thread =
+      !on_gpu ? 1 : (sizeof(Real) == 4 && (sizeof(Assignments) + ...) <= 384 ? 8 : 4);
   Tables<Real> grid;
   Tuple<Assignments...> assignments;
 
@@ -72,12 +73,14 @@ template <class LoopShape, class Real, class... Assignments>
 void launch_pointwise(const GridData<Real>& grid, const Label& label, int levels,
                       const Assignments&... assignments) {
   const Tables<Real>& tables = grid.tables;
-  const auto batches = [](int count) { return (count + points_per_thread - 1) / points_per_thread; };
+  using Body = Pointwise<Real, LoopShape, Assignments...>;
+  const auto batches = [](int count) {
+    return (count + Body::points_per_thread - 1) / Body::points_per_thread;
+  };
   const Loops loops = LoopShape::has_nodes ? Loops{levels, batches(tables.nodes), tables.elements}
                                            : Loops{levels, 1, batches(tables.elements)};
-  for_each_tile<LanesFor<Real, LoopShape>>(
-      grid.context, label, loops,
-      Pointwise<Real, LoopShape, Assignments...>{tables, Tuple<Assignments...>(assignments...)});
+  for_each_tile<LanesFor<Real, LoopShape>>(grid.context, label, loops,
+                                           Body{tables, Tuple<Assignments...>(assignments...)});
 }
 
 template <class Space>
@@ -102,7 +105,10 @@ void assign(const Field<Value, Space>& field, const X& x) {
   }
   const impl::Label label{"assign", field.name(), inspector.bytes()};
   if constexpr (decltype(assignment.source)::spectral) {
-    impl::launch_element_kernel<impl::ShapeOf<Space>>(grid, label, inspector.written_levels(), assignment);
+    constexpr bool light =
+        Space::has_levels && decltype(assignment.source)::spectral_count <= 2 && sizeof(assignment) <= 256;
+    impl::launch_element_kernel<impl::ShapeOf<Space>, light>(grid, label, inspector.written_levels(),
+                                                             assignment);
   } else {
     impl::launch_pointwise<impl::ShapeOf<Space>>(grid, label, inspector.written_levels(), assignment);
   }

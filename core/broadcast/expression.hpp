@@ -89,7 +89,10 @@ struct Expression {
   using Real = typename impl::CommonReal<typename impl::OpReal<Op>::type, typename Args::Real...>::type;
   static constexpr Position position = impl::OpPosition<Op, Args::position...>::value;
   static constexpr bool has_nodes = impl::NodalOp<Op> || (Args::has_nodes || ...);
-  static constexpr bool spectral = impl::SpectralOp<Op> || (Args::spectral || ...);
+  /// How many times a horizontal operator is evaluated, counting a stencil as two.
+  static constexpr int spectral_count =
+      (impl::StencilOp<Op> ? 2 : 1) * (int{impl::SpectralOp<Op>} + ... + Args::spectral_count);
+  static constexpr bool spectral = spectral_count > 0;
   static constexpr bool reads_other_levels =
       impl::StencilOp<Op> || impl::LazyOp<Op> || (Args::reads_other_levels || ...);
 

@@ -26,7 +26,7 @@ struct FieldAccess {
     for (int f = 0; f < components; ++f) {
       if constexpr (SpaceT::has_levels) {
         const Real* address = strided.address(p.h, offset(p, f) + p.loaded_level(), width_of<Lanes>);
-        if constexpr (has_nodes && P::level_offset == 0) prefetch(address + strided.element_stride);
+        if constexpr (has_nodes && P::level_offset == 0) prefetch_next_element(address);
         part(value, f) = load_lanes<Lanes>(address);
       } else {
         part(value, f) = Lanes(*strided.address(p.h, offset(p, f)));
@@ -47,15 +47,14 @@ struct FieldAccess {
     MELTEMI_UNROLL
     for (int f = 0; f < components; ++f) {
       Real* address = strided.address(p.h, offset(p, f) + p.v, count < width ? count : width);
-      if constexpr (has_nodes && SpaceT::has_levels) prefetch(address + strided.element_stride);
+      if constexpr (has_nodes && SpaceT::has_levels) prefetch_next_element(address);
       store_lanes(address, part(value, f), count);
     }
   }
 
   [[nodiscard]] FieldUse use(bool elsewhere = false) const {
-    return {
-        record,   strided.data, components, sizeof(Real), position, has_nodes, strided.element_stride == 0,
-        elsewhere};
+    return {record,   strided.data, components, sizeof(Real), position, has_nodes, strided.element_bytes == 0,
+            elsewhere};
   }
   template <class Visitor>
   void visit_fields(Visitor& visitor, bool elsewhere) const {
@@ -63,8 +62,12 @@ struct FieldAccess {
   }
 
  private:
+  MELTEMI_INLINE void prefetch_next_element(const Real* address) const {
+    prefetch(reinterpret_cast<const char*>(address) + strided.element_bytes);
+  }
+
   template <class P>
-  [[nodiscard]] MELTEMI_INLINE int offset([[maybe_unused]] const P& p, int f) const {
+  [[nodiscard]] MELTEMI_INLINE Offset offset([[maybe_unused]] const P& p, int f) const {
     static_assert(std::is_same_v<Real, typename P::Real>,
                   "These fields differ in precision. Make all of them from grids of float, or all from grids "
                   "of double.");
@@ -74,7 +77,7 @@ struct FieldAccess {
                   "A field with levels does not fit on a surface. Take one level of it.");
     if constexpr (SpaceT::has_levels && has_nodes) {
       // All such fields of a grid have these strides, so a kernel computes each offset once for all of them.
-      return (p.node + f * p.nodes) * p.stride();
+      return Offset(p.node + f * p.nodes) * p.stride();
     } else {
       return (has_nodes ? p.node * strided.node_stride : 0) + f * strided.component_stride;
     }

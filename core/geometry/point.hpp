@@ -94,13 +94,14 @@ struct Point {
     static_assert(GridShape::has_nodes, "A column has no horizontal geometry.");
     // The alignment lets a GPU thread load its four nodes at once.
     const auto* table = static_cast<const Real*>(__builtin_assume_aligned(grid->surface, 16));
-    return Lanes((table + std::int64_t{h} * (surface_terms * nodes))[static_cast<int>(term) * nodes + node]);
+    table += std::uint64_t{static_cast<unsigned>(h)} * static_cast<unsigned>(surface_terms * nodes);
+    return Lanes(table[static_cast<int>(term) * nodes + node]);
   }
 
   MELTEMI_INLINE Lanes operator[](HeightTerm term) const {
     if constexpr (GridShape::has_levels) {
       const int row = (position == Position::center ? height_terms : 0) + static_cast<int>(term);
-      return load_lanes<Lanes>(grid->height + (row * grid->height_pitch + loaded_level()));
+      return load_lanes<Lanes>(grid->height + (Offset(row) * grid->height_pitch + loaded_level()));
     } else {
       return Lanes(term == HeightTerm::height ? 0 : 1);
     }

@@ -28,9 +28,9 @@ struct Kept {
 
 /// How a team's scratch is divided.
 struct ScratchLayout {
-  int span = 0;       ///< The levels that each statement runs over.
   int pitch = 0;      ///< Between columns.
   int slot_size = 0;  ///< Between kept components.
+  Divisor lanes{};    ///< Threads along levels.
 };
 
 /// What a column kernel's rehearsal finds.
@@ -90,7 +90,7 @@ class Column {
     } else {
       if (read_other_levels_) barrier();
       before_statement(expression);
-      each_point<position>([&](const auto& p) {
+      each_point<position>(impl::on_gpu, [&](const auto& p) {
         decltype(expression.at(p)) value{};
         if (impl::is_pack<Lanes> || p.v < p.levels()) value = expression.at(p);
         target.store(p, value);
@@ -110,8 +110,8 @@ class Column {
                         const impl::ScratchLayout& layout, int group, int first, int count)
       : grid_(&grid), team_(&team), layout_(layout), group_(group), first_(first), count_(count) {
     if constexpr (impl::on_gpu) {
-      start_ = {team.rank % layout.span, team.rank / layout.span};
-      step_ = {team.size % layout.span, team.size / layout.span};
+      own_ = layout.lanes.divide(team.rank);
+      column_step_ = layout.lanes.divide(team.size).quotient;
     }
   }
 
@@ -147,9 +147,7 @@ class Column {
       KOKKOS_IF_ON_HOST((needs_->note_statement(expression, true);))
     } else {
       before_statement(expression);
-      each_point<P>([&](const auto& p) {
-        if (p.v < p.levels()) use(p, expression.at(p));
-      });
+      each_point<P>(false, [&](const auto& p) { use(p, expression.at(p)); });
     }
   }
 
@@ -176,24 +174,26 @@ class Column {
   }
 
  private:
-  struct Place {
-    int v = 0;
-    int column = 0;
-  };
-
   // Each thread takes the same points in every statement, so only stencils need barriers.
   template <Position P, class Function>
-  MELTEMI_INLINE void each_point(const Function& function) const {
+  MELTEMI_INLINE void each_point(bool with_padding, const Function& function) const {
     constexpr int half = impl::half_of<P>;
+    const int levels = with_padding ? point<Lanes, half>(0, 0).stride() : point<Lanes, half>(0, 0).levels();
     if constexpr (impl::on_gpu) {
-      MELTEMI_NO_UNROLL
-      for (Place at = start_; at.column < count_;) {
-        function(point<Lanes, half>(at.v, at.column));
-        at = {at.v + step_.v, at.column + step_.column};
-        if (at.v >= layout_.span) at = {at.v - layout_.span, at.column + 1};
+      const auto each_own_column = [&](int v) {
+        if (v >= levels) return;
+        MELTEMI_NO_UNROLL
+        for (int column = own_.quotient; column < count_; column += column_step_)
+          function(point<Lanes, half>(v, column));
+      };
+      // With one level for each thread, what depends on the level is computed once for the whole kernel.
+      if (team_->on_chip) {
+        each_own_column(own_.remainder);
+      } else {
+        MELTEMI_NO_UNROLL
+        for (int v = own_.remainder; v < levels; v += layout_.lanes.value()) each_own_column(v);
       }
     } else {
-      const int levels = point<Lanes, half>(0, 0).levels();
       for (int column = 0; column < count_; ++column) {
         MELTEMI_NO_UNROLL
         for (int v = 0; v < levels; v += impl::width_of<Lanes>) function(point<Lanes, half>(v, column));
@@ -220,8 +220,8 @@ class Column {
   int group_ = 0;
   int first_ = 0;
   int count_ = 0;
-  Place start_;
-  Place step_;
+  impl::Divisor::Result own_{};  // this thread's first column, and its first level
+  int column_step_ = 1;
   mutable int used_slots_ = 0;
   mutable bool wrote_ = false;
   mutable bool read_other_levels_ = false;
@@ -229,7 +229,8 @@ class Column {
 
 namespace impl {
 
-inline constexpr int column_threads = 128;
+// Enough for 256 cells and their padding; three such teams leave each thread 72 registers.
+inline constexpr int column_threads = 288;
 
 template <class Real, class GridShape, class Kernel>
 struct ColumnTeams {
@@ -238,12 +239,11 @@ struct ColumnTeams {
   ScratchLayout layout;
   int columns_per_group;
   int columns_per_team;
-  int teams_per_group;
+  Divisor teams_per_group;
 
   MELTEMI_INLINE void operator()(const Team<Real>& team) const {
-    const auto group =
-        static_cast<int>(static_cast<std::uint64_t>(team.index) / static_cast<unsigned>(teams_per_group));
-    const int first = static_cast<int>(team.index - std::int64_t{group} * teams_per_group) * columns_per_team;
+    const auto [group, part] = teams_per_group.divide(static_cast<std::uint64_t>(team.index));
+    const int first = part * columns_per_team;
     const int left = columns_per_group - first;
     kernel(Column<Real, GridShape, false>(grid, team, layout, group, first,
                                           left < columns_per_team ? left : columns_per_team));
@@ -254,23 +254,24 @@ template <class GridShape, class Real, class Kernel>
 void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots, const Kernel& kernel) {
   constexpr int width = width_of<NativeLanes<Real>>;
   const Tables<Real>& tables = grid.tables;
-  ScratchLayout layout{.span = std::max(tables.face_stride, tables.center_stride)};
+  const int span = std::max(tables.face_stride, tables.center_stride);
+  ScratchLayout layout;
   // On a GPU an odd pitch puts the same level of each column in another memory bank.
-  layout.pitch = on_gpu ? (tables.cells + 1) | 1 : (layout.span + width - 1) / width * width;
-  const Loops loops = GridShape::has_nodes ? Loops{layout.span, tables.nodes, tables.elements}
-                                           : Loops{layout.span, tables.elements, 1};
+  layout.pitch = on_gpu ? (tables.cells + 1) | 1 : (span + width - 1) / width * width;
+  const Loops loops =
+      GridShape::has_nodes ? Loops{span, tables.nodes, tables.elements} : Loops{span, tables.elements, 1};
   const ColumnPlan plan =
       plan_column_teams(loops, sizeof(Real) * slots * layout.pitch, column_threads, grid.context.limits());
+  layout.lanes = Divisor(plan.lanes);
   // On a CPU one more pack keeps the slots out of each other's cache sets.
   layout.slot_size = plan.columns * layout.pitch + (on_gpu ? 0 : width);
   const TeamShape shape{
       plan.teams, plan.per_launch, plan.threads,
       sizeof(Real) * (std::size_t{1} * slots * layout.slot_size + (on_gpu ? 0 : 2 * guard_numbers))};
   const ColumnTeams<Real, GridShape, Kernel> body{tables,     kernel,       layout,
-                                                  loops.rows, plan.columns, plan.teams_per_group};
+                                                  loops.rows, plan.columns, Divisor(plan.teams_per_group)};
   if constexpr (on_gpu) {
-    if (plan.fast_scratch)
-      return for_each_team<Real, true, column_threads, 6>(grid.context, label, shape, body);
+    if (plan.on_chip) return for_each_team<Real, true, column_threads, 3>(grid.context, label, shape, body);
   }
   for_each_team<Real, false, column_threads, 1>(grid.context, label, shape, body);
 }

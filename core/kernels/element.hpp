@@ -95,19 +95,16 @@ template <class Real, class GridShape, class Mapping, class Kernel>
 struct SharedElements {
   Tables<Real> grid;
   Kernel kernel;
-  int lanes;
-  int levels;
+  Divisor lanes;
+  Divisor levels;
 
   MELTEMI_INLINE void operator()(const Team<Real>& team) const {
-    const int row = static_cast<int>(static_cast<unsigned>(team.rank) / static_cast<unsigned>(lanes));
-    const int lane = team.rank - row * lanes;
-    const auto place = static_cast<std::uint64_t>(team.index * lanes + lane);
-    const auto h = static_cast<int>(place / static_cast<unsigned>(levels));
-    const auto v = static_cast<int>(place - std::uint64_t{1} * h * levels);
+    const auto [row, lane] = lanes.divide(team.rank);
+    const auto [h, v] = levels.divide(static_cast<std::uint64_t>(team.index * lanes.value() + lane));
     // Threads past the last element still attend every barrier.
     const bool inside = h < grid.elements;
-    kernel(Element<Real, GridShape, Mapping>(grid, Mapping(grid, team, lanes, lane, row), v, inside ? h : 0,
-                                             inside));
+    kernel(Element<Real, GridShape, Mapping>(grid, Mapping(grid, team, lanes.value(), lane, row), v,
+                                             inside ? h : 0, inside));
   }
 };
 
@@ -121,7 +118,8 @@ void launch_shared_elements(const GridData<Real>& grid, const Label& label, int 
   for_each_team<Real, true, Mapping::threads, Resident>(
       grid.context, label,
       {plan.teams, plan.per_launch, plan.lanes * rows, Mapping::scratch_per_thread * Mapping::threads},
-      SharedElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel, plan.lanes, levels});
+      SharedElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel, Divisor(plan.lanes),
+                                                       Divisor(levels)});
 }
 
 template <class GridShape, class Mapping, class Real, class Kernel>
@@ -131,19 +129,20 @@ void launch_whole_elements(const GridData<Real>& grid, const Label& label, int l
       WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel});
 }
 
-template <class GridShape, class Real, class Kernel>
+/// A `Light` kernel has so few locals that a GPU thread can hold whole elements of them.
+template <class GridShape, bool Light = false, class Real, class Kernel>
 void launch_element_kernel(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
   if constexpr (!GridShape::has_nodes) {
     launch_whole_elements<GridShape, LoneNode>(grid, label, levels, kernel);
-  } else if constexpr (on_gpu) {
-    if (grid.tables.nq == tuned_nq) {
+  } else if (grid.tables.nq == tuned_nq) {
+    if constexpr (on_gpu && !Light) {
       launch_shared_elements<GridShape, TunedRow<Real>, sizeof(Real) == 4 ? 4 : 2>(grid, label, levels,
                                                                                    kernel);
     } else {
-      launch_shared_elements<GridShape, OneNode<Real>, 1>(grid, label, levels, kernel);
+      launch_whole_elements<GridShape, WholeTunedElement>(grid, label, levels, kernel);
     }
-  } else if (grid.tables.nq == tuned_nq) {
-    launch_whole_elements<GridShape, WholeTunedElement>(grid, label, levels, kernel);
+  } else if constexpr (on_gpu) {
+    launch_shared_elements<GridShape, OneNode<Real>, 1>(grid, label, levels, kernel);
   } else {
     launch_whole_elements<GridShape, WholeElement<Real>>(grid, label, levels, kernel);
   }

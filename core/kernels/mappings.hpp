@@ -92,7 +92,7 @@ struct LoneNode {
   }
 };
 
-/// On a CPU a thread holds the whole element.
+/// A thread holds the whole element: on a CPU always, and on a GPU in light kernels.
 struct WholeTunedElement {
   static constexpr int capacity = tuned_nq * tuned_nq;
 
@@ -100,12 +100,12 @@ struct WholeTunedElement {
   [[nodiscard]] MELTEMI_INLINE static int node(int n) { return n; }
   template <class Function>
   MELTEMI_INLINE static void for_each_node(const Function& function) {
-    MELTEMI_NO_UNROLL
+    MELTEMI_UNROLL_ON_GPU
     for (int n = 0; n < capacity; ++n) function(n);
   }
   template <int Axis, Derivative Kind, bool Diagonal, class Source, class Term, class Sink>
   MELTEMI_INLINE void along(const Source& source, const Term& term, const Sink& sink) const {
-    MELTEMI_NO_UNROLL
+    MELTEMI_UNROLL_ON_GPU
     for (int line = 0; line < tuned_nq; ++line) {
       along_own_line<Kind, Diagonal>(Axis == 0 ? line * tuned_nq : line, Axis == 0 ? 1 : tuned_nq, source,
                                      term, sink);

@@ -33,6 +33,7 @@ DeviceLimits limits_from_environment() {
 
 DeviceLimits within_device(DeviceLimits limits) {
   const DeviceLimits device = native_limits();
+  limits.threads_span_levels = limits.threads_span_levels || device.threads_span_levels;
   limits.threads_per_block = std::min(limits.threads_per_block, device.threads_per_block);
   limits.scratch_bytes = std::min(limits.scratch_bytes, device.scratch_bytes);
   int least = limits.threads_per_block;

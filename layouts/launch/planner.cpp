@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <string>
 
@@ -43,7 +44,7 @@ namespace impl {
 
 TilePlan plan_tiles(const Loops& loops, int kernel_threads, const DeviceLimits& limits) {
   TilePlan plan;
-  plan.lanes = limits.threads_span_levels ? std::min(loops.levels, longest_axis / loops.rows) : 1;
+  plan.lanes = limits.threads_span_levels ? loops.levels : 1;
   plan.extent = {plan.lanes * loops.rows, loops.outer};
 
   const int threads = std::min(kernel_threads, limits.threads_per_block);
@@ -75,12 +76,18 @@ ColumnPlan plan_column_teams(const Loops& loops, std::size_t scratch_per_column,
   constexpr std::size_t most_columns = 16;
   const std::size_t fit = limits.scratch_bytes / std::max<std::size_t>(scratch_per_column, 1);
   ColumnPlan plan;
-  plan.fast_scratch = fit > 0;
-  plan.columns = even_share(loops.rows, static_cast<int>(std::clamp<std::size_t>(fit, 1, most_columns)));
+  plan.columns =
+      even_share(loops.rows, static_cast<int>(std::bit_floor(std::clamp<std::size_t>(fit, 1, most_columns))));
   if (limits.threads_span_levels) {
-    plan.threads = std::min({kernel_threads, limits.threads_per_block, limits.threads_per_axis[1],
-                             clamped(std::int64_t{plan.columns} * loops.levels)});
+    const int threads = std::min({kernel_threads, limits.threads_per_block, limits.threads_per_axis[1]});
+    plan.lanes = even_share(loops.levels, threads);
+    // Small teams leave room for many, whose work then hides each other's serial solves.
+    constexpr int enough_threads = 112;
+    const int wanted =
+        static_cast<int>(std::bit_ceil(static_cast<unsigned>(divide_up(enough_threads, plan.lanes))));
+    plan.threads = plan.lanes * std::min({wanted, plan.columns, threads / plan.lanes});
   }
+  plan.on_chip = fit > 0 && plan.lanes == loops.levels;
   plan.teams_per_group = divide_up(loops.rows, plan.columns);
   plan.teams = std::int64_t{plan.teams_per_group} * loops.outer;
   plan.per_launch = clamped(limits.blocks_per_axis[0]);

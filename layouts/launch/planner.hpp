@@ -22,7 +22,8 @@ struct DeviceLimits {
 
 namespace impl {
 
-/// A loop nest. Steps of `levels` are adjacent in memory; `outer` is the long axis.
+/// A loop nest, with levels · rows below 2^30. Steps of `levels` are adjacent in memory; `outer` is the long
+/// axis.
 struct Loops {
   int levels = 1;
   int rows = 1;
@@ -52,9 +53,12 @@ ElementPlan plan_element_teams(const Loops& loops, std::size_t scratch_per_threa
 /// Teams that each take `columns` whole columns, all from one of the `outer` groups of `rows` columns.
 struct ColumnPlan {
   int columns = 1;
-  int threads = 1;
+  int lanes = 1;    ///< Threads along levels.
+  int threads = 1;  ///< A multiple of that.
   int teams_per_group = 1;
-  bool fast_scratch = true;  ///< If not even one column fits there, main memory serves.
+  /// Each level has its own thread, and scratch is fast memory. Otherwise threads loop, and main memory
+  /// serves.
+  bool on_chip = true;
   std::int64_t teams = 0;
   int per_launch = 1;
 };

@@ -11,14 +11,17 @@ namespace meltemi::impl {
 /// The threads that share a piece of scratch memory. On a CPU it is always one thread.
 template <class Real>
 struct Team {
-  const Kokkos::TeamPolicy<>::member_type* member;
   std::int64_t index;
   int rank;
   int size;
   Real* scratch;
+  bool on_chip;  ///< A constant of each kernel.
 
+  // Kokkos's own barrier holds a branch, and the compiler does not move loads across one.
   MELTEMI_INLINE void barrier() const {
-    if constexpr (on_gpu) member->team_barrier();
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    __syncthreads();
+#endif
   }
 };
 
@@ -41,8 +44,8 @@ struct TeamKernel {
     auto* scratch = static_cast<Real*>(
         member.team_scratch(OnChip ? 0 : 1).get_shmem_aligned(scratch_bytes, scratch_alignment));
     if constexpr (OnChip) scratch = assume_on_chip(scratch);
-    const Team<Real> team{&member, first_team + member.league_rank(), on_gpu ? member.team_rank() : 0,
-                          on_gpu ? member.team_size() : 1, scratch};
+    const Team<Real> team{first_team + member.league_rank(), on_gpu ? member.team_rank() : 0,
+                          on_gpu ? member.team_size() : 1, scratch, OnChip};
     body(team);
     // Kokkos may hand these threads and this scratch to another team next.
     team.barrier();

@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <meltemi/layouts/launch/context.hpp>
+#include <meltemi/layouts/launch/divisor.hpp>
 #include <meltemi/layouts/simd/pack.hpp>
 
 namespace meltemi::impl {
@@ -21,27 +22,30 @@ struct Delivery {
       std::conditional_t<(sizeof(Kernel) < 3600), Hints::HintLightWeight_t, Hints::HintHeavyWeight_t>;
 };
 
-// The compiler is told this bound, and limits a kernel's registers so that a block of this size always
-// launches.
+// The compiler is told this bound, and limits registers so that two such blocks always fit on a
+// multiprocessor. launches.
 inline constexpr int tile_threads = 256;
 
 template <class Kernel>
 using TilePolicy = Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
-                                         Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 1>,
+                                         Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 2>,
                                          typename Delivery<Kernel>::type>;
 
 template <int Width, class Body>
 struct TileKernel {
   Body body;
   int levels;
-  int lanes;
+  Divisor lanes;
 
   template <class... Accumulator>
   MELTEMI_FLATTEN void operator()(int inner, int outer, Accumulator&... accumulator) const {
-    const int row = static_cast<int>(static_cast<unsigned>(inner) / static_cast<unsigned>(lanes));
-    MELTEMI_NO_UNROLL
-    for (int v = (inner - row * lanes) * Width; v < levels; v += lanes * Width)
-      body(v, row, outer, accumulator...);
+    const auto [row, lane] = lanes.divide(inner);
+    if constexpr (on_gpu) {
+      body(lane, row, outer, accumulator...);
+    } else {
+      MELTEMI_NO_UNROLL
+      for (int v = lane * Width; v < levels; v += lanes.value() * Width) body(v, row, outer, accumulator...);
+    }
   }
 };
 
@@ -53,7 +57,7 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
   if (loops.outer == 0) return;
   const TilePlan plan = plan_tiles({(loops.levels + width - 1) / width, loops.rows, loops.outer},
                                    tile_threads, context.limits());
-  const TileKernel<width, Body> kernel{body, loops.levels, plan.lanes};
+  const TileKernel<width, Body> kernel{body, loops.levels, Divisor(plan.lanes)};
   Launch launch(context, label);
   for (int outer = 0, outer_count = 0; outer < plan.extent[1]; outer += outer_count) {
     outer_count = std::min(plan.per_launch[1], plan.extent[1] - outer);

@@ -73,15 +73,15 @@ Extents checked_shape(Extents extents, bool has_levels, bool has_nodes) {
 template <class Real>
 Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, int components) {
   const std::int64_t per_element = (std::int64_t{extents.levels} + 8) * extents.nodes * components;
-  if (per_element > std::numeric_limits<int>::max() / 2) {
-    throw InputError("One element of '" + name + "' would hold more than 2^30 numbers.");
+  if (per_element > std::numeric_limits<int>::max() / 8) {
+    throw InputError("One element of '" + name + "' would hold more than 2^28 numbers.");
   }
   Numbers result{.memory = {}, .strided = {}, .extents = extents, .components = components};
   Strided<Real>& strided = result.strided;
   strided.node_stride = padded_levels(extents.levels);
   strided.component_stride = strided.node_stride * extents.nodes;
   const std::int64_t element_size = std::int64_t{strided.component_stride} * components;
-  strided.element_stride = extents.elements > 1 ? element_size : 0;
+  strided.element_bytes = extents.elements > 1 ? static_cast<int>(element_size * sizeof(Real)) : 0;
   const std::size_t count = element_size * extents.elements + std::int64_t{2} * guard_numbers;
   result.memory = impl::allocate(name, count * sizeof(Real));
   strided.data = static_cast<Real*>(result.memory.get()) + guard_numbers;
@@ -108,7 +108,7 @@ Numbers<Real> Numbers<Real>::column(int node, int h) const {
   check_index("element", h, extents.elements);
   Numbers view = *this;
   view.strided.data = strided.address(h, node * strided.node_stride);
-  view.strided.element_stride = 0;
+  view.strided.element_bytes = 0;
   view.extents.nodes = view.extents.elements = 1;
   return view;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <meltemi/layouts/portability.hpp>
 
@@ -16,11 +17,19 @@ struct Extents {
   bool operator==(const Extents&) const = default;
 };
 
+namespace impl {
+
+/// A place within an element. A CPU's packs may start before it. On a GPU, unsigned arithmetic keeps the
+/// compiler from widening each term to 64 bits, so that an address takes one instruction and not four.
+using Offset = std::conditional_t<on_gpu, unsigned, int>;
+
+}  // namespace impl
+
 /// Addresses the numbers of an array without owning them. Kernels take it by value.
 template <class Real>
 struct Strided {
   Real* data = nullptr;
-  std::int64_t element_stride = 0;  ///< Zero if there is one element, which then serves every h.
+  int element_bytes = 0;  ///< Between elements. Zero if there is one, which then serves every h.
   int node_stride = 0;
   int component_stride = 0;
 #ifdef MELTEMI_BOUNDS_CHECKS
@@ -29,8 +38,10 @@ struct Strided {
 #endif
 
   /// The address `offset` numbers into element h. The caller will touch `count` numbers there.
-  MELTEMI_INLINE Real* address(int h, int offset, [[maybe_unused]] int count = 1) const {
-    Real* const result = data + h * element_stride + offset;
+  MELTEMI_INLINE Real* address(int h, impl::Offset offset, [[maybe_unused]] int count = 1) const {
+    const std::uint64_t element =
+        std::uint64_t{static_cast<unsigned>(h)} * static_cast<unsigned>(element_bytes);
+    Real* const result = reinterpret_cast<Real*>(reinterpret_cast<char*>(data) + element) + offset;
 #ifdef MELTEMI_BOUNDS_CHECKS
     if (count > 0 && (result < begin || result + count > end)) Kokkos::abort("meltemi: index out of bounds");
 #endif

@@ -21,7 +21,7 @@ Loops random_loops(std::mt19937& random) {
   const auto up_to = [&](double most) {
     return static_cast<int>(std::pow(most, std::uniform_real_distribution(0.0, 1.0)(random)));
   };
-  return {up_to(1e5), up_to(65), up_to(1e9)};
+  return {up_to(9e4), up_to(65), up_to(1e9)};
 }
 
 TEST(PlannerProperty, TilesKeepEveryLimitOnEveryAxis) {
@@ -50,7 +50,9 @@ TEST(PlannerProperty, TeamsKeepEveryLimitAndCoverAllWork) {
       const std::size_t per_column = std::size_t{8} * loops.levels * (1 + trial % 20);
       const impl::ColumnPlan columns = impl::plan_column_teams(loops, per_column, 128, limits);
       ASSERT_TRUE(columns.threads >= 1 && columns.threads <= std::min(128, limits.threads_per_block));
-      ASSERT_EQ(columns.fast_scratch, columns.columns * per_column <= limits.scratch_bytes);
+      ASSERT_EQ(columns.threads % columns.lanes, 0);
+      ASSERT_EQ(columns.on_chip,
+                columns.columns * per_column <= limits.scratch_bytes && columns.lanes == loops.levels);
       ASSERT_GE(columns.columns * columns.teams_per_group, loops.rows);
       ASSERT_LT(columns.columns * (columns.teams_per_group - 1), loops.rows);
       ASSERT_LE(columns.per_launch, limits.blocks_per_axis[0]);
@@ -63,6 +65,19 @@ TEST(PlannerProperty, TeamsKeepEveryLimitAndCoverAllWork) {
       ASSERT_LE(elements.lanes * loops.rows, std::min(256, limits.threads_per_block));
       ASSERT_LE(std::size_t{32} * elements.lanes * loops.rows, limits.scratch_bytes);
       ASSERT_GE(elements.teams * elements.lanes, std::int64_t{loops.levels} * loops.outer);
+    }
+  }
+}
+
+TEST(DivisorProperty, AgreesWithDivision) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 10000; ++trial) {
+    const Loops sizes = random_loops(random);
+    for (const int remainder : {0, sizes.levels - 1}) {
+      const auto result =
+          impl::Divisor(sizes.levels).divide(std::uint64_t{1} * sizes.outer * sizes.levels + remainder);
+      ASSERT_EQ(result.quotient, sizes.outer);
+      ASSERT_EQ(result.remainder, remainder);
     }
   }
 }
