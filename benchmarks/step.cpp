@@ -1,39 +1,27 @@
-// Whole steps of the dry baroclinic wave with the default numerics.
-#include <meltemi/models/atmosphere/simulation.hpp>
-
+// Whole steps of the dry baroclinic wave.
 #include "measure.hpp"
+#include "wave.hpp"
 
 namespace meltemi::benchmarks {
 namespace {
 
-struct Size {
-  int h_elem;
-  int levels;
-};
-
 std::vector<Size> sizes() {
-  if (!impl::on_gpu) return {{16, 63}, {16, 30}, {16, 33}, {16, 64}, {16, 256}, {6, 10}};
-  std::vector<Size> result{{30, 63}, {6, 10}, {60, 63}, {120, 63}};
-  for (const int levels : {30, 32, 33, 43, 64, 65, 70, 100, 128, 129, 150, 200, 256})
-    result.push_back({30, levels});
+  std::vector<Size> result{standard_size, {6, 10}};
+  if (impl::on_gpu) result.insert(result.end(), {{60, 63}, {120, 63}});
+  const std::vector<int> level_counts =
+      impl::on_gpu ? std::vector{30, 32, 33, 43, 50, 64, 65, 70, 100, 128, 129, 150, 200, 256}
+                   : std::vector{30, 33, 64, 256};
+  for (const int levels : level_counts) result.push_back({standard_size.h_elem, levels});
   return result;
 }
 
 template <class Real>
 double time_step(Size size, const Baselines& baselines, benchmark::UserCounters& counters) {
-  atmosphere::Settings settings;
-  settings.h_elem = size.h_elem;
-  settings.z_elem = size.levels;
-  settings.dz_bottom = 30;
-  settings.dt = std::chrono::seconds(1800 / size.h_elem);
-  settings.initial_condition = atmosphere::InitialCondition::dry_baroclinic_wave;
-  settings.surface_fluxes = false;
-  const auto grid = atmosphere::impl::make_grid<ExtrudedGrid<Real>>(Context(), settings);
-  atmosphere::impl::Simulation simulation(grid, settings);
-
-  const Cost cost = measure(grid.context(), [&] { simulation.step(); });
-  if (!std::isfinite(simulation.budget().energy)) throw std::runtime_error("The benchmark's run blew up.");
-  const double per_point = cost.seconds / static_cast<double>(grid.centers().extents().points());
+  Wave<Real> wave(size);
+  const Cost cost = measure(wave.grid.context(), [&] { wave.simulation.step(); });
+  if (!std::isfinite(wave.simulation.budget().energy))
+    throw std::runtime_error("The benchmark's run blew up.");
+  const double per_point = cost.seconds / wave.points();
   counters["ns_per_point"] = 1e9 * per_point;
   counters["triads_per_point"] =
       per_point / (sizeof(Real) == 4 ? baselines.float_triad : baselines.double_triad);
@@ -43,19 +31,18 @@ double time_step(Size size, const Baselines& baselines, benchmark::UserCounters&
 }
 
 template <class Real>
-void add_steps(const Baselines& baselines) {
-  for (const Size size : sizes()) {
-    add("step/h" + std::to_string(size.h_elem) + "/z" + std::to_string(size.levels) + "/" +
-            precision_name<Real>(),
-        [=](benchmark::UserCounters& counters) { return time_step<Real>(size, baselines, counters); });
-  }
+void add_step(Size size, const Baselines& baselines) {
+  add("step/" + size.name() + "/" + precision_name<Real>(),
+      [=](benchmark::UserCounters& counters) { return time_step<Real>(size, baselines, counters); });
 }
 
 }  // namespace
 
 void add_step_benchmarks(const Baselines& baselines) {
-  add_steps<float>(baselines);
-  add_steps<double>(baselines);
+  for (const Size size : sizes()) {
+    add_step<float>(size, baselines);
+    add_step<double>(size, baselines);
+  }
 }
 
 }  // namespace meltemi::benchmarks

@@ -11,6 +11,10 @@ target_include_directories(meltemi_options INTERFACE $<BUILD_INTERFACE:${PROJECT
 
 # Without errno, square roots vectorise. Values do not change.
 target_compile_options(meltemi_options INTERFACE -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT Kokkos_ENABLE_CUDA)
+  # By default GCC keeps a struct of several SIMD packs in memory, and copies it at every step.
+  target_compile_options(meltemi_options INTERFACE --param=sra-max-scalarization-size-Ospeed=2048)
+endif()
 if(MELTEMI_NATIVE)
   target_compile_options(meltemi_options INTERFACE -march=native)
 endif()

@@ -21,6 +21,11 @@ gtest_discover_tests(meltemi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 add_test(NAME Layers.IncludeOnlyEarlierLayers
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
+if(Kokkos_ENABLE_CUDA)
+  add_test(NAME Float32.KernelsHoldNoFp64Instruction
+    COMMAND ${PROJECT_SOURCE_DIR}/tools/check_float32.py $<TARGET_FILE:meltemi_atmosphere>)
+endif()
+
 add_subdirectory(compile_errors)
 add_subdirectory(models/config)
 add_subdirectory(models/driver)

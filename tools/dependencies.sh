@@ -23,7 +23,7 @@ install_build_packages() {
     echo "Installing nothing: CMake must find the libraries listed in docs/installing.md."
     return 0
   fi
-  install_packages g++ cmake ninja-build ccache libnetcdf-dev libyaml-cpp-dev libtomlplusplus-dev \
+  install_packages g++ cmake ninja-build ccache python3 libnetcdf-dev libyaml-cpp-dev libtomlplusplus-dev \
     libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libbenchmark-dev
 }
 

@@ -33,54 +33,63 @@ auto make_assignment(const Field<Value, Space>& field, const X& x) {
                                                                       as_expression<Real>(x)};
 }
 
-template <class Real, class LoopShape, class... Assignments>
+/// Each thread takes `Batch` nodes of one element, or that many columns.
+template <int Batch, class Real, class LoopShape, class... Assignments>
 struct Pointwise {
   using Lanes = LanesFor<Real, LoopShape>;
-  // A GPU thread takes several points, to keep the memory bus full and to share its index arithmetic among
-  // them.
-  static constexpr int points_per_thread =
-      !on_gpu ? 1 : (sizeof(Real) == 4 && (sizeof(Assignments) + ...) <= 384 ? 8 : 4);
   Tables<Real> grid;
+  ReadAhead ahead;
   Tuple<Assignments...> assignments;
 
-  /// Past the end, the last point is repeated.
   template <int Half>
   [[nodiscard]] MELTEMI_INLINE Point<Lanes, LoopShape, Half> point(int v, int row, int outer, int n) const {
-    const int place = (LoopShape::has_nodes ? row : outer) * points_per_thread + n;
-    const int count = LoopShape::has_nodes ? grid.nodes : grid.elements;
-    const int inside = n == 0 || place < count ? place : count - 1;
-    return {&grid,      v, LoopShape::has_nodes ? inside : 0, LoopShape::has_nodes ? outer : inside,
-            grid.nodes, 0};
+    if constexpr (LoopShape::has_nodes) {
+      return {&grid, v, row * Batch + n, outer, grid.nodes, 0};
+    } else {
+      const int column = outer * Batch + n;
+      return {&grid, v, 0, column < grid.elements ? column : grid.elements - 1,
+              1,     0};  // the last one repeats
+    }
   }
 
   template <class A>
   MELTEMI_INLINE void carry_out(const A& assignment, int v, int row, int outer) const {
-    decltype(assignment.source.at(point<A::half>(v, row, outer, 0))) values[points_per_thread];
+    decltype(assignment.source.at(point<A::half>(v, row, outer, 0))) values[Batch];
     MELTEMI_UNROLL
-    for (int n = 0; n < points_per_thread; ++n)
-      values[n] = assignment.source.at(point<A::half>(v, row, outer, n));
+    for (int n = 0; n < Batch; ++n) values[n] = assignment.source.at(point<A::half>(v, row, outer, n));
     MELTEMI_UNROLL
-    for (int n = 0; n < points_per_thread; ++n)
-      assignment.target.store(point<A::half>(v, row, outer, n), values[n]);
+    for (int n = 0; n < Batch; ++n) assignment.target.store(point<A::half>(v, row, outer, n), values[n]);
   }
 
   MELTEMI_INLINE void operator()(int v, int row, int outer) const {
+    if (LoopShape::has_nodes && row == 0) ahead.request(v, outer, grid.elements);
     assignments.unpack([&](const Assignments&... each) { (carry_out(each, v, row, outer), ...); });
   }
 };
 
+/// A GPU thread takes several points, to keep the memory bus full and to share its index arithmetic among
+/// them. A light kernel in single precision takes twice as many.
+template <class Real, class... Assignments>
+inline constexpr int doubling = on_gpu && sizeof(Real) == 4 && (sizeof(Assignments) + ...) <= 384 ? 2 : 1;
+
 template <class LoopShape, class Real, class... Assignments>
-void launch_pointwise(const GridData<Real>& grid, const Label& label, int levels,
+void launch_pointwise(const GridData<Real>& grid, const Label& label, const Inspector& inspector,
                       const Assignments&... assignments) {
   const Tables<Real>& tables = grid.tables;
-  using Body = Pointwise<Real, LoopShape, Assignments...>;
-  const auto batches = [](int count) {
-    return (count + Body::points_per_thread - 1) / Body::points_per_thread;
+  const auto launch = [&]<int Batch>(std::integral_constant<int, Batch> /*batch*/) {
+    const int levels = inspector.written_levels();
+    const Loops loops = LoopShape::has_nodes ? Loops{levels, tables.nodes / Batch, tables.elements}
+                                             : Loops{levels, 1, (tables.elements + Batch - 1) / Batch};
+    for_each_tile<LanesFor<Real, LoopShape>>(
+        grid.context, label, loops,
+        Pointwise<Batch, Real, LoopShape, Assignments...>{tables, inspector.read_ahead(),
+                                                          Tuple<Assignments...>(assignments...)});
   };
-  const Loops loops = LoopShape::has_nodes ? Loops{levels, batches(tables.nodes), tables.elements}
-                                           : Loops{levels, 1, batches(tables.elements)};
-  for_each_tile<LanesFor<Real, LoopShape>>(grid.context, label, loops,
-                                           Body{tables, Tuple<Assignments...>(assignments...)});
+  constexpr int batch = on_gpu ? 4 * doubling<Real, Assignments...> : 1;
+  if constexpr (LoopShape::has_nodes && batch > 1) {
+    if (tables.nodes % batch != 0) return launch(std::integral_constant<int, 1>{});
+  }
+  launch(std::integral_constant<int, batch>{});
 }
 
 template <class Space>
@@ -107,10 +116,9 @@ void assign(const Field<Value, Space>& field, const X& x) {
   if constexpr (decltype(assignment.source)::spectral) {
     constexpr bool light =
         Space::has_levels && decltype(assignment.source)::spectral_count <= 2 && sizeof(assignment) <= 256;
-    impl::launch_element_kernel<impl::ShapeOf<Space>, light>(grid, label, inspector.written_levels(),
-                                                             assignment);
+    impl::launch_element_kernel<impl::ShapeOf<Space>, light>(grid, label, inspector, assignment);
   } else {
-    impl::launch_pointwise<impl::ShapeOf<Space>>(grid, label, inspector.written_levels(), assignment);
+    impl::launch_pointwise<impl::ShapeOf<Space>>(grid, label, inspector, assignment);
   }
   if (!temporary.empty()) field.array().copy_from(grid.context, temporary.array());
 }

@@ -153,6 +153,28 @@ struct Constant {
   }
 };
 
+/// A constant whose kernel's precision is not known yet. Converting it there would put FP64 in a Float32
+/// kernel.
+template <class Single, class Double>
+struct ConstantOfEitherPrecision {
+  Constant<Single> in_single;
+  Constant<Double> in_double;
+  template <class P>
+  MELTEMI_INLINE auto operator()(const P& p) const {
+    if constexpr (std::is_same_v<typename P::Real, float>) {
+      return in_single(p);
+    } else {
+      return in_double(p);
+    }
+  }
+};
+
+template <class Real, class T>
+MELTEMI_INLINE auto constant_in(const T& x) {
+  const auto held = broadcast<Real>(x);
+  return Constant<std::remove_const_t<decltype(held)>>{held};
+}
+
 /// Stands for the datum of a boundary condition that needs none.
 struct Nothing {
   template <class P>
@@ -161,7 +183,7 @@ struct Nothing {
   }
 };
 
-/// A field, a constant or an expression as an expression. A number takes the precision Real, unless that is
+/// A field, a constant or an expression as an expression. A constant takes the precision Real, unless that is
 /// void.
 template <class Real, class T>
 MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
@@ -171,13 +193,16 @@ MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
     return make_expression(access_of(x));
   } else if constexpr (std::is_same_v<T, Nothing>) {
     return make_expression(x);
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    using Number = std::conditional_t<std::is_void_v<Real>, T, Real>;
-    return make_expression(Constant<Number>{static_cast<Number>(x)});
-  } else {
-    static_assert(Storable<T>,
+  } else if constexpr (!std::is_arithmetic_v<T> && !Storable<T>) {
+    static_assert(never<T>,
                   "An operand must be a field, an expression, a number, a vector or a plain struct.");
-    return make_expression(Constant<T>{x});
+  } else if constexpr (std::is_void_v<Real>) {
+    const auto in_single = constant_in<float>(x);
+    const auto in_double = constant_in<double>(x);
+    return make_expression(ConstantOfEitherPrecision<decltype(in_single.value), decltype(in_double.value)>{
+        in_single, in_double});
+  } else {
+    return make_expression(constant_in<Real>(x));
   }
 }
 

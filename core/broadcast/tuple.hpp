@@ -21,7 +21,7 @@ struct TupleItems<std::index_sequence<Index...>, T...> : TupleItem<Index, T>... 
 
   /// Calls function(items...).
   template <class Function>
-  MELTEMI_INLINE auto unpack(const Function& function) const {  // NOLINT(modernize-use-nodiscard)
+  MELTEMI_INLINE auto unpack(const Function& function) const {
     return function(TupleItem<Index, T>::item...);
   }
 };

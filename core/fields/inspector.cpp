@@ -16,7 +16,7 @@ bool overlap(const FieldUse& a, const FieldUse& b) {
          first_component(b) < first_component(a) + a.components;
 }
 
-bool is_one_column(const FieldUse& use) { return !use.has_nodes && use.one_element; }
+bool is_one_column(const FieldUse& use) { return !use.has_nodes && use.element_bytes == 0; }
 
 int levels_of(const FieldUse& use) {
   if (use.position == Position::none) return 1;
@@ -25,7 +25,6 @@ int levels_of(const FieldUse& use) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the buffer is raw storage
 Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels)
     : subject_(subject), grid_(grid), loop_has_levels_(loop_has_levels) {
   entries_.reserve(buffer_.size() / sizeof(Entry) - 1);
@@ -53,7 +52,7 @@ void Inspector::add(const FieldUse& use, bool written) {
   for (Entry& entry : entries_) {
     const FieldUse& known = entry.use;
     if (known.data != use.data || known.components != use.components || known.position != use.position ||
-        known.has_nodes != use.has_nodes || known.one_element != use.one_element ||
+        known.has_nodes != use.has_nodes || known.element_bytes != use.element_bytes ||
         entry.written != written) {
       continue;
     }
@@ -96,6 +95,20 @@ const FieldRecord* Inspector::overwritten_input() const {
     }
   }
   return nullptr;
+}
+
+ReadAhead Inspector::read_ahead() const {
+  ReadAhead ahead;
+  for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+    const FieldUse& use = entry->use;
+    // A view of one level is scattered, and what this kernel has stored is in the cache already.
+    const bool scattered = use.position == Position::none && use.record->identity->cells > 0;
+    const auto stored = [&](const Entry& other) { return other.written && other.use.data == use.data; };
+    if (entry->written || !use.has_nodes || scattered || std::any_of(entries_.begin(), entry, stored))
+      continue;
+    ahead.add(use.data, use.element_bytes, static_cast<int>(use.components * use.record->component_bytes));
+  }
+  return ahead;
 }
 
 void Inspector::refuse_overwritten_input() const {

@@ -9,6 +9,7 @@
 
 #include <meltemi/core/geometry/point.hpp>
 #include <meltemi/core/spaces/grid_data.hpp>
+#include <meltemi/layouts/launch/read_ahead.hpp>
 
 namespace meltemi::impl {
 
@@ -30,7 +31,7 @@ struct FieldUse {
   int number_bytes = 0;
   Position position = Position::none;
   bool has_nodes = false;
-  bool one_element = false;
+  int element_bytes = 0;   ///< Zero if one element serves all.
   bool elsewhere = false;  ///< Read at other points than the one being computed.
 };
 
@@ -58,6 +59,8 @@ class Inspector {
   [[nodiscard]] double bytes() const { return bytes_; }
   /// The most levels, with padding, of any written field.
   [[nodiscard]] int written_levels() const { return written_levels_; }
+  /// For the inputs.
+  [[nodiscard]] ReadAhead read_ahead() const;
 
  private:
   struct Entry {

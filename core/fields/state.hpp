@@ -36,17 +36,31 @@ namespace impl {
 
 inline constexpr int most_terms = 8;
 
-/// base + Σ weight · term, with a count that is known only at run time: one kernel serves all stages of a
-/// stepper.
-template <class Access>
+/// base + Σ weight · term, for up to `Room` terms.
+template <class Access, int Room>
 struct WeightedSum {
   using Real = typename Access::Real;
   static constexpr Position position = Access::position;
   static constexpr bool has_nodes = Access::has_nodes;
   Access base;
-  Access terms[most_terms]{};
-  Real weights[most_terms]{};
+  Access terms[Room]{base};
+  Real weights[Room]{};
+  std::ptrdiff_t shifts[Room]{};  ///< From the first term, so that a kernel finds each point only once.
   int count = 0;
+
+  void add_term(double weight, const Access& term) {
+    terms[count] = term;
+    if (term.strided.element_bytes != terms[0].strided.element_bytes ||
+        term.strided.component_stride != terms[0].strided.component_stride ||
+        term.strided.node_stride != terms[0].strided.node_stride) {
+      throw InputError(
+          "'" + term.record->name + "' and '" + terms[0].record->name +
+          "' are laid out differently, so a StateSum cannot add both. Make them with zeros_like().");
+    }
+    weights[count] = static_cast<Real>(weight);
+    shifts[count++] = reinterpret_cast<std::intptr_t>(term.strided.data) -
+                      reinterpret_cast<std::intptr_t>(terms[0].strided.data);
+  }
 
   template <class P>
   MELTEMI_INLINE auto operator()(const P& p) const {
@@ -54,17 +68,11 @@ struct WeightedSum {
     const auto start = base(p);
     // The small increments are summed first, so that only one addition rounds at the size of the base.
     auto change = zero_like<Lanes>(start);
-    const auto add = [&](int k) { change = change + Lanes(weights[k]) * terms[k](p); };
-    if constexpr (on_gpu) {
-      // Unrolled, the loads of all terms are in flight together.
-      MELTEMI_UNROLL
-      for (int k = 0; k < most_terms; ++k) {
-        if (k < count) add(k);
-      }
-    } else {
-      MELTEMI_NO_UNROLL
-      for (int k = 0; k < count; ++k) add(k);
-    }
+    // A GPU fills the room with the first term at weight zero: without branches, all loads are in flight
+    // together.
+    MELTEMI_UNROLL_ON_GPU
+    for (int k = 0; k < (on_gpu ? Room : count); ++k)
+      change = change + Lanes(weights[k]) * terms[0](p, shifts[k]);
     return start + change;
   }
 
@@ -95,21 +103,28 @@ class StateSum {
   /// The library's way in: calls use(assignments...), one for each field of `target`.
   template <class Use>
   void with_assignments(const State& target, const Use& use) const {
-    [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
-      use(impl::make_assignment(std::get<Index>(target.fields()), field_sum<Index>())...);
-    }(std::make_index_sequence<std::tuple_size_v<decltype(target.fields())>>{});
+    constexpr auto indices = std::make_index_sequence<std::tuple_size_v<decltype(target.fields())>>{};
+    if constexpr (impl::on_gpu) {
+      if (count_ <= 1) return with_room<1>(target, use, indices);
+      if (count_ <= 3) return with_room<3>(target, use, indices);
+      if (count_ <= 6) return with_room<6>(target, use, indices);
+    }
+    with_room<impl::most_terms>(target, use, indices);
   }
 
  private:
-  template <std::size_t Index>
+  template <int Room, class Use, std::size_t... Index>
+  void with_room(const State& target, const Use& use, std::index_sequence<Index...> /*indices*/) const {
+    use(impl::make_assignment(std::get<Index>(target.fields()), field_sum<Room, Index>())...);
+  }
+
+  template <int Room, std::size_t Index>
   [[nodiscard]] auto field_sum() const {
     const auto base = access_of(std::get<Index>(base_->fields()));
-    impl::WeightedSum<std::remove_const_t<decltype(base)>> sum{base};
+    impl::WeightedSum<std::remove_const_t<decltype(base)>, Room> sum{base};
     for (int k = 0; k < count_; ++k) {
       const auto& field = std::get<Index>(terms_[k].second->fields());
-      if (field.empty()) continue;
-      sum.terms[sum.count] = access_of(field);
-      sum.weights[sum.count++] = static_cast<typename decltype(sum)::Real>(terms_[k].first);
+      if (!field.empty()) sum.add_term(terms_[k].first, access_of(field));
     }
     return impl::make_expression(sum);
   }
@@ -128,8 +143,8 @@ void assign(const State& target, const StateSum<State>& sum) {
   sum.with_assignments(target, [&](const auto&... assignments) {
     impl::Inspector inspector(first.name(), grid.identity, false);
     (assignments.show_to(inspector), ...);
-    impl::launch_pointwise<LoopShape>(grid, {"sum of states", {}, inspector.bytes()},
-                                      inspector.written_levels(), assignments...);
+    impl::launch_pointwise<LoopShape>(grid, {"sum of states", {}, inspector.bytes()}, inspector,
+                                      assignments...);
   });
 }
 

@@ -50,6 +50,9 @@ struct Point {
   int h;
   int nodes;           ///< As in the tables, but a constant where the kernel knows it.
   int scratch_offset;  ///< Of this column, in a column kernel.
+  // Where this thread will be a little later; a CPU fetches that early.
+  int elements_ahead = 1;
+  int nodes_ahead = 0;
 
   template <int Halves>
   [[nodiscard]] MELTEMI_INLINE Point<Lanes, GridShape, Half + Halves> shifted() const {

@@ -25,8 +25,8 @@ std::vector<double> surface_table(const Mesh& mesh, Share share, const GllRule& 
           area, 1 / area,
           g22 / square, -g12 / square, g11 / square,
           g11, g12, g22,
-          e1, e2, n1, n2,
           n2 / area, -n1 / area, -e2 / area, e1 / area,
+          e1, e2, n1, n2,
           point.coordinates[0], point.coordinates[1], rule.weight[i] * rule.weight[j]};
       // clang-format on
       for (int term = 0; term < surface_terms; ++term) {

@@ -14,28 +14,22 @@
 namespace meltemi::impl {
 
 /// A is the 2×2 matrix of metres east and north per unit of each reference coordinate, at the surface.
+// clang-format off
 enum class SurfaceTerm : std::uint8_t {
-  area,  // det A
-  inverse_area,
-  raise_11,
-  raise_12,
-  raise_22,  // the inverse of AᵀA
-  lower_11,
-  lower_12,
-  lower_22,  // AᵀA
-  east_1,
-  east_2,
-  north_1,
-  north_2,  // A
-  per_east_1,
-  per_east_2,
-  per_north_1,
-  per_north_2,  // the inverse of A, transposed
-  first_coordinate,
-  second_coordinate,
-  weight,  // of the quadrature rule
+  area, inverse_area,                                // det A
+  raise_11, raise_12, raise_22,                      // the inverse of AᵀA
+  lower_11, lower_12, lower_22,                      // AᵀA
+  per_east_1, per_east_2, per_north_1, per_north_2,  // the inverse of A, transposed
+  east_1, east_2, north_1, north_2,                  // A
+  first_coordinate, second_coordinate,
+  weight,                                            // of the quadrature rule
   count
 };
+// clang-format on
+
+// The terms are in order of use, so that a kernel can fetch its first few early.
+inline constexpr int terms_of_divergence = static_cast<int>(SurfaceTerm::lower_11);
+inline constexpr int terms_of_vectors = static_cast<int>(SurfaceTerm::east_1);
 
 /// r is the distance from the planet's centre over its radius if the atmosphere is deep, and 1 otherwise.
 enum class HeightTerm : std::uint8_t {

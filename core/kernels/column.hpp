@@ -229,12 +229,13 @@ class Column {
 
 namespace impl {
 
-// Enough for 256 cells and their padding; three such teams leave each thread 72 registers.
+// Enough for 256 cells and their padding; four such teams leave each thread 56 registers.
 inline constexpr int column_threads = 288;
 
 template <class Real, class GridShape, class Kernel>
 struct ColumnTeams {
   Tables<Real> grid;
+  ReadAhead ahead;
   Kernel kernel;
   ScratchLayout layout;
   int columns_per_group;
@@ -243,6 +244,7 @@ struct ColumnTeams {
 
   MELTEMI_INLINE void operator()(const Team<Real>& team) const {
     const auto [group, part] = teams_per_group.divide(static_cast<std::uint64_t>(team.index));
+    if (part == 0) ahead.request(team.rank, group, grid.elements);
     const int first = part * columns_per_team;
     const int left = columns_per_group - first;
     kernel(Column<Real, GridShape, false>(grid, team, layout, group, first,
@@ -251,7 +253,8 @@ struct ColumnTeams {
 };
 
 template <class GridShape, class Real, class Kernel>
-void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots, const Kernel& kernel) {
+void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots, const ReadAhead& ahead,
+                          const Kernel& kernel) {
   constexpr int width = width_of<NativeLanes<Real>>;
   const Tables<Real>& tables = grid.tables;
   const int span = std::max(tables.face_stride, tables.center_stride);
@@ -268,10 +271,10 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
   const TeamShape shape{
       plan.teams, plan.per_launch, plan.threads,
       sizeof(Real) * (std::size_t{1} * slots * layout.slot_size + (on_gpu ? 0 : 2 * guard_numbers))};
-  const ColumnTeams<Real, GridShape, Kernel> body{tables,     kernel,       layout,
-                                                  loops.rows, plan.columns, Divisor(plan.teams_per_group)};
+  const ColumnTeams<Real, GridShape, Kernel> body{
+      tables, ahead, kernel, layout, loops.rows, plan.columns, Divisor(plan.teams_per_group)};
   if constexpr (on_gpu) {
-    if (plan.on_chip) return for_each_team<Real, true, column_threads, 3>(grid.context, label, shape, body);
+    if (plan.on_chip) return for_each_team<Real, true, column_threads, 4>(grid.context, label, shape, body);
   }
   for_each_team<Real, false, column_threads, 1>(grid.context, label, shape, body);
 }
@@ -285,7 +288,7 @@ void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
   ColumnNeeds needs{&inspector};
   kernel(Column<typename Grid::Real, GridShape, true>(data.tables, needs));
   label.bytes = inspector.bytes();
-  launch_column_kernel<GridShape>(data, label, needs.slots, kernel);
+  launch_column_kernel<GridShape>(data, label, needs.slots, inspector.read_ahead(), kernel);
 }
 
 }  // namespace impl

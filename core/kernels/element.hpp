@@ -56,11 +56,16 @@ class Element {
         impl::CommonPosition<Access::position, impl::OperandTraits<X>::position>::value;
     static_assert(position == Access::position, "Values with levels do not fit in a field on a surface.");
     constexpr int half = impl::half_of<position>;
+    const auto& values = impl::as_local<half>(*this, x);
     if constexpr (rehearsing) {
       KOKKOS_IF_ON_HOST((mapping_.inspector->write(target.use());))
     }
-    const auto& values = impl::as_local<half>(*this, x);
-    if (stores_) for_each_node([&](int n) { target.store(point<half>(n), values.nodes[n]); });
+    const int room = stores_ ? Access::room_from(point<half>(0)) : 0;
+    if (room >= impl::width_of<Lanes>) {
+      for_each_node([&](int n) { target.template store<true>(point<half>(n), values.nodes[n]); });
+    } else if (room > 0) {
+      for_each_node([&](int n) { target.store(point<half>(n), values.nodes[n]); });
+    }
   }
 
  private:
@@ -79,9 +84,11 @@ namespace impl {
 template <class Real, class GridShape, class Mapping, class Kernel>
 struct WholeElements {
   Tables<Real> grid;
+  ReadAhead ahead;
   Kernel kernel;
 
   MELTEMI_INLINE void operator()(int v, int /*row*/, int h) const {
+    ahead.request(v, h, grid.elements);
     if constexpr (std::is_empty_v<Mapping>) {
       kernel(Element<Real, GridShape, Mapping>(grid, {}, v, h));
     } else {
@@ -94,6 +101,7 @@ struct WholeElements {
 template <class Real, class GridShape, class Mapping, class Kernel>
 struct SharedElements {
   Tables<Real> grid;
+  ReadAhead ahead;
   Kernel kernel;
   Divisor lanes;
   Divisor levels;
@@ -101,6 +109,7 @@ struct SharedElements {
   MELTEMI_INLINE void operator()(const Team<Real>& team) const {
     const auto [row, lane] = lanes.divide(team.rank);
     const auto [h, v] = levels.divide(static_cast<std::uint64_t>(team.index * lanes.value() + lane));
+    if (row == 0) ahead.request(v, h, grid.elements);
     // Threads past the last element still attend every barrier.
     const bool inside = h < grid.elements;
     kernel(Element<Real, GridShape, Mapping>(grid, Mapping(grid, team, lanes.value(), lane, row), v,
@@ -108,43 +117,49 @@ struct SharedElements {
   }
 };
 
-template <class GridShape, class Mapping, int Resident, class Real, class Kernel>
+template <class GridShape, class Mapping, class Real, class Kernel>
 void launch_shared_elements(const GridData<Real>& grid, const Label& label, int levels,
-                            const Kernel& kernel) {
+                            const ReadAhead& ahead, const Kernel& kernel) {
   const int rows = Mapping::rows(grid.tables);
   const ElementPlan plan =
       plan_element_teams({levels, rows, grid.tables.elements}, Mapping::scratch_per_thread, Mapping::threads,
                          grid.context.limits());
-  for_each_team<Real, true, Mapping::threads, Resident>(
+  for_each_team<Real, true, Mapping::threads, Mapping::resident>(
       grid.context, label,
       {plan.teams, plan.per_launch, plan.lanes * rows, Mapping::scratch_per_thread * Mapping::threads},
-      SharedElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel, Divisor(plan.lanes),
+      SharedElements<Real, GridShape, Mapping, Kernel>{grid.tables, ahead, kernel, Divisor(plan.lanes),
                                                        Divisor(levels)});
 }
 
 template <class GridShape, class Mapping, class Real, class Kernel>
-void launch_whole_elements(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
+void launch_whole_elements(const GridData<Real>& grid, const Label& label, int levels, const ReadAhead& ahead,
+                           const Kernel& kernel) {
   for_each_tile<LanesFor<Real, GridShape>>(
       grid.context, label, {levels, 1, grid.tables.elements},
-      WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, kernel});
+      WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, ahead, kernel});
 }
 
 /// A `Light` kernel has so few locals that a GPU thread can hold whole elements of them.
 template <class GridShape, bool Light = false, class Real, class Kernel>
-void launch_element_kernel(const GridData<Real>& grid, const Label& label, int levels, const Kernel& kernel) {
+void launch_element_kernel(const GridData<Real>& grid, const Label& label, const Inspector& inspector,
+                           const Kernel& kernel) {
+  const int levels = inspector.written_levels();
+  ReadAhead ahead = inspector.read_ahead();
+  const int term_bytes = grid.tables.nodes * sizeof(Real);
+  ahead.add(grid.tables.surface, GridShape::has_nodes ? surface_terms * term_bytes : 0,
+            (Light ? terms_of_divergence : terms_of_vectors) * term_bytes);
   if constexpr (!GridShape::has_nodes) {
-    launch_whole_elements<GridShape, LoneNode>(grid, label, levels, kernel);
+    launch_whole_elements<GridShape, LoneNode>(grid, label, levels, ahead, kernel);
   } else if (grid.tables.nq == tuned_nq) {
     if constexpr (on_gpu && !Light) {
-      launch_shared_elements<GridShape, TunedRow<Real>, sizeof(Real) == 4 ? 4 : 2>(grid, label, levels,
-                                                                                   kernel);
+      launch_shared_elements<GridShape, TunedRow<Real>>(grid, label, levels, ahead, kernel);
     } else {
-      launch_whole_elements<GridShape, WholeTunedElement>(grid, label, levels, kernel);
+      launch_whole_elements<GridShape, WholeTunedElement>(grid, label, levels, ahead, kernel);
     }
   } else if constexpr (on_gpu) {
-    launch_shared_elements<GridShape, OneNode<Real>, 1>(grid, label, levels, kernel);
+    launch_shared_elements<GridShape, OneNode<Real>>(grid, label, levels, ahead, kernel);
   } else {
-    launch_whole_elements<GridShape, WholeElement<Real>>(grid, label, levels, kernel);
+    launch_whole_elements<GridShape, WholeElement<Real>>(grid, label, levels, ahead, kernel);
   }
 }
 
@@ -160,8 +175,7 @@ void for_each_element(std::string_view name, const Grid& grid, const Kernel& ker
   impl::Inspector inspector(name, data.identity, GridShape::has_levels);
   kernel(Element<typename Grid::Real, GridShape, impl::Rehearsal>(data.tables, {&inspector}, 0, 0));
   inspector.refuse_overwritten_input();
-  impl::launch_element_kernel<GridShape>(data, {name, {}, inspector.bytes()}, inspector.written_levels(),
-                                         kernel);
+  impl::launch_element_kernel<GridShape>(data, {name, {}, inspector.bytes()}, inspector, kernel);
 }
 
 }  // namespace meltemi

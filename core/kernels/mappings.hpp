@@ -149,6 +149,7 @@ class TunedRow {
  public:
   static constexpr int capacity = tuned_nq;
   static constexpr int threads = 128;
+  static constexpr int resident = sizeof(Real) == 4 ? 4 : 2;  // teams: 128 or 255 registers a thread
   static constexpr std::size_t scratch_per_thread = sizeof(Real) * 2 * most_offered * tuned_nq;
   [[nodiscard]] MELTEMI_INLINE static int rows(const Tables<Real>& /*grid*/) { return tuned_nq; }
 
@@ -224,6 +225,7 @@ class OneNode {
  public:
   static constexpr int capacity = 1;
   static constexpr int threads = 256;
+  static constexpr int resident = 1;
   static constexpr std::size_t scratch_per_thread = sizeof(Real) * 2 * most_offered;
   [[nodiscard]] MELTEMI_INLINE static int rows(const Tables<Real>& grid) { return grid.nodes; }
 

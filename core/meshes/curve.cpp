@@ -27,7 +27,7 @@ void Curve::visit(std::array<int, 2> start, std::array<int, 2> ahead, std::array
     return;
   }
   const int half = size / 2;
-  visit(start, aside, ahead, half);  // NOLINT(readability-suspicious-call-argument): this quarter is mirrored
+  visit(start, aside, ahead, half);  // this quarter is mirrored
   visit(moved(0, half), ahead, aside, half);
   visit(moved(half, half), ahead, aside, half);
   visit(moved(size - 1, half - 1), {-aside[0], -aside[1]}, {-ahead[0], -ahead[1]}, half);

@@ -104,11 +104,12 @@ auto reduce(const Space& space, const X& x) {
 struct WidestField {
   bool has_levels;
   bool has_nodes;
-  FieldUse found = {};  // NOLINT(readability-redundant-member-init): lets callers omit it
+  FieldUse found = {};
 
   void read(const FieldUse& use) {
     const bool spans = use.has_nodes == has_nodes && (!has_levels || use.position != Position::none);
-    if (spans && (found.record == nullptr || (found.one_element && !use.one_element))) found = use;
+    if (spans && (found.record == nullptr || (found.element_bytes == 0 && use.element_bytes != 0)))
+      found = use;
   }
 };
 
@@ -127,7 +128,7 @@ auto space_of(const X& x) {
       throw InputError("No field in this expression spans its space. Give the space as the first argument.");
     }
     auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid)->shared_from_this();
-    if (!X::has_nodes && widest.found.one_element && grid->column) grid = grid->column;
+    if (!X::has_nodes && widest.found.element_bytes == 0 && grid->column) grid = grid->column;
     if (!has_levels && grid->surface) grid = grid->surface;
     using Grid = std::conditional_t<X::has_nodes,
                                     std::conditional_t<has_levels, ExtrudedGrid<Real>, HorizontalGrid<Real>>,

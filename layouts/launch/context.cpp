@@ -3,8 +3,6 @@
 #include <cstdlib>
 #include <list>
 
-#include <Kokkos_Core.hpp>
-
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/launch/context.hpp>
 #include <meltemi/layouts/portability.hpp>
@@ -23,7 +21,7 @@ DeviceLimits native_limits() {
 }
 
 DeviceLimits limits_from_environment() {
-  const char* const variable = std::getenv("MELTEMI_TILING");  // NOLINT(concurrency-mt-unsafe)
+  const char* const variable = std::getenv("MELTEMI_TILING");
   const std::string tiling = variable == nullptr ? "" : variable;
   if (tiling.empty()) return native_limits();
   if (tiling == "cuda") return DeviceLimits::cuda();
@@ -56,11 +54,10 @@ double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void wait_for_device() { Kokkos::DefaultExecutionSpace().fence(std::string("wait")); }
-
 }  // namespace
 
 struct Context::State {
+  Kokkos::DefaultExecutionSpace space;
   DeviceLimits limits;
   bool timed = false;
   std::list<KernelProfile> kernels;
@@ -68,17 +65,18 @@ struct Context::State {
 
 Context::Context() : Context(limits_from_environment()) {}
 
-Context::Context(const DeviceLimits& limits) : state_(std::make_shared<State>()) {
+Context::Context(const DeviceLimits& limits) {
   if (!Kokkos::is_initialized()) {
     throw InputError(
         "Start Kokkos before Meltemi: put `Kokkos::ScopeGuard kokkos(argc, argv);` first in main.");
   }
+  state_ = std::make_shared<State>();
   state_->limits = within_device(limits);
 }
 
 const DeviceLimits& Context::limits() const { return state_->limits; }
 
-void Context::wait() const { wait_for_device(); }  // NOLINT(readability-convert-member-functions-to-static)
+void Context::wait() const { state_->space.fence("wait"); }
 
 void Context::restart_profile(bool timed) const {
   state_->timed = timed;
@@ -95,7 +93,7 @@ std::vector<KernelProfile> Context::profile() const {
 
 namespace impl {
 
-Launch::Launch(const Context& context, const Label& label) {
+Launch::Launch(const Context& context, const Label& label) : space_(&context.state_->space) {
   auto& kernels = context.state_->kernels;
   auto found =
       std::ranges::find_if(kernels, [&](const auto& kernel) { return is_named(kernel.name, label); });
@@ -109,14 +107,14 @@ Launch::Launch(const Context& context, const Label& label) {
   profile_ = &*found;
   profile_->bytes += label.bytes;
   if (context.state_->timed) {
-    wait_for_device();
+    space_->fence("wait");
     start_ = now();
   }
 }
 
 Launch::~Launch() {
   if (start_ < 0) return;
-  wait_for_device();
+  space_->fence("wait");
   profile_->seconds += now() - start_;
 }
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include <Kokkos_Core.hpp>
+
 #include <meltemi/layouts/launch/planner.hpp>
 
 namespace meltemi {
@@ -52,7 +54,7 @@ namespace impl {
 /// Names a kernel as "action subject", and says how many bytes it must move.
 struct Label {
   std::string_view action;
-  std::string_view subject = {};  // NOLINT(readability-redundant-member-init): lets callers omit it
+  std::string_view subject = {};
   double bytes = 0;
 };
 
@@ -66,8 +68,11 @@ class Launch {
 
   /// Counts one launch and gives its name for Kokkos.
   const std::string& next();
+  /// Making a new instance for each policy would allocate.
+  [[nodiscard]] const Kokkos::DefaultExecutionSpace& space() const { return *space_; }
 
  private:
+  const Kokkos::DefaultExecutionSpace* space_;
   KernelProfile* profile_;
   double start_ = -1;
 };

@@ -60,7 +60,8 @@ void for_each_team(const Context& context, const Label& label, const TeamShape& 
       Kokkos::TeamPolicy<Kokkos::LaunchBounds<MostThreads, Resident>, typename Delivery<Body>::type>;
   Launch launch(context, label);
   for (std::int64_t first = 0; first < shape.teams; first += shape.per_launch) {
-    Policy policy(static_cast<int>(std::min<std::int64_t>(shape.per_launch, shape.teams - first)),
+    Policy policy(launch.space(),
+                  static_cast<int>(std::min<std::int64_t>(shape.per_launch, shape.teams - first)),
                   on_gpu ? shape.threads : 1);
     policy.set_scratch_size(OnChip ? 0 : 1, Kokkos::PerTeam(shape.scratch_bytes + scratch_alignment));
     Kokkos::parallel_for(launch.next(), policy,

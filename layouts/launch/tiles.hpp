@@ -64,7 +64,7 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
     for (int inner = 0, inner_count = 0; inner < plan.extent[0]; inner += inner_count) {
       inner_count = std::min(plan.per_launch[0], plan.extent[0] - inner);
       launch_one(launch.next(),
-                 TilePolicy<Body>({inner, outer}, {inner + inner_count, outer + outer_count},
+                 TilePolicy<Body>(launch.space(), {inner, outer}, {inner + inner_count, outer + outer_count},
                                   {plan.tile[0], plan.tile[1]}),
                  kernel);
     }

@@ -51,6 +51,24 @@ MELTEMI_INLINE Lanes max(Lanes a, Lanes b) {
   return select(a < b, b, a);
 }
 
+/// 1 / x to rounding, for an x of ordinary size; 0 and infinity may give NaN. A GPU's division branches to
+/// treat those, which doubles the time of a chain of them.
+template <class Lanes>
+MELTEMI_INLINE Lanes inverse_of_nonzero(Lanes x) {
+#ifdef __CUDA_ARCH__
+  Lanes guess;
+  if constexpr (sizeof(Lanes) == 4) {
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+  } else {
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+  }
+  const Lanes miss = Kokkos::fma(-x, guess, Lanes(1));
+  return Kokkos::fma(guess, sizeof(Lanes) == 4 ? miss : Kokkos::fma(miss, miss, miss), guess);
+#else
+  return Lanes(1) / x;
+#endif
+}
+
 #ifndef MELTEMI_GPU
 
 template <class Function, class Real, class... Others>

@@ -88,7 +88,7 @@ struct Pack {
   Native values;
 
   Pack() = default;
-  Pack(Real value) : values(value - Native{}) {}  // NOLINT(google-explicit-constructor): numbers broadcast
+  Pack(Real value) : values(value - Native{}) {}  // numbers broadcast
   static Pack of(Native values) {
     Pack pack;
     pack.values = values;

@@ -21,7 +21,7 @@ template <class Real>
 struct Exactly {
   int index;
   template <std::same_as<Real> T>
-  MELTEMI_INLINE constexpr operator T() const {  // NOLINT(google-explicit-constructor)
+  MELTEMI_INLINE constexpr operator T() const {
     return static_cast<T>(index);
   }
 };

@@ -113,7 +113,6 @@ bool Backend::is_gpu() {
 
 std::string Backend::name() { return backend_name(); }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): only a live back end can be described
 std::string Backend::describe() const { return device_description(); }
 
 Estimate estimate(const Settings& settings) {

@@ -9,6 +9,11 @@
 namespace meltemi {
 namespace impl {
 
+template <class T>
+inline constexpr bool follows_element_axes = false;
+template <Basis B, Axes A, class Number>
+inline constexpr bool follows_element_axes<Vector<B, A, Number>> = B != Basis::local && A != Axes::vertical;
+
 /// In terms of differences, so that equal copies stay exactly as they are.
 template <class Lanes, class Real, class Held>
 MELTEMI_INLINE void average(const NodeGroup<Real>& group, Held (&copy)[NodeGroup<Real>::size]) {
@@ -27,57 +32,92 @@ template <class Real, class LoopShape, class... Assignments>
 struct Summation {
   using Lanes = LanesFor<Real, LoopShape>;
   static constexpr int slots = NodeGroup<Real>::size;
+  /// The levels that a thread takes, `level_step` apart.
+  static constexpr int batch = LoopShape::has_levels ? doubling<Real, Assignments...> : 1;
   Tables<Real> grid;
   const NodeGroup<Real>* groups;
+  int group_count;
+  int level_step;
   Tuple<Assignments...> assignments;
 
   template <class A>
-  MELTEMI_INLINE void carry_out(const A& assignment, const NodeGroup<Real>& group, int v) const {
-    const auto point = [&](int slot) {
-      return Point<Lanes, LoopShape, A::half>{&grid, v, group.node[slot], group.element[slot], grid.nodes, 0};
-    };
-    using Held = decltype(assignment.source.at(point(0)));
+  using At = Point<Lanes, LoopShape, A::half>;
+
+  struct Visit {
+    NodeGroup<Real> group;
+    const NodeGroup<Real>* next;
+  };
+
+  /// What a thread holds of one assignment.
+  template <class A>
+  struct Copies {
+    using Held = decltype(std::declval<A>().source.at(std::declval<At<A>>()));
     static_assert(!is_record<Held>,
                   "A struct may hide vectors. List its members: dss(f.member(&S::a), f.member(&S::b)).");
-    Held values[slots];
-    MELTEMI_UNROLL
-    for (int slot = 0; slot < slots; ++slot) values[slot] = assignment.source.at(point(slot));
-    if (group.copies > 1) {
-      if constexpr (is_vector<Held>) {
-        average_vectors(group, point, values);
-      } else {
-        average<Lanes>(group, values);
-      }
-    }
-    MELTEMI_UNROLL
-    for (int slot = 0; slot < slots; ++slot) assignment.target.store(point(slot), values[slot]);
+    Held values[batch][slots];
+  };
+
+  template <class A>
+  [[nodiscard]] MELTEMI_INLINE At<A> point(const Visit& visit, int v, int slot) const {
+    const int node = visit.group.node[slot];
+    const int h = visit.group.element[slot];
+    return {&grid, v, node, h, grid.nodes, 0, visit.next->element[slot] - h, visit.next->node[slot] - node};
   }
 
-  template <class PointOf, Basis B, Axes A>
-  MELTEMI_INLINE static void average_vectors(const NodeGroup<Real>& group,
-                                             [[maybe_unused]] const PointOf& point,
-                                             Vector<B, A, Lanes> (&values)[slots]) {
-    if constexpr (B == Basis::local || A == Axes::vertical) {
-      average<Lanes>(group, values);
-    } else {
+  template <class A>
+  MELTEMI_INLINE Copies<A> load(const A& assignment, const Visit& visit, int v) const {
+    Copies<A> copies;
+    MELTEMI_UNROLL
+    for (int k = 0; k < batch * slots; ++k) {
+      copies.values[k / slots][k % slots] =
+          assignment.source.at(point<A>(visit, v + k / slots * level_step, k % slots));
+    }
+    return copies;
+  }
+
+  template <class A>
+  MELTEMI_INLINE void average_and_store(const A& assignment, Copies<A>& copies, const Visit& visit,
+                                        int v) const {
+    if (visit.group.copies > 1) {
+      MELTEMI_UNROLL
+      for (int n = 0; n < batch; ++n) average_any(visit.group, copies.values[n]);
+    }
+    MELTEMI_UNROLL
+    for (int k = 0; k < batch * slots; ++k) {
+      assignment.target.store(point<A>(visit, v + k / slots * level_step, k % slots),
+                              copies.values[k / slots][k % slots]);
+    }
+  }
+
+  template <class Held>
+  MELTEMI_INLINE void average_any(const NodeGroup<Real>& group, Held (&values)[slots]) const {
+    if constexpr (follows_element_axes<Held>) {
       // All copies have the same height, so the vertical scales cancel: the surface's metric is enough.
       const auto on_surface = [&](int slot) {
-        const auto p = point(slot);
-        return Point<Lanes, Shape<false, true>, nowhere>{p.grid, 0, p.node, p.h, p.nodes, 0};
+        return Point<Lanes, Shape<false, true>, nowhere>{&grid,      0, group.node[slot], group.element[slot],
+                                                         grid.nodes, 0};
       };
-      Vector<Basis::local, A, Lanes> turned[slots];
+      Vector<Basis::local, Held::axes, Lanes> turned[slots];
       MELTEMI_UNROLL
       for (int slot = 0; slot < slots; ++slot)
         turned[slot] = in_basis<Basis::local>(on_surface(slot), values[slot]);
       average<Lanes>(group, turned);
       MELTEMI_UNROLL
-      for (int slot = 0; slot < slots; ++slot) values[slot] = in_basis<B>(on_surface(slot), turned[slot]);
+      for (int slot = 0; slot < slots; ++slot)
+        values[slot] = in_basis<Held::basis>(on_surface(slot), turned[slot]);
+    } else {
+      average<Lanes>(group, values);
     }
   }
 
+  // All loads come before any store, so that they wait for memory together.
   MELTEMI_INLINE void operator()(int v, int /*row*/, int index) const {
-    const NodeGroup<Real> group = groups[index];
-    assignments.unpack([&](const Assignments&... each) { (carry_out(each, group, v), ...); });
+    const Visit visit{groups[index], groups + (index + 1 < group_count ? index + 1 : index)};
+    assignments.unpack([&](const Assignments&... each) {
+      [&](Copies<Assignments>&&... copies) {
+        (average_and_store(each, copies, visit, v), ...);
+      }(load(each, visit, v)...);
+    });
   }
 };
 
@@ -93,11 +133,13 @@ void launch_summation(const Field<Value, Space>& first, std::string_view action,
   const auto groups = in_place ? grid.shared_groups : grid.all_groups;
   const int inner = grid.tables.nq - 2;
   const double visited = in_place ? 1 - static_cast<double>(inner * inner) / grid.tables.nodes : 1;
+  using Body = Summation<Real, LoopShape, Assignments...>;
+  const int level_step = (inspector.written_levels() + Body::batch - 1) / Body::batch;
   for_each_tile<LanesFor<Real, LoopShape>>(
-      grid.context, {action, first.name(), visited * inspector.bytes()},
-      {inspector.written_levels(), 1, static_cast<int>(groups.size())},
-      Summation<Real, LoopShape, Assignments...>{grid.tables, groups.data(),
-                                                 Tuple<Assignments...>(assignments...)});
+      grid.context, {action, in_place ? first.name() : std::string_view(), visited * inspector.bytes()},
+      {level_step, 1, static_cast<int>(groups.size())},
+      Body{grid.tables, groups.data(), static_cast<int>(groups.size()), level_step,
+           Tuple<Assignments...>(assignments...)});
 }
 
 }  // namespace impl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/layouts/simd/pack.hpp>
+#include <meltemi/layouts/simd/math.hpp>
 
 namespace meltemi::impl {
 
@@ -40,64 +40,98 @@ class AcrossColumns {
 /// Gaussian elimination without pivoting, for `Reach` bands on each side of the diagonal. Slot 0 holds the
 /// right-hand side and gets the solution; the next slots hold the bands from the lowest up, with zeros
 /// outside the matrix.
-template <int Reach, class Lanes, class Real>
-MELTEMI_INLINE void solve_banded(const AcrossColumns<Lanes>& columns, Real* slots, int slot_size,
-                                 int levels) {
-  constexpr int count = 2 * Reach + 2;
+template <int Reach, class Lanes>
+class BandedSolver {
+  using Real = typename LaneTraits<Lanes>::Real;
+  static constexpr int slots = 2 * Reach + 2;
+  static constexpr int diagonal = Reach + 1;
+  // Each level waits for the one before it, so a GPU loads several at once and waits for scratch only once.
+  static constexpr int batch = on_gpu ? 4 : 1;
+
   struct Equation {
-    Lanes item[count];
+    Lanes item[slots];
   };
-  const auto load = [&](int v, int first) {
-    Equation equation{};
-    MELTEMI_UNROLL
-    for (int k = 0; k < count; ++k) {
-      if (k == 0 || k >= first) equation.item[k] = columns.load(slots + k * slot_size + v);
-    }
-    return equation;
-  };
-  constexpr int diagonal = Reach + 1;
 
-  // Each equation is loaded one turn early, which hides that wait behind the division.
-  Equation earlier[Reach]{};
-  Equation next = load(0, 1);
-  MELTEMI_NO_UNROLL
-  for (int v = 0; v < levels; ++v) {
-    Equation row = next;
-    if (v + 1 < levels) next = load(v + 1, 1);
+ public:
+  MELTEMI_INLINE BandedSolver(const AcrossColumns<Lanes>& columns, Real* first_slot, int slot_size)
+      : columns_(columns), first_slot_(first_slot), slot_size_(slot_size) {}
+
+  MELTEMI_INLINE void solve(int levels) {
+    int v = 0;
+    MELTEMI_NO_UNROLL
+    for (; v + batch <= levels; v += batch) eliminate<batch>(v);
+    MELTEMI_NO_UNROLL
+    for (; v < levels; ++v) eliminate<1>(v);
+    MELTEMI_NO_UNROLL
+    for (; v >= batch; v -= batch) substitute<batch>(v - batch);
+    MELTEMI_NO_UNROLL
+    for (; v > 0; --v) substitute<1>(v - 1);
+  }
+
+ private:
+  [[nodiscard]] MELTEMI_INLINE Real* at(int slot, int v) const { return first_slot_ + slot * slot_size_ + v; }
+
+  /// The right-hand side, and the bands from `first` on.
+  template <int Count>
+  MELTEMI_INLINE void load(Equation (&rows)[Count], int v, int first) const {
     MELTEMI_UNROLL
-    for (int j = 0; j < Reach; ++j) {
-      const Lanes factor = row.item[1 + j];
-      row.item[0] = row.item[0] - factor * earlier[j].item[0];
+    for (int k = 0; k < slots; ++k) {
       MELTEMI_UNROLL
-      for (int t = 1; t <= Reach; ++t)
-        row.item[1 + j + t] = row.item[1 + j + t] - factor * earlier[j].item[diagonal + t];
+      for (int n = 0; n < Count; ++n)
+        rows[n].item[k] = k == 0 || k >= first ? columns_.load(at(k, v) + n) : Lanes(0);
     }
-    const Lanes inverse = Lanes(1) / row.item[diagonal];
-    MELTEMI_UNROLL
-    for (int k = 0; k < count; ++k) {
-      if (k > 0 && k <= diagonal) continue;
-      row.item[k] = row.item[k] * inverse;
-      columns.store(slots + k * slot_size + v, row.item[k]);
-    }
-    MELTEMI_UNROLL
-    for (int j = 0; j + 1 < Reach; ++j) earlier[j] = earlier[j + 1];
-    earlier[Reach - 1] = row;
   }
 
-  Lanes later[Reach]{};
-  next = earlier[Reach - 1];
-  MELTEMI_NO_UNROLL
-  for (int v = levels - 1; v >= 0; --v) {
-    const Equation row = next;
-    if (v > 0) next = load(v - 1, diagonal + 1);
-    Lanes x = row.item[0];
+  /// Leaves each row with a unit diagonal and nothing below it.
+  template <int Count>
+  MELTEMI_INLINE void eliminate(int v) {
+    Equation rows[Count];
+    load(rows, v, 1);
     MELTEMI_UNROLL
-    for (int t = 0; t < Reach; ++t) x = x - row.item[diagonal + 1 + t] * later[t];
-    columns.store(slots + v, x);
-    MELTEMI_UNROLL
-    for (int t = Reach - 1; t > 0; --t) later[t] = later[t - 1];
-    later[0] = x;
+    for (int n = 0; n < Count; ++n) {
+      Lanes* const row = rows[n].item;
+      MELTEMI_UNROLL
+      for (int j = 0; j < Reach; ++j) {
+        const Lanes* const above = earlier_[j].item;
+        row[0] = row[0] - row[1 + j] * above[0];
+        MELTEMI_UNROLL
+        for (int t = 1; t <= Reach; ++t) row[1 + j + t] = row[1 + j + t] - row[1 + j] * above[diagonal + t];
+      }
+      const Lanes inverse = math::inverse_of_nonzero(row[diagonal]);
+      MELTEMI_UNROLL
+      for (int k = 0; k < slots; ++k) {
+        if (k > 0 && k <= diagonal) continue;
+        row[k] = row[k] * inverse;
+        columns_.store(at(k, v) + n, row[k]);
+      }
+      MELTEMI_UNROLL
+      for (int j = 0; j + 1 < Reach; ++j) earlier_[j] = earlier_[j + 1];
+      earlier_[Reach - 1] = rows[n];
+    }
   }
-}
+
+  template <int Count>
+  MELTEMI_INLINE void substitute(int v) {
+    Equation rows[Count];
+    load(rows, v, diagonal + 1);
+    MELTEMI_UNROLL
+    for (int back = 1; back <= Count; ++back) {
+      const Lanes* const row = rows[Count - back].item;
+      Lanes x = row[0];
+      MELTEMI_UNROLL
+      for (int t = 0; t < Reach; ++t) x = x - row[diagonal + 1 + t] * later_[t];
+      columns_.store(at(0, v) + (Count - back), x);
+      MELTEMI_UNROLL
+      for (int t = Reach - 1; t > 0; --t) later_[t] = later_[t - 1];
+      later_[0] = x;
+    }
+  }
+
+  AcrossColumns<Lanes> columns_;
+  Real* first_slot_;
+  int slot_size_;
+  Equation earlier_[Reach]{};
+  Lanes later_[Reach]{};
+};
 
 }  // namespace meltemi::impl

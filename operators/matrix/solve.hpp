@@ -74,9 +74,9 @@ MELTEMI_INLINE auto solve(const Column<Real, GridShape, Rehearsing>& column,
     }
   });
   column.template each_column<impl::width_of<Lanes>>([&](int first) {
-    impl::solve_banded<reach>(impl::AcrossColumns<Lanes>(first, column.count(), column.pitch()),
-                              solution.data, solution.slot_size,
-                              column.cells() + (position == Position::face ? 1 : 0));
+    const impl::AcrossColumns<Lanes> columns(first, column.count(), column.pitch());
+    impl::BandedSolver<reach, Lanes>(columns, solution.data, solution.slot_size)
+        .solve(column.cells() + (position == Position::face ? 1 : 0));
   });
   column.release(bands);
   return impl::make_expression(solution);

@@ -58,7 +58,7 @@ template <class Grid>
 void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
                            const Laplacians<Grid>& laplacians) {
-  for_each_element("explicit dynamics", y.rho.space().grid(),
+  for_each_element("explicit terms", y.rho.space().grid(),
                    ExplicitDynamics<Grid>{dy, y, air, rotation, laplacians});
 }
 

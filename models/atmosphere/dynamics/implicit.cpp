@@ -64,7 +64,7 @@ void step_implicit_dynamics(const State<Grid>& rate, const State<Grid>& y,
                             double dt) {
   using Real = typename Grid::Real;
   for_each_column(
-      "implicit dynamics", y.rho.space().grid(),
+      "implicit terms", y.rho.space().grid(),
       ImplicitDynamics<Grid>{rate, y, air, static_cast<Real>(span), upwinding, static_cast<Real>(dt)});
 }
 

@@ -101,7 +101,7 @@ void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y, c
 template <class Grid>
 void add_physics(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics) {
   if (!is_active(physics)) return;
-  for_each_column("flux convergence", y.rho.space().grid(), FluxConvergence<Grid>{dy, y.rho, physics});
+  for_each_column("held fluxes", y.rho.space().grid(), FluxConvergence<Grid>{dy, y.rho, physics});
 }
 
 template <class Grid>

@@ -1,7 +1,6 @@
 """Runs the program and the NumPy model side by side. `pytest -s` shows how closely they agree."""
 
 import json
-import os
 import subprocess
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -45,15 +44,6 @@ CASES = {
         GRAY_SPHERE, config="column", initial_condition="DecayingProfile"
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def program() -> Path:
-    build = Path(__file__).resolve().parents[3] / "build" / os.environ.get("MELTEMI_PRESET", "release")
-    path = Path(os.environ.get("MELTEMI_PROGRAM", build / "bin" / "meltemi"))
-    if not path.is_file():
-        pytest.fail(f"There is no program at {path}. Build it, or set MELTEMI_PROGRAM.", pytrace=False)
-    return path.resolve()
 
 
 def run_program(program: Path, settings: Settings, folder: Path) -> xr.Dataset:

@@ -1,0 +1,13 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def program() -> Path:
+    build = Path(__file__).resolve().parents[2] / "build" / os.environ.get("MELTEMI_PRESET", "release")
+    path = Path(os.environ.get("MELTEMI_PROGRAM", build / "bin" / "meltemi"))
+    if not path.is_file():
+        pytest.fail(f"There is no program at {path}. Build it, or set MELTEMI_PROGRAM.", pytrace=False)
+    return path.resolve()
