@@ -46,11 +46,23 @@ def process_seconds(build: Path, config: str, *settings: str) -> float:
     return statistics.median(times)
 
 
+def two_thread_speedups(build: Path) -> Results:
+    """From five alternating pairs of runs, since a shared machine's speed drifts."""
+    case = "step/h16/z63"
+    pairs = [(benchmarks(build, case, threads=1), benchmarks(build, case, threads=2)) for _ in range(5)]
+    results = {}
+    for precision in PRECISIONS:
+        name = f"{case}/{precision}"
+        ratios = [one[name]["real_time"] / two[name]["real_time"] for one, two in pairs]
+        summary = {"median": statistics.median(ratios), "least": min(ratios), "most": max(ratios)}
+        results[name.replace("step", "two_threads")] = summary
+    return results
+
+
 def measure(build: Path) -> Results:
     results = benchmarks(build)
     if "thread" in results["context"]["device"]:
-        pairs = benchmarks(build, "step/h16/z63", threads=2).items()
-        results |= {name.replace("step/", "two_threads/"): row for name, row in pairs if name != "context"}
+        results |= two_thread_speedups(build)
     one_step = ("h_elem=30", "z_elem=63", "dz_bottom=30", "dt=90secs", "t_end=90secs", "diagnostics=[]")
     for precision in PRECISIONS:
         choice = f"FLOAT_TYPE={precision}"
@@ -74,7 +86,7 @@ def print_table(results: Results, kind: str, columns: dict[str, str]) -> None:
     print("|---" * (1 + len(columns)) + "|")
     for case in cases(results, kind):
         cells = [
-            " / ".join(f"{results[f'{case}/{p}'][key]:.3g}" for p in PRECISIONS) for key in columns.values()
+            " / ".join(f"{results[f'{case}/{p}'][key]:.4g}" for p in PRECISIONS) for key in columns.values()
         ]
         print(f"| {case.split('/', 1)[1]} | " + " | ".join(cells) + " |")
 
@@ -115,7 +127,7 @@ def main() -> None:
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}
     print_table(results, "step", step | {"launches": "launches"})
-    print_table(results, "two_threads", {"ms": "real_time"})
+    print_table(results, "two_threads", {"speed-up": "median", "least": "least", "most": "most"})
     memory = {"peak values a point": "values_per_point", "array allocations a step": "allocations"}
     print_table(results, "memory", memory | {"calls of new a step": "heap_allocations"})
     print_table(results, "process", {"s": "seconds"})
