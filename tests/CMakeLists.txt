@@ -11,7 +11,7 @@ add_executable(meltemi_tests
   core/meshes_test.cpp
   layouts/layouts_test.cpp
   models/atmosphere/atmosphere_test.cpp
-  models/atmosphere/stepper_test.cpp
+  models/steppers/stepper_test.cpp
   support/main.cpp)
 target_include_directories(meltemi_tests PRIVATE .)
 target_compile_definitions(meltemi_tests PRIVATE MELTEMI_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

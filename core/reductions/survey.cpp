@@ -37,6 +37,16 @@ struct FirstNotFinite {
 };
 
 template <class Real>
+struct Largest {
+  Real value = 0;
+
+  MELTEMI_INLINE void add(Real x, std::uint64_t /*place*/) { join({Kokkos::abs(x)}); }
+  MELTEMI_INLINE void join(const Largest& other) {
+    if (other.value > value || Kokkos::isnan(other.value)) value = other.value;
+  }
+};
+
+template <class Real>
 struct EachNumber {
   Strided<Real> numbers;
   Extents extents;
@@ -54,7 +64,7 @@ struct EachNumber {
 };
 
 template <class Accumulator, class Real>
-std::uint64_t survey(std::string_view name, const Surveyed<Real>& field) {
+auto survey(std::string_view name, const Surveyed<Real>& field) {
   const Extents& extents = field.extents;
   return reduce_tiles<Real, Accumulator>(
              field.grid.context,
@@ -77,6 +87,11 @@ std::optional<FieldIndex> Surveyed<Real>::first_not_finite() const {
   if (place == FirstNotFinite::none) return {};
   const auto take = [&](int count) { return static_cast<int>(std::exchange(place, place / count) % count); };
   return FieldIndex{take(extents.levels), take(extents.nodes), take(components), static_cast<int>(place)};
+}
+
+template <class Real>
+double Surveyed<Real>::largest_magnitude() const {
+  return survey<Largest<Real>>("largest", *this);
 }
 
 template struct Surveyed<float>;

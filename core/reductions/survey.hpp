@@ -33,6 +33,7 @@ struct Surveyed {
 
   [[nodiscard]] std::uint64_t hash() const;
   [[nodiscard]] std::optional<FieldIndex> first_not_finite() const;
+  [[nodiscard]] double largest_magnitude() const;
 };
 
 }  // namespace impl
@@ -47,6 +48,12 @@ std::uint64_t hash_of(const Field<Value, Space>& field) {
 template <class Value, class Space>
 std::optional<FieldIndex> first_not_finite(const Field<Value, Space>& field) {
   return impl::Surveyed<typename Space::Real>(field).first_not_finite();
+}
+
+/// The greatest absolute value of any stored number; NaN if any is. Waits for the device.
+template <class Value, class Space>
+double largest_magnitude(const Field<Value, Space>& field) {
+  return impl::Surveyed<typename Space::Real>(field).largest_magnitude();
 }
 
 }  // namespace meltemi

@@ -6,12 +6,13 @@
 #include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
 #include <meltemi/models/atmosphere/physics/physics.hpp>
+#include <meltemi/models/driver/steppers/problem.hpp>
 
 namespace meltemi::atmosphere::impl {
 
 inline double seconds(driver::Duration duration) { return std::chrono::duration<double>(duration).count(); }
 
-/// Dynamics and physics together, as an ImexStepper wants them.
+/// Dynamics and physics together, as a Stepper wants them.
 template <class Grid>
 class Equations {
   using Real = typename Grid::Real;
@@ -35,6 +36,14 @@ class Equations {
   }
 
   [[nodiscard]] const Physics<Grid>& physics() const { return physics_; }
+
+  [[nodiscard]] driver::Problem<State<Grid>> problem() const {
+    using Y = const State<Grid>&;
+    return {
+        .explicit_tendency = [*this](Y dy, Y y, double /*t*/) { explicit_tendency(dy, y); },
+        .implicit_step = [*this](Y rate, Y y, double /*t*/, double span) { implicit_step(rate, y, span); },
+        .make_implicit_rate = [*this] { return make_implicit_rate(); }};
+  }
 
   void explicit_tendency(const State<Grid>& dy, const State<Grid>& y) const {
     set_explicit_dynamics(dy, y, air_, rotation_, laplacians_);

@@ -6,9 +6,9 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
-driver::ImexTableau tableau_of(Stepper stepper) {
-  if (stepper == Stepper::ars222) return driver::ImexTableau::ars222();
-  return stepper == Stepper::ssp333 ? driver::ImexTableau::ssp333() : driver::ImexTableau::ars343();
+driver::Scheme scheme_of(Stepper stepper) {
+  if (stepper == Stepper::ars222) return driver::Scheme::ars222();
+  return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
 }
 
 }  // namespace
@@ -38,13 +38,13 @@ Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings)
       settings_(settings),
       y_(initial_state(grid, settings)),
       equations_(grid, settings),
-      stepper_(tableau_of(settings.stepper), equations_, y_) {
+      stepper_(scheme_of(settings.stepper), y_, equations_.problem()) {
   refresh_fluxes(true);
 }
 
 template <class Grid>
 void Simulation<Grid>::step() {
-  stepper_.step(equations_, y_, seconds(settings_.dt));
+  stepper_.step(seconds(elapsed_), seconds(settings_.dt));
   account_for_step(grid_, equations_.physics(), seconds(settings_.dt));
   const driver::Duration before = std::exchange(elapsed_, elapsed_ + settings_.dt);
   refresh_fluxes(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);

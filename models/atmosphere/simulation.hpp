@@ -2,7 +2,7 @@
 
 #include <meltemi/models/atmosphere/equations.hpp>
 #include <meltemi/models/driver/model.hpp>
-#include <meltemi/models/driver/steppers/imex.hpp>
+#include <meltemi/models/driver/steppers/stepper.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -31,7 +31,7 @@ class Simulation {
   Settings settings_;
   State<Grid> y_;
   Equations<Grid> equations_;
-  driver::ImexStepper<State<Grid>> stepper_;
+  driver::Stepper<State<Grid>> stepper_;
   driver::Duration elapsed_{};
 };
 
