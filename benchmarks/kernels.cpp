@@ -93,7 +93,7 @@ Cost column_solve(const Bench<Real>& bench) {
   const auto x = bench.field(0), lower = bench.field(1), diagonal = bench.field(2), upper = bench.field(3);
   const auto right = bench.field(4);
   assign(diagonal, diagonal + 6);
-  return bench.cost([&] { solve(x, tridiagonal(lower, diagonal, upper, center_unknown()) - right); });
+  return bench.cost([&] { assign(x, solve(banded_matrix(lower, diagonal, upper), right)); });
 }
 
 template <class Real>

@@ -8,6 +8,8 @@
 #include <meltemi/core/kernels/column.hpp>
 #include <meltemi/core/kernels/element.hpp>
 #include <meltemi/core/meshes/cubed_sphere.hpp>
+#include <meltemi/core/meshes/line.hpp>
 #include <meltemi/core/meshes/rectangle.hpp>
 #include <meltemi/core/reductions/reduce.hpp>
 #include <meltemi/core/reductions/survey.hpp>
+#include <meltemi/core/spaces/terrain_grid.hpp>

@@ -1,1 +1,1 @@
-target_sources(meltemi PRIVATE remap/remap.cpp)
+target_sources(meltemi PRIVATE remap/levels.cpp remap/remap.cpp)

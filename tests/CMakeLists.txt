@@ -2,8 +2,12 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(meltemi_tests
+  examples/dry_global_test.cpp
   operators/spectral_test.cpp
   operators/vertical_test.cpp
+  operators/transport_test.cpp
+  operators/terrain_test.cpp
+  operators/identities_test.cpp
   operators/column_test.cpp
   operators/dss_remap_test.cpp
   core/broadcast_test.cpp

@@ -7,7 +7,9 @@
 //   using Taps      the half levels at which it reads its first argument, one parameter each;
 //   spectral        that it takes and returns whole elements (Locals);
 //   lazy            that it takes its arguments unevaluated, to read them at other points;
-//   Real, position, has_nodes, visit_fields()   where it is a source of values.
+//   whole_column    that it is a function of a Column and of its unevaluated arguments, and gives an
+//   expression; basis           of its result, or keeps_basis for that of its arguments, so that mistakes are
+//   found early; Real, position, has_nodes, warped, visit_fields()   where it is a source of values.
 namespace meltemi {
 namespace impl {
 
@@ -24,6 +26,30 @@ template <class Op>
 concept LazyOp = Op::lazy;
 template <class Op>
 concept NodalOp = Op::has_nodes;
+template <class Op>
+concept WarpedOp = Op::warped;
+template <class Op>
+concept ColumnOp = Op::whole_column;
+
+/// A basis as a number; 0 for what is no vector, or is not known to be one before it is evaluated.
+template <class T>
+inline constexpr int basis_number = 0;
+template <class T>
+  requires requires { T::basis; }
+inline constexpr int basis_number<T> = 1 + static_cast<int>(T::basis);
+
+template <class Op, int... OfArgs>
+constexpr int basis_of_result() {
+  if constexpr (requires { typename Op::Value; }) {
+    return basis_number<typename Op::Value>;
+  } else if constexpr (requires { Op::keeps_basis; }) {
+    int first = 0;
+    ((first = first == 0 ? OfArgs : first), ...);
+    return first;
+  } else {
+    return basis_number<Op>;
+  }
+}
 
 template <class Op>
 struct OpReal {
@@ -40,9 +66,7 @@ template <class... Reals>
 struct CommonReal {
   static constexpr bool any_float = (std::is_same_v<Reals, float> || ...);
   static constexpr bool any_double = (std::is_same_v<Reals, double> || ...);
-  static_assert(
-      !(any_float && any_double),
-      "These fields differ in precision. Make all of them from grids of float, or all from grids of double.");
+  static_assert(!(any_float && any_double), MELTEMI_MIXED_PRECISION);
   using type = std::conditional_t<any_float, float, std::conditional_t<any_double, double, void>>;
 };
 
@@ -50,21 +74,23 @@ template <Position... P>
 struct CommonPosition {
   static constexpr bool any_face = ((P == Position::face) || ...);
   static constexpr bool any_center = ((P == Position::center) || ...);
-  static_assert(!(any_face && any_center),
-                "Centre and face values cannot be combined. Move one with to_faces() or to_centers().");
+  static_assert(!(any_face && any_center), MELTEMI_CENTER_WITH_FACE);
   static constexpr Position value =
       any_face ? Position::face : (any_center ? Position::center : Position::none);
 };
 
-template <class Op, Position... P>
-struct OpPosition : CommonPosition<P...> {};
-
-template <class Op, Position... P>
+template <class Op>
+inline constexpr Position own_position = Position::none;
+template <class Op>
   requires requires { Op::position; }
-struct OpPosition<Op, P...> : CommonPosition<Op::position, P...> {};
+inline constexpr Position own_position<Op> = Op::position;
 
-template <LazyOp Op, Position... P>
-struct OpPosition<Op, P...> : CommonPosition<> {};
+template <class Op, Position... P>
+struct OpPosition : CommonPosition<own_position<Op>, P...> {};
+
+template <class Op, Position... P>
+  requires LazyOp<Op> || ColumnOp<Op>
+struct OpPosition<Op, P...> : CommonPosition<own_position<Op>> {};
 
 template <StencilOp Op, Position Tapped, Position... Others>
 struct OpPosition<Op, Tapped, Others...>
@@ -89,6 +115,9 @@ struct Expression {
   using Real = typename impl::CommonReal<typename impl::OpReal<Op>::type, typename Args::Real...>::type;
   static constexpr Position position = impl::OpPosition<Op, Args::position...>::value;
   static constexpr bool has_nodes = impl::NodalOp<Op> || (Args::has_nodes || ...);
+  static constexpr bool warped = impl::WarpedOp<Op> || (Args::warped || ...);
+  static constexpr int known_basis = impl::basis_of_result<Op, Args::known_basis...>();
+  static constexpr bool whole_column = impl::ColumnOp<Op> || (Args::whole_column || ...);
   /// How many times a horizontal operator is evaluated, counting a stencil as two.
   static constexpr int spectral_count =
       (impl::StencilOp<Op> ? 2 : 1) * (int{impl::SpectralOp<Op>} + ... + Args::spectral_count);
@@ -101,7 +130,9 @@ struct Expression {
 
   template <class P>
   [[nodiscard]] MELTEMI_INLINE auto at(const P& p) const {
-    if constexpr (spectral) {
+    if constexpr (whole_column) {
+      static_assert(impl::never<P>, "A scan or a solve needs whole columns. Assign it to a field first.");
+    } else if constexpr (spectral) {
       static_assert(impl::never<P>,
                     "A horizontal operator needs whole elements. Assign it to a field first.");
     } else if constexpr (sizeof...(Args) == 0) {
@@ -144,8 +175,9 @@ MELTEMI_INLINE Expression<Op, Args...> make_expression(const Op& op, const Args&
   return {op, Tuple<Args...>(args...)};
 }
 
-template <class Value>
+template <class ValueT>
 struct Constant {
+  using Value = ValueT;
   Value value;
   template <class P>
   MELTEMI_INLINE auto operator()(const P& /*p*/) const {
@@ -157,6 +189,7 @@ struct Constant {
 /// kernel.
 template <class Single, class Double>
 struct ConstantOfEitherPrecision {
+  using Value = Single;
   Constant<Single> in_single;
   Constant<Double> in_double;
   template <class P>

@@ -10,6 +10,7 @@ namespace meltemi {
 #define MELTEMI_OPERATION(Name, result)                                   \
   namespace impl {                                                        \
   struct Name {                                                           \
+    static constexpr bool keeps_basis = true;                             \
     template <class P, class... X>                                        \
     MELTEMI_INLINE auto operator()(const P& /*p*/, const X&... x) const { \
       return result;                                                      \
@@ -22,6 +23,8 @@ namespace meltemi {
   template <class A, class B>                                   \
     requires impl::AnyOperand<A, B>                             \
   MELTEMI_INLINE auto operator symbol(const A& a, const B& b) { \
+    using Operands = impl::Agreement<A, B>;                     \
+    MELTEMI_REQUIRE_AGREEMENT(Operands);                        \
     return impl::operate(impl::Name{}, a, b);                   \
   }
 
@@ -145,11 +148,6 @@ struct Components {
 
 template <class Struct, class Member>
 Member member_type(Member Struct::* which);
-
-template <Position P>
-struct Pinned : Identity {
-  static constexpr Position position = P;
-};
 
 }  // namespace impl
 

@@ -31,6 +31,7 @@ struct PerJacobian {
 
 template <Basis To>
 struct InBasis {
+  static constexpr Basis basis = To;
   template <class P, class V>
   MELTEMI_INLINE auto operator()(const P& p, const V& v) const {
     return in_basis<To>(p, v);
@@ -39,6 +40,7 @@ struct InBasis {
 
 template <Axes A>
 struct PartAlong {
+  static constexpr bool keeps_basis = true;
   template <class P, class V>
   MELTEMI_INLINE auto operator()(const P& /*p*/, const V& v) const {
     if constexpr (A == Axes::horizontal) {
@@ -51,6 +53,7 @@ struct PartAlong {
 
 template <Basis B, Axes A>
 struct FromComponents {
+  static constexpr Basis basis = B;
   template <class P, class First, class... Others>
   MELTEMI_INLINE auto operator()(const P& /*p*/, const First& first, const Others&... others) const {
     static_assert(Number<First> && 1 + sizeof...(Others) == Vector<B, A, First>::size,
@@ -71,6 +74,7 @@ struct Dot {
 };
 
 struct Cross {
+  static constexpr Basis basis = Basis::covariant;
   template <class P, class A, class B>
   MELTEMI_INLINE auto operator()(const P& p, const A& a, const B& b) const {
     return cross_at(p, a, b);
@@ -79,7 +83,7 @@ struct Cross {
 
 }  // namespace impl
 
-/// Metres above the surface.
+/// In metres; over terrain, it includes the height of the ground.
 MELTEMI_INLINE auto height() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::height>{}); }
 /// Of a cell; at a face, the distance between the centres beside it.
 MELTEMI_INLINE auto thickness() {

@@ -13,6 +13,7 @@ struct Local {
   using Real = typename Element::Real;
   static constexpr int half = Half;
   static constexpr Position position = impl::position_of<Half>;
+  static constexpr int known_basis = impl::basis_number<Value>;
 
   MELTEMI_INLINE explicit Local(const Element& owner) : element(&owner) {}
 
@@ -38,16 +39,31 @@ template <class T>
 struct OperandTraits {
   using Real = void;
   static constexpr Position position = Position::none;
+  static constexpr int basis = basis_number<T>;
 };
 template <Operand T>
 struct OperandTraits<T> {
   using Real = typename T::Real;
   static constexpr Position position = T::position;
+  static constexpr int basis = T::known_basis;
 };
 template <class Value, class Space>
 struct OperandTraits<Field<Value, Space>> {
   using Real = typename Space::Real;
   static constexpr Position position = Space::position;
+  static constexpr int basis = basis_number<Value>;
+};
+
+/// Whether two operands go together.
+template <class A, class B>
+struct Agreement {
+  using X = OperandTraits<A>;
+  using Y = OperandTraits<B>;
+  static constexpr bool in_position =
+      X::position == Y::position || X::position == Position::none || Y::position == Position::none;
+  static constexpr bool in_precision = std::is_same_v<typename X::Real, typename Y::Real> ||
+                                       std::is_void_v<typename X::Real> || std::is_void_v<typename Y::Real>;
+  static constexpr bool in_basis = X::basis == Y::basis || X::basis == 0 || Y::basis == 0;
 };
 
 template <class T, class P>
@@ -73,10 +89,16 @@ MELTEMI_INLINE auto zip(const Element& element, const Op& op, const Args&... arg
 }
 
 struct Identity {
+  static constexpr bool keeps_basis = true;
   template <class P, class Value>
   MELTEMI_INLINE Value operator()(const P& /*p*/, const Value& value) const {
     return value;
   }
+};
+
+template <Position P>
+struct Pinned : Identity {
+  static constexpr Position position = P;
 };
 
 template <int Half, class Element, class E>
@@ -108,7 +130,8 @@ MELTEMI_INLINE auto evaluate_over(const Element& element, const E& expression) {
   if constexpr (!E::spectral) {
     return zip<Half>(element, Identity{}, expression);
   } else {
-    static_assert(!LazyOp<Op>, "This cannot take a horizontal operator. Assign that to a field first.");
+    static_assert(!LazyOp<Op> && !ColumnOp<Op>,
+                  "This cannot take a horizontal operator. Assign that to a field first.");
     return expression.args.unpack([&](const auto&... arg) {
       if constexpr (SpectralOp<Op>) {
         return expression.op(evaluate_over<Half>(element, arg)...);
@@ -156,7 +179,7 @@ template <class Op, class... Args>
 MELTEMI_INLINE auto operate(const Op& op, const Args&... args) {
   using Real = typename CommonReal<typename OperandTraits<Args>::Real...>::type;
   if constexpr ((is_local<Args> || ...)) {
-    static_assert(!StencilOp<Op> && !LazyOp<Op>,
+    static_assert(!StencilOp<Op> && !LazyOp<Op> && !ColumnOp<Op>,
                   "A vertical operator takes fields, not locals. Write element[grad_z(field, ...)].");
     const auto& element = *first_local(args...).element;
     constexpr int own_half = std::remove_cvref_t<decltype(first_local(args...))>::half;

@@ -2,6 +2,7 @@
 
 #include <meltemi/core/fields/inspector.hpp>
 #include <meltemi/core/geometry/point.hpp>
+#include <meltemi/core/values/advice.hpp>
 #include <meltemi/layouts/storage/value.hpp>
 
 namespace meltemi::impl {
@@ -13,6 +14,7 @@ struct FieldAccess {
   using Real = typename SpaceT::Real;
   static constexpr Position position = SpaceT::position;
   static constexpr bool has_nodes = SpaceT::has_nodes;
+  static constexpr bool warped = SpaceT::warped;
   static constexpr int components = components_of<Value>;
 
   Strided<Real> strided;
@@ -82,9 +84,7 @@ struct FieldAccess {
 
   template <class P>
   [[nodiscard]] MELTEMI_INLINE Offset offset([[maybe_unused]] const P& p, int f) const {
-    static_assert(std::is_same_v<Real, typename P::Real>,
-                  "These fields differ in precision. Make all of them from grids of float, or all from grids "
-                  "of double.");
+    static_assert(std::is_same_v<Real, typename P::Real>, MELTEMI_MIXED_PRECISION);
     static_assert(!has_nodes || P::GridShape::has_nodes,
                   "A field with a horizontal grid does not fit in a column.");
     static_assert(!SpaceT::has_levels || P::position != Position::none,

@@ -38,10 +38,11 @@ void Inspector::check_grid(const FieldUse& use, bool written) const {
   const GridIdentity& own = *use.record->identity;
   const bool has_levels = use.position != Position::none;
   const bool same_levels = !has_levels || own.vertical == grid_.vertical;
-  const bool same_depth = !has_levels || !use.has_nodes || own.deep == grid_.deep;
+  const bool same_metric =
+      !has_levels || !use.has_nodes || (own.deep == grid_.deep && own.terrain == grid_.terrain);
   const bool same_places =
       is_one_column(use) ? !written || grid_.nodes * grid_.elements == 1 : own.horizontal == grid_.horizontal;
-  if (same_levels && same_depth && same_places) return;
+  if (same_levels && same_metric && same_places) return;
   throw InputError("'" + use.record->name + "' and '" + std::string(subject_) +
                    "' are on different grids. Make both from one grid, or remap one of them.\n  " +
                    use.record->name + ": " + own.description + "\n  " + std::string(subject_) + ": " +

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meltemi/core/geometry/tables.hpp>
-#include <meltemi/layouts/simd/pack.hpp>
+#include <meltemi/layouts/simd/math.hpp>
 #include <meltemi/layouts/storage/strided.hpp>
 
 namespace meltemi {
@@ -12,11 +12,12 @@ enum class Position : std::uint8_t { none, face, center };
 
 namespace impl {
 
-/// Which axes a grid has.
-template <bool Levels, bool Nodes>
+/// Which axes a grid has, and whether its levels follow terrain.
+template <bool Levels, bool Nodes, bool Warped = false>
 struct Shape {
   static constexpr bool has_levels = Levels;
   static constexpr bool has_nodes = Nodes;
+  static constexpr bool warped = Warped;
 };
 
 // Height within a stencil is counted in half levels from a thread's own face v: 0 is that face, 1 the centre
@@ -95,19 +96,58 @@ struct Point {
 
   MELTEMI_INLINE Lanes operator[](SurfaceTerm term) const {
     static_assert(GridShape::has_nodes, "A column has no horizontal geometry.");
-    // The alignment lets a GPU thread load its four nodes at once.
-    const auto* table = static_cast<const Real*>(__builtin_assume_aligned(grid->surface, 16));
-    table += std::uint64_t{static_cast<unsigned>(h)} * static_cast<unsigned>(surface_terms * nodes);
-    return Lanes(table[static_cast<int>(term) * nodes + node]);
+    return at_node(grid->surface, surface_terms, static_cast<int>(term));
   }
 
   MELTEMI_INLINE Lanes operator[](HeightTerm term) const {
-    if constexpr (GridShape::has_levels) {
-      const int row = (position == Position::center ? height_terms : 0) + static_cast<int>(term);
-      return load_lanes<Lanes>(grid->height + (Offset(row) * grid->height_pitch + loaded_level()));
+    if constexpr (GridShape::warped) {
+      return over_terrain(term);
+    } else if constexpr (GridShape::has_levels) {
+      return over_flat_ground(term);
     } else {
       return Lanes(term == HeightTerm::height ? 0 : 1);
     }
+  }
+
+  MELTEMI_INLINE Lanes operator[](GroundTerm term) const {
+    return at_node(grid->ground, ground_terms, static_cast<int>(term));
+  }
+
+  MELTEMI_INLINE Lanes operator[](WarpTerm term) const {
+    return at_level(2 * height_terms + (position == Position::center ? warp_terms : 0) +
+                    static_cast<int>(term));
+  }
+
+ private:
+  MELTEMI_INLINE Lanes at_node(const Real* first, int terms, int term) const {
+    // The alignment lets a GPU thread load its four nodes at once.
+    const auto* table = static_cast<const Real*>(__builtin_assume_aligned(first, 16));
+    table += std::uint64_t{static_cast<unsigned>(h)} * static_cast<unsigned>(terms * nodes);
+    return Lanes(table[term * nodes + node]);
+  }
+
+  MELTEMI_INLINE Lanes at_level(int row) const {
+    return load_lanes<Lanes>(grid->height + (Offset(row) * grid->height_pitch + loaded_level()));
+  }
+
+  MELTEMI_INLINE Lanes over_flat_ground(HeightTerm term) const {
+    return at_level((position == Position::center ? height_terms : 0) + static_cast<int>(term));
+  }
+
+  // All inverses come from one division, which the compiler shares among them.
+  MELTEMI_INLINE Lanes over_terrain(HeightTerm term) const {
+    const auto raised = [&](HeightTerm flat, WarpTerm per_metre) {
+      return over_flat_ground(flat) + (*this)[per_metre] * (*this)[GroundTerm::height];
+    };
+    if (term == HeightTerm::height) return raised(HeightTerm::height, WarpTerm::height);
+    const Lanes dz = raised(HeightTerm::thickness, WarpTerm::thickness);
+    if (term == HeightTerm::thickness) return dz;
+    const Lanes r = raised(HeightTerm::widening, WarpTerm::widening);
+    if (term == HeightTerm::widening) return r;
+    if (term == HeightTerm::volume) return r * r * dz;
+    const Lanes inverse = math::inverse_of_nonzero(r * r * dz);
+    if (term == HeightTerm::inverse_volume) return inverse;
+    return (term == HeightTerm::inverse_thickness ? r * r : r * dz) * inverse;
   }
 };
 

@@ -4,13 +4,14 @@
 #include <span>
 #include <vector>
 
+#include <meltemi/core/geometry/warp.hpp>
 #include <meltemi/core/meshes/levels.hpp>
 #include <meltemi/core/meshes/mesh.hpp>
 #include <meltemi/core/quadrature/gll.hpp>
 #include <meltemi/core/topology/partition.hpp>
 
-// The metric is a table over the surface times a table over height, also in a deep atmosphere. No kernel
-// reads a three-dimensional metric, and each reads only the terms that it uses.
+// The metric comes from tables over the surface and tables over height, also in a deep atmosphere and over
+// terrain. No kernel reads a three-dimensional metric, and each reads only the terms that it uses.
 namespace meltemi::impl {
 
 /// A is the 2×2 matrix of metres east and north per unit of each reference coordinate, at the surface.
@@ -43,17 +44,26 @@ enum class HeightTerm : std::uint8_t {
   count
 };
 
+/// Over terrain, what each metre of ground height adds to the height, the thickness and r.
+enum class WarpTerm : std::uint8_t { height, thickness, widening, count };
+
+/// The height of the ground, and its derivatives along the reference coordinates within each element.
+enum class GroundTerm : std::uint8_t { height, slope_1, slope_2, count };
+
 enum class Derivative : std::uint8_t { strong, weak };
 
 inline constexpr int surface_terms = static_cast<int>(SurfaceTerm::count);
 inline constexpr int height_terms = static_cast<int>(HeightTerm::count);
+inline constexpr int warp_terms = static_cast<int>(WarpTerm::count);
+inline constexpr int ground_terms = static_cast<int>(GroundTerm::count);
 
 /// A grid as a kernel sees it.
 template <class Real>
 struct Tables {
   const Real* surface = nullptr;     ///< [h][term][node]
-  const Real* height = nullptr;      ///< [faces, centres][term][level]
+  const Real* height = nullptr;      ///< [faces, centres][term][level], and then the same of WarpTerm
   const Real* derivative = nullptr;  ///< [strong, weak][row][column]
+  const Real* ground = nullptr;      ///< [h][term][node]
   int height_pitch = 0;
   int cells = 0;
   int nq = 1;
@@ -63,13 +73,15 @@ struct Tables {
   int center_stride = 1;
 };
 
-std::vector<double> surface_table(const Mesh& mesh, Share share, const GllRule& rule);
+std::vector<double> surface_table(const Mesh& mesh, Share share, const GllRule& rule, bool bubble);
 std::vector<double> derivative_table(const GllRule& rule);
+/// From the height at each node.
+std::vector<double> ground_table(std::span<const double> heights, const GllRule& rule, int nodes);
 
 /// Each row repeats its end values for `height_margin` places, since a CPU's packs reach past both ends.
 inline constexpr int height_margin = 32;
 int height_pitch(const Levels& levels);
 /// An infinite radius gives a shallow atmosphere.
-std::vector<double> height_table(const Levels& levels, double radius);
+std::vector<double> height_table(const Levels& levels, double radius, const Warp& warp);
 
 }  // namespace meltemi::impl

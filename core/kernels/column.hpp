@@ -7,8 +7,9 @@ namespace meltemi {
 namespace impl {
 
 /// Values that a column kernel keeps in scratch: one slot for each component.
-template <class Value, class RealT, Position P>
+template <class ValueT, class RealT, Position P>
 struct Kept {
+  using Value = ValueT;
   using Real = RealT;
   static constexpr Position position = P;
   Real* data;
@@ -59,26 +60,23 @@ class Column {
   /// also through vertical operators.
   template <class X>
   MELTEMI_INLINE auto operator[](const X& x) const {
-    const auto& expression = impl::as_expression<Real>(x);
-    constexpr Position position = impl::OperandTraits<X>::position;
-    using Value = impl::Stored<HeldAt<position, impl::ExpressionOf<Real, X>>, Real>;
-    const auto kept = reserve<Value, position>();
-    compute<position>(expression, [&](const auto& p, const auto& value) {
-      MELTEMI_UNROLL
-      for (int f = 0; f < impl::components_of<Value>; ++f)
-        put(kept.data + f * kept.slot_size, p, impl::part(value, f));
-    });
-    return impl::make_expression(kept);
+    if constexpr (impl::ColumnOp<typename impl::ExpressionOf<Real, X>::Op>) {
+      return resolved(x);
+    } else {
+      return keep(resolved(impl::as_expression<Real>(x)));
+    }
   }
 
   /// Stores an expression or a constant in a field; later statements see the new values.
   template <class Value, class Space, class X>
   MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
+    using Operands = impl::Agreement<Field<Value, Space>, X>;
+    MELTEMI_REQUIRE_AGREEMENT(Operands);
     constexpr Position position =
         impl::CommonPosition<Space::position, impl::OperandTraits<X>::position>::value;
     static_assert(position == Space::position,
                   "Pick a level for a field on a surface, with at_bottom() or at_top().");
-    const auto& expression = impl::as_expression<Real>(x);
+    const auto expression = resolved(impl::as_expression<Real>(x));
     const auto& target = access_of(field);
     if constexpr (Rehearsing) {
       KOKKOS_IF_ON_HOST((needs_->note_statement(expression, Space::has_levels, target.use());))
@@ -118,6 +116,38 @@ class Column {
   [[nodiscard]] MELTEMI_INLINE int cells() const { return grid_->cells; }
   [[nodiscard]] MELTEMI_INLINE int count() const { return count_; }
   [[nodiscard]] MELTEMI_INLINE int pitch() const { return layout_.pitch; }
+
+  /// The same expression, with its scans and solves carried out.
+  template <class Op, class... Args>
+  MELTEMI_INLINE auto resolved(const Expression<Op, Args...>& expression) const {
+    if constexpr (Expression<Op, Args...>::whole_column) {
+      return expression.args.unpack([&](const Args&... arg) {
+        // Braces fix the order, which must be that of the rehearsal.
+        const impl::Tuple<decltype(resolved(arg))...> ready{resolved(arg)...};
+        return ready.unpack([&](const auto&... each) {
+          if constexpr (impl::ColumnOp<Op>) {
+            return expression.op(*this, each...);
+          } else {
+            return impl::make_expression(expression.op, each...);
+          }
+        });
+      });
+    } else {
+      return expression;
+    }
+  }
+
+  template <class E>
+  MELTEMI_INLINE auto keep(const E& expression) const {
+    using Value = impl::Stored<HeldAt<E::position, E>, Real>;
+    const auto kept = reserve<Value, E::position>();
+    compute<E::position>(expression, [&](const auto& p, const auto& value) {
+      MELTEMI_UNROLL
+      for (int f = 0; f < impl::components_of<Value>; ++f)
+        put(kept.data + f * kept.slot_size, p, impl::part(value, f));
+    });
+    return impl::make_expression(kept);
+  }
 
   template <class Value, Position P>
   MELTEMI_INLINE impl::Kept<Value, Real, P> reserve(int slots = impl::components_of<Value>) const {

@@ -20,6 +20,8 @@ class Element {
   /// Stores a local, an expression or a constant in a field.
   template <class Value, class Space, class X>
   MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
+    using Operands = impl::Agreement<Field<Value, Space>, X>;
+    MELTEMI_REQUIRE_AGREEMENT(Operands);
     store_through(access_of(field), x);
   }
 
@@ -148,9 +150,11 @@ void launch_element_kernel(const GridData<Real>& grid, const Label& label, const
   const int term_bytes = grid.tables.nodes * sizeof(Real);
   ahead.add(grid.tables.surface, GridShape::has_nodes ? surface_terms * term_bytes : 0,
             (Light ? terms_of_divergence : terms_of_vectors) * term_bytes);
+  if constexpr (GridShape::warped)
+    ahead.add(grid.tables.ground, ground_terms * term_bytes, ground_terms * term_bytes);
   if constexpr (!GridShape::has_nodes) {
     launch_whole_elements<GridShape, LoneNode>(grid, label, levels, ahead, kernel);
-  } else if (grid.tables.nq == tuned_nq) {
+  } else if (grid.tables.nodes == tuned_nq * tuned_nq) {
     if constexpr (on_gpu && !Light) {
       launch_shared_elements<GridShape, TunedRow<Real>>(grid, label, levels, ahead, kernel);
     } else {

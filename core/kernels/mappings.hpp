@@ -68,6 +68,7 @@ MELTEMI_INLINE auto along_any_line(const Tables<Real>& grid, int node, const Off
   const int m = Axis == 0 ? node % grid.nq : node / grid.nq;
   const Real* const row = grid.derivative + (static_cast<int>(Kind) * grid.nq + m) * grid.nq;
   typename Offered::Lanes sum(0);
+  if (Axis == 1 && grid.nodes == grid.nq) return sum;  // nothing varies across a line
   MELTEMI_NO_UNROLL
   for (int l = 0; l < grid.nq; ++l) {
     if (Diagonal || l != m)
@@ -113,7 +114,7 @@ struct WholeTunedElement {
   }
 };
 
-/// The same for any degree: one instantiation serves them all.
+/// The same for any degree, and on a line: one instantiation serves them all.
 template <class Real>
 struct WholeElement {
   static constexpr int capacity = GllRule::max_points * GllRule::max_points;

@@ -21,11 +21,14 @@ struct MeshPoint {
   std::array<std::array<double, 2>, 2> tangents{};
 };
 
-/// A surface divided into quadrilaterals, which are numbered along a space-filling curve.
+/// A surface divided into quadrilaterals, which are numbered along a space-filling curve; or a line divided
+/// into segments, which stands for a strip one metre wide.
 class Mesh {
  public:
   virtual ~Mesh() = default;
 
+  /// The reference coordinates along which an element has nodes: 2, or 1 on a line.
+  [[nodiscard]] virtual int dimensions() const { return 2; }
   [[nodiscard]] virtual int elements() const = 0;
   [[nodiscard]] virtual MeshPoint at(const ElementPlace& place) const = 0;
   /// The inverse of at().
@@ -34,7 +37,7 @@ class Mesh {
   [[nodiscard]] virtual std::int64_t node_id(int element, int i, int j, int degree) const = 0;
   /// Infinite for a plane.
   [[nodiscard]] virtual double radius() const = 0;
-  /// The square root of an element's mean area.
+  /// The square root of an element's mean area; on a line, its length.
   [[nodiscard]] virtual double element_length() const = 0;
   /// Equal for equal meshes, and for no others.
   [[nodiscard]] virtual std::string description() const = 0;

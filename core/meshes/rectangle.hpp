@@ -1,16 +1,10 @@
 #pragma once
 
 #include <meltemi/core/meshes/curve.hpp>
+#include <meltemi/core/meshes/interval.hpp>
 #include <meltemi/core/meshes/mesh.hpp>
 
 namespace meltemi {
-
-/// One direction of a Rectangle, from 0 to `length` metres.
-struct Interval {
-  double length = 1;
-  int elements = 1;
-  bool periodic = true;
-};
 
 /// A plane rectangle of equal elements; x is east and y is north.
 class Rectangle final : public Mesh {

@@ -79,7 +79,7 @@ auto reduce(const Space& space, const X& x) {
   using E = ExpressionOf<Real, X>;
   static_assert(CommonPosition<Space::position, E::position>::value == Space::position,
                 "Values with levels cannot be reduced over a surface. Take one level of them.");
-  if constexpr (E::spectral) {
+  if constexpr (E::spectral || takes_columns<Space, E>) {
     return reduce<Kind>(space, evaluate(space, x));
   } else {
     const auto& grid = data_of(space.grid());
@@ -97,43 +97,6 @@ auto reduce(const Space& space, const X& x) {
     } else {
       return reduce_component<Kind>(grid, inspector.bytes(), reader);
     }
-  }
-}
-
-/// Finds the field of an expression that has all of the expression's axes.
-struct WidestField {
-  bool has_levels;
-  bool has_nodes;
-  FieldUse found = {};
-
-  void read(const FieldUse& use) {
-    const bool spans = use.has_nodes == has_nodes && (!has_levels || use.position != Position::none);
-    if (spans && (found.record == nullptr || (found.element_bytes == 0 && use.element_bytes != 0)))
-      found = use;
-  }
-};
-
-template <Operand X>
-auto space_of(const X& x) {
-  if constexpr (is_field<X>) {
-    return x.space();
-  } else {
-    using Real = typename X::Real;
-    static_assert(!std::is_void_v<Real>,
-                  "This expression holds no field. Give the space as the first argument.");
-    constexpr bool has_levels = X::position != Position::none;
-    WidestField widest{has_levels, X::has_nodes};
-    x.visit_fields(widest);
-    if (widest.found.record == nullptr) {
-      throw InputError("No field in this expression spans its space. Give the space as the first argument.");
-    }
-    auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid)->shared_from_this();
-    if (!X::has_nodes && widest.found.element_bytes == 0 && grid->column) grid = grid->column;
-    if (!has_levels && grid->surface) grid = grid->surface;
-    using Grid = std::conditional_t<X::has_nodes,
-                                    std::conditional_t<has_levels, ExtrudedGrid<Real>, HorizontalGrid<Real>>,
-                                    ColumnGrid<Real>>;
-    return Space<Grid, X::position>(Grid(grid));
   }
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <sstream>
@@ -27,18 +28,44 @@ const Real* keep_in_precision(GridData<Real>& grid, const std::string& name,
   return keep_on_device(grid, name, std::vector<Real>(table.begin(), table.end())).data();
 }
 
+std::size_t hash_of_numbers(const std::vector<double>& numbers) {
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
+}
+
+/// A step in the ground would leak mass through the DSS. Differences of rounding are removed.
 template <class Real>
-void add_levels(GridData<Real>& grid, const Levels& levels, double radius) {
+std::vector<double> continuous_ground(const GridData<Real>& surface, const std::vector<Real>& ground) {
+  if (!std::ranges::all_of(ground, [](Real z) { return std::isfinite(z); })) {
+    throw InputError("The height of the ground must be finite everywhere.");
+  }
+  const auto [lowest, highest] = std::ranges::minmax(ground);
+  const double rounding = 1000 * std::numeric_limits<Real>::epsilon() * std::max(-lowest, highest);
+  const std::vector<std::size_t> next = rings_of_copies(*surface.mesh, surface.share, surface.tables.nq);
+  std::vector<double> heights(ground.begin(), ground.end());
+  for (std::size_t node = 0; node < heights.size(); ++node) {
+    if (const double step = std::abs(heights[next[node]] - heights[node]); step > rounding) {
+      throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
+                       " m between two elements.");
+    }
+    heights[next[node]] = heights[node];
+  }
+  return heights;
+}
+
+template <class Real>
+void add_levels(GridData<Real>& grid, const Levels& levels, double radius,
+                const Warp& warp = Warp::linear()) {
   grid.levels = levels;
-  grid.tables.height = keep_in_precision(grid, "height table", height_table(levels, radius)) + height_margin;
+  grid.tables.height =
+      keep_in_precision(grid, "height table", height_table(levels, radius, warp)) + height_margin;
   grid.tables.height_pitch = height_pitch(levels);
   grid.tables.cells = grid.identity.cells = levels.cells();
   grid.tables.center_stride = padded_levels(levels.cells());
   grid.tables.face_stride = padded_levels(levels.cells() + 1);
 
   const std::vector<double>& faces = levels.faces();
-  grid.identity.vertical = std::hash<std::string_view>{}(
-      {reinterpret_cast<const char*>(faces.data()), faces.size() * sizeof(double)});
+  grid.identity.vertical = hash_of_numbers(faces);
   grid.identity.deep = std::isfinite(radius);
   std::ostringstream text;
   text << grid.identity.description << ", " << levels.cells() << (grid.identity.deep ? " deep" : "")
@@ -49,8 +76,8 @@ void add_levels(GridData<Real>& grid, const Levels& levels, double radius) {
 }  // namespace
 
 template <class Real>
-auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<const Mesh>& mesh, int degree)
-    -> Pointer {
+auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<const Mesh>& mesh, int degree,
+                                bool bubble) -> Pointer {
   if (degree < 1 || degree >= GllRule::max_points) {
     throw InputError("The polynomial degree must be 1 to " + std::to_string(GllRule::max_points - 1) +
                      ", not " + std::to_string(degree) + ".");
@@ -60,12 +87,13 @@ auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<co
   grid->mesh = mesh;
   grid->share = share_of(mesh->elements(), 1, 0);
   grid->tables.nq = rule.points;
-  grid->tables.nodes = grid->identity.nodes = rule.points * rule.points;
+  grid->tables.nodes = grid->identity.nodes = nodes_per_element(*mesh, rule.points);
   grid->tables.elements = grid->identity.elements = grid->share.count;
-  grid->identity.description = mesh->description() + ", degree " + std::to_string(degree);
+  grid->identity.description = mesh->description() + ", degree " + std::to_string(degree) +
+                               (bubble ? " with the bubble correction" : "");
   grid->identity.horizontal = std::hash<std::string>{}(grid->identity.description);
 
-  const std::vector<double> surface = surface_table(*mesh, grid->share, rule);
+  const std::vector<double> surface = surface_table(*mesh, grid->share, rule, bubble);
   grid->tables.surface = keep_in_precision(*grid, "surface table", surface);
   grid->tables.derivative = keep_in_precision(*grid, "derivative table", derivative_table(rule));
 
@@ -101,6 +129,29 @@ auto GridData<Real>::extruded(const Pointer& surface, const Levels& levels, bool
   grid->surface = surface;
   grid->column = columns(surface->context, levels, 1);
   add_levels(*grid, levels, deep ? surface->mesh->radius() : flat);
+  return grid;
+}
+
+template <class Real>
+auto GridData<Real>::over_terrain(const Pointer& surface, const std::vector<Real>& ground,
+                                  const Levels& levels, const Warp& warp, bool deep) -> Pointer {
+  std::vector<double> heights = continuous_ground(*surface, ground);
+  const auto [lowest, highest] = std::ranges::minmax(heights);
+  warp.check_fits(highest, levels);
+  if (deep && lowest <= -surface->mesh->radius())
+    throw InputError("The ground lies below the planet's centre.");
+
+  auto grid = std::make_shared<GridData>(*surface);
+  grid->surface = surface;
+  grid->column = columns(surface->context, levels, 1);
+  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat, warp);
+  grid->tables.ground = keep_in_precision(
+      *grid, "ground table", ground_table(heights, GllRule(grid->tables.nq), grid->tables.nodes));
+
+  std::ostringstream text;
+  text << ", " << warp.description() << " over ground from " << lowest << " to " << highest << " m";
+  grid->identity.description += text.str();
+  grid->identity.terrain = 3 * hash_of_numbers(heights) + std::hash<std::string>{}(warp.description());
   return grid;
 }
 

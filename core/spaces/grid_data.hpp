@@ -16,6 +16,7 @@ struct GridIdentity {
   std::size_t horizontal = 0;  ///< Hash of the mesh and the degree, or the count of independent columns.
   std::size_t vertical = 0;    ///< Hash of the faces.
   bool deep = false;
+  std::size_t terrain = 0;  ///< Hash of the ground and the warp.
   int cells = 0;
   int nodes = 1;
   int elements = 1;
@@ -41,9 +42,13 @@ struct GridData : std::enable_shared_from_this<GridData<Real>> {
   std::shared_ptr<const GridData> column;
 
   using Pointer = std::shared_ptr<const GridData>;
-  static Pointer horizontal(const Context& context, const std::shared_ptr<const Mesh>& mesh, int degree);
+  static Pointer horizontal(const Context& context, const std::shared_ptr<const Mesh>& mesh, int degree,
+                            bool bubble);
   static Pointer columns(const Context& context, const Levels& levels, int count);
   static Pointer extruded(const Pointer& surface, const Levels& levels, bool deep);
+  /// `ground` holds the height of each node of the surface.
+  static Pointer over_terrain(const Pointer& surface, const std::vector<Real>& ground, const Levels& levels,
+                              const Warp& warp, bool deep);
 };
 
 }  // namespace meltemi::impl

@@ -62,6 +62,9 @@ class ColumnGrid : public impl::GridHandle<Real, impl::Shape<true, false>> {
   [[nodiscard]] auto surface() const { return Space<ColumnGrid, Position::none>(*this); }
 };
 
+/// The bubble correction scales the Jacobian inside each element, so that quadrature gives its true area.
+enum class Bubble : std::uint8_t { off, on };
+
 /// Spectral elements of one polynomial degree, from 1 to 7, on a mesh. Kernels are tuned for degree 3.
 template <class Real>
 class HorizontalGrid : public impl::GridHandle<Real, impl::Shape<false, true>> {
@@ -71,8 +74,9 @@ class HorizontalGrid : public impl::GridHandle<Real, impl::Shape<false, true>> {
   using Surface = HorizontalGrid;
   using Handle::Handle;
   template <std::derived_from<Mesh> SomeMesh>
-  HorizontalGrid(const Context& context, const SomeMesh& mesh, int degree = 3)
-      : Handle(impl::GridData<Real>::horizontal(context, std::make_shared<SomeMesh>(mesh), degree)) {}
+  HorizontalGrid(const Context& context, const SomeMesh& mesh, int degree = 3, Bubble bubble = Bubble::off)
+      : Handle(impl::GridData<Real>::horizontal(context, std::make_shared<SomeMesh>(mesh), degree,
+                                                bubble == Bubble::on)) {}
 
   [[nodiscard]] const Mesh& mesh() const { return *data_of(*this).mesh; }
   [[nodiscard]] int degree() const { return data_of(*this).tables.nq - 1; }
@@ -83,27 +87,40 @@ class HorizontalGrid : public impl::GridHandle<Real, impl::Shape<false, true>> {
 /// In a deep atmosphere, distances along a level grow with its height.
 enum class Depth : std::uint8_t { shallow, deep };
 
-/// A column of levels on every node of a horizontal grid.
-template <class Real>
-class ExtrudedGrid : public impl::GridHandle<Real, impl::Shape<true, true>> {
-  using Handle = impl::GridHandle<Real, impl::Shape<true, true>>;
+namespace impl {
 
+template <class Grid, class Real, bool Warped>
+class Extrusion : public GridHandle<Real, Shape<true, true, Warped>> {
  public:
   using Surface = HorizontalGrid<Real>;
-  using Handle::Handle;
-  ExtrudedGrid(const HorizontalGrid<Real>& horizontal, const Levels& levels, Depth depth = Depth::shallow)
-      : Handle(impl::GridData<Real>::extruded(shared_data_of(horizontal), levels, depth == Depth::deep)) {}
+  using GridHandle<Real, Shape<true, true, Warped>>::GridHandle;
 
+  /// Over terrain, as they would be on flat ground.
   [[nodiscard]] const Levels& levels() const { return *data_of(*this).levels; }
   [[nodiscard]] HorizontalGrid<Real> horizontal() const {
     return HorizontalGrid<Real>(data_of(*this).surface);
   }
-  /// The grid of one column; its fields broadcast against this grid's.
+  /// The grid of one column of those levels; its fields broadcast against this grid's.
   [[nodiscard]] ColumnGrid<Real> column() const { return ColumnGrid<Real>(data_of(*this).column); }
 
-  [[nodiscard]] auto centers() const { return Space<ExtrudedGrid, Position::center>(*this); }
-  [[nodiscard]] auto faces() const { return Space<ExtrudedGrid, Position::face>(*this); }
+  [[nodiscard]] auto centers() const {
+    return Space<Grid, Position::center>(static_cast<const Grid&>(*this));
+  }
+  [[nodiscard]] auto faces() const { return Space<Grid, Position::face>(static_cast<const Grid&>(*this)); }
   [[nodiscard]] auto surface() const { return horizontal().surface(); }
+};
+
+}  // namespace impl
+
+/// A column of levels on every node of a horizontal grid.
+template <class Real>
+class ExtrudedGrid : public impl::Extrusion<ExtrudedGrid<Real>, Real, false> {
+  using Base = impl::Extrusion<ExtrudedGrid<Real>, Real, false>;
+
+ public:
+  using Base::Base;
+  ExtrudedGrid(const HorizontalGrid<Real>& horizontal, const Levels& levels, Depth depth = Depth::shallow)
+      : Base(impl::GridData<Real>::extruded(shared_data_of(horizontal), levels, depth == Depth::deep)) {}
 };
 
 /// The points of a grid at which a field has its values.
@@ -115,6 +132,7 @@ class Space {
   static constexpr Position position = P;
   static constexpr bool has_levels = P != Position::none;
   static constexpr bool has_nodes = Grid::GridShape::has_nodes;
+  static constexpr bool warped = Grid::GridShape::warped;
 
   explicit Space(Grid grid) : grid_(std::move(grid)) {}
 

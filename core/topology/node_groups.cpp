@@ -5,14 +5,13 @@
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi::impl {
-namespace {
 
-/// For each stored node, the next copy of the same point, in a ring that rises except where it closes.
 std::vector<std::size_t> rings_of_copies(const Mesh& mesh, Share share, int nq) {
+  const int nodes = nodes_per_element(mesh, nq);
   std::vector<std::pair<std::int64_t, std::size_t>> by_id;
-  by_id.reserve(std::size_t{1} * share.count * nq * nq);
+  by_id.reserve(std::size_t{1} * share.count * nodes);
   for (int h = 0; h < share.count; ++h) {
-    for (int node = 0; node < nq * nq; ++node) {
+    for (int node = 0; node < nodes; ++node) {
       by_id.emplace_back(mesh.node_id(share.first + h, node % nq, node / nq, nq - 1), by_id.size());
     }
   }
@@ -26,14 +25,12 @@ std::vector<std::size_t> rings_of_copies(const Mesh& mesh, Share share, int nq) 
   return next;
 }
 
-}  // namespace
-
 template <class Real>
 std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq,
                                          std::span<const double> areas) {
   constexpr int size = NodeGroup<Real>::size;
   const std::vector<std::size_t> next = rings_of_copies(mesh, share, nq);
-  const std::size_t nodes = std::size_t{1} * nq * nq;
+  const std::size_t nodes = nodes_per_element(mesh, nq);
   std::vector<NodeGroup<Real>> groups;
   std::array<std::size_t, size + 1> open_group{};  // by count of copies
   std::array<int, size + 1> filled{};

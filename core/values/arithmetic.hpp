@@ -1,5 +1,6 @@
 #pragma once
 
+#include <meltemi/core/values/advice.hpp>
 #include <meltemi/core/values/vector.hpp>
 
 // Vectors and structs add, subtract and scale component by component.
@@ -72,8 +73,7 @@ MELTEMI_INLINE auto operator+(const A& a, const B& b) {
   } else if constexpr (!is_vector<A> || !is_vector<B>) {
     static_assert(never<A>, "Only structs of one type can be added.");
   } else if constexpr (A::basis != B::basis) {
-    static_assert(never<A>,
-                  "These vectors differ in basis: convert one with covariant(), contravariant() or local().");
+    static_assert(never<A>, MELTEMI_WRONG_BASIS);
   } else if constexpr (A::axes == Axes::all && B::axes == Axes::horizontal) {
     return joined(horizontal_part(a) + b, vertical_part(a));
   } else if constexpr (A::axes == Axes::all) {

@@ -50,6 +50,8 @@ MELTEMI_INLINE void store_lanes(Real* address, Real value, int count) {
   if (count > 0) *address = value;
 }
 
+MELTEMI_INLINE bool any_of(bool condition) { return condition; }
+
 #ifdef MELTEMI_GPU
 
 template <class Real>
@@ -132,6 +134,13 @@ Real lane_of(const Pack<Real>& pack, int lane) {
 template <class Real>
 bool lane_of(const Mask<Real>& mask, int lane) {
   return mask.bits[lane] != 0;
+}
+
+template <class Real>
+bool any_of(const Mask<Real>& mask) {
+  typename Mask<Real>::Integer any = 0;
+  for (int lane = 0; lane < width_of<Pack<Real>>; ++lane) any |= mask.bits[lane];
+  return any != 0;
 }
 
 template <class Real>

@@ -80,7 +80,7 @@ struct Summation {
                                         int v) const {
     if (visit.group.copies > 1) {
       MELTEMI_UNROLL
-      for (int n = 0; n < batch; ++n) average_any(visit.group, copies.values[n]);
+      for (int n = 0; n < batch; ++n) average_any<A>(visit, v + n * level_step, copies.values[n]);
     }
     MELTEMI_UNROLL
     for (int k = 0; k < batch * slots; ++k) {
@@ -89,24 +89,32 @@ struct Summation {
     }
   }
 
-  template <class Held>
-  MELTEMI_INLINE void average_any(const NodeGroup<Real>& group, Held (&values)[slots]) const {
+  /// Where a vector is turned to local components. All copies have the same height, so the vertical scales
+  /// cancel and the surface's metric is enough; but the slope of a level differs between them.
+  template <class A, class Held>
+  [[nodiscard]] MELTEMI_INLINE auto frame(const Visit& visit, [[maybe_unused]] int v, int slot) const {
+    if constexpr (LoopShape::warped && Held::axes == Axes::all) {
+      return point<A>(visit, v, slot);
+    } else {
+      const NodeGroup<Real>& group = visit.group;
+      return Point<Lanes, Shape<false, true>, nowhere>{&grid,      0, group.node[slot], group.element[slot],
+                                                       grid.nodes, 0};
+    }
+  }
+
+  template <class A, class Held>
+  MELTEMI_INLINE void average_any(const Visit& visit, [[maybe_unused]] int v, Held (&values)[slots]) const {
     if constexpr (follows_element_axes<Held>) {
-      // All copies have the same height, so the vertical scales cancel: the surface's metric is enough.
-      const auto on_surface = [&](int slot) {
-        return Point<Lanes, Shape<false, true>, nowhere>{&grid,      0, group.node[slot], group.element[slot],
-                                                         grid.nodes, 0};
-      };
       Vector<Basis::local, Held::axes, Lanes> turned[slots];
       MELTEMI_UNROLL
       for (int slot = 0; slot < slots; ++slot)
-        turned[slot] = in_basis<Basis::local>(on_surface(slot), values[slot]);
-      average<Lanes>(group, turned);
+        turned[slot] = in_basis<Basis::local>(frame<A, Held>(visit, v, slot), values[slot]);
+      average<Lanes>(visit.group, turned);
       MELTEMI_UNROLL
       for (int slot = 0; slot < slots; ++slot)
-        values[slot] = in_basis<Held::basis>(on_surface(slot), turned[slot]);
+        values[slot] = in_basis<Held::basis>(frame<A, Held>(visit, v, slot), turned[slot]);
     } else {
-      average<Lanes>(group, values);
+      average<Lanes>(visit.group, values);
     }
   }
 
@@ -131,8 +139,8 @@ void launch_summation(const Field<Value, Space>& first, std::string_view action,
   Inspector inspector(first.name(), grid.identity, false);
   (assignments.show_to(inspector), ...);
   const auto groups = in_place ? grid.shared_groups : grid.all_groups;
-  const int inner = grid.tables.nq - 2;
-  const double visited = in_place ? 1 - static_cast<double>(inner * inner) / grid.tables.nodes : 1;
+  const double inner_nodes = nodes_per_element(*grid.mesh, grid.tables.nq - 2);
+  const double visited = in_place ? 1 - inner_nodes / grid.tables.nodes : 1;
   using Body = Summation<Real, LoopShape, Assignments...>;
   const int level_step = (inspector.written_levels() + Body::batch - 1) / Body::batch;
   for_each_tile<LanesFor<Real, LoopShape>>(

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <meltemi/core/geometry/point.hpp>
 #include <meltemi/core/values/arithmetic.hpp>
 
 namespace meltemi::impl {
 
 /// Σ coefficient(k) · x[v + k] + constant, for k from Low to High: one row of a banded system in the unknown
 /// x. It is a number to the operators, so a linear expression of the unknown evaluates to its own matrix row.
-template <class Lanes, int Low, int High, bool HasConstant>
+template <class Lanes, Position Of, int Low, int High, bool HasConstant>
 struct Affine {
+  static constexpr Position unknown = Of;
   static constexpr int low = Low;
   static constexpr int high = High;
   static constexpr bool has_constant = HasConstant;
@@ -33,7 +35,7 @@ struct Affine {
   MELTEMI_INLINE friend Affine operator-(const Affine& a) { return Lanes(-1) * a; }
 
   MELTEMI_INLINE friend auto operator+(const Affine& a, const Lanes& b) {
-    Affine<Lanes, Low, High, true> result;
+    Affine<Lanes, Of, Low, High, true> result;
     MELTEMI_UNROLL
     for (int k = 0; k <= High - Low; ++k) result.band[k] = a.band[k];
     result.constant = HasConstant ? a.constant + b : b;
@@ -46,16 +48,23 @@ struct Affine {
 
 template <class T>
 inline constexpr bool is_affine = false;
-template <class Lanes, int Low, int High, bool HasConstant>
-inline constexpr bool is_affine<Affine<Lanes, Low, High, HasConstant>> = true;
-template <class Lanes, int Low, int High, bool HasConstant>
-inline constexpr bool is_number<Affine<Lanes, Low, High, HasConstant>> = true;
+template <class Lanes, Position Of, int Low, int High, bool HasConstant>
+inline constexpr bool is_affine<Affine<Lanes, Of, Low, High, HasConstant>> = true;
+template <class Lanes, Position Of, int Low, int High, bool HasConstant>
+inline constexpr bool is_number<Affine<Lanes, Of, Low, High, HasConstant>> = true;
 
 template <class T>
 concept Row = is_affine<T>;
 
 template <Row A, Row B>
-using Spanning = Affine<decltype(A::constant), (A::low < B::low ? A::low : B::low),
+MELTEMI_INLINE constexpr Position unknown_of() {
+  static_assert(A::unknown == B::unknown,
+                "Use center_unknown() or face_unknown() in one equation, not both.");
+  return A::unknown;
+}
+
+template <Row A, Row B>
+using Spanning = Affine<decltype(A::constant), unknown_of<A, B>(), (A::low < B::low ? A::low : B::low),
                         (A::high > B::high ? A::high : B::high), A::has_constant || B::has_constant>;
 
 template <Row A, Row B>
@@ -80,7 +89,7 @@ MELTEMI_INLINE auto operator-(const A& a, const B& b) {
 
 template <Row A, Row B>
 MELTEMI_INLINE A operator*(const A& a, const B& /*b*/) {
-  static_assert(never<A>, "An equation for solve() must be linear in the unknown.");
+  static_assert(never<A>, "This expression must be linear in the unknown.");
   return a;
 }
 
@@ -97,7 +106,7 @@ MELTEMI_INLINE auto select(const Condition& condition, const A& yes, const B& no
 
 template <class Condition, Row B>
 MELTEMI_INLINE auto select(const Condition& condition, const decltype(B::constant)& yes, const B& no) {
-  return select(condition, Affine<decltype(B::constant), B::low, B::low, true>{{0}, yes}, no);
+  return select(condition, Affine<decltype(B::constant), B::unknown, B::low, B::low, true>{{0}, yes}, no);
 }
 
 template <class Condition, Row A>

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <meltemi/core/fields/field.hpp>
+#include <meltemi/operators/remap/levels.hpp>
 
 namespace meltemi {
 
@@ -25,6 +25,15 @@ class Remap {
     requires Space::has_nodes
   [[nodiscard]] std::vector<Real> operator()(const Field<Real, Space>& field) const {
     return interpolate(access_of(field).use(), field.array().strided(), field.array().extents().levels);
+  }
+
+  /// The same on other levels. Each column is interpolated to them first.
+  template <class Space>
+    requires Space::has_nodes
+  [[nodiscard]] std::vector<Real> operator()(const Field<Real, Space>& field,
+                                             const LevelsOf<Space>& levels) const {
+    const VIJFH<Real> moved = impl::on_levels(field, levels);
+    return interpolate(access_of(field).use(), moved.strided(), moved.extents().levels);
   }
 
  private:

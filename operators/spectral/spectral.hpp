@@ -37,12 +37,13 @@ MELTEMI_INLINE auto flux_along(const L& v) {
   static_assert(is_vector<typename L::Value>, "A divergence needs a vector.");
   return [&v](int n) {
     const auto p = v.element->template point<Half>(n);
-    return area_factor(p) * in_basis<Basis::contravariant>(p, horizontal_part(v.nodes[n]))[Axis];
+    return area_factor(p) * horizontal_part(in_basis<Basis::contravariant>(p, v.nodes[n]))[Axis];
   };
 }
 
 template <Derivative Kind>
 struct Gradient {
+  static constexpr Basis basis = Basis::covariant;
   static constexpr bool spectral = true;
   template <class Lanes, class Element, int Half>
   MELTEMI_INLINE auto operator()(const Local<Lanes, Element, Half>& x) const {
@@ -94,14 +95,16 @@ struct SplitDivergence {
 
 template <Derivative Kind>
 struct Curl {
+  static constexpr Basis basis = Basis::contravariant;
   static constexpr bool spectral = true;
   template <class V, class Element, int Half>
   MELTEMI_INLINE auto operator()(const Local<V, Element, Half>& v) const {
     static_assert(is_vector<V>, "A curl needs a vector.");
     using Lanes = typename Element::Lanes;
-    constexpr Axes axes =
-        V::axes == Axes::all ? Axes::all : (has_vertical<V> ? Axes::horizontal : Axes::vertical);
     const Element& element = *v.element;
+    using U = decltype(in_basis<Basis::covariant>(element.template point<Half>(0), v.nodes[0]));
+    constexpr Axes axes =
+        U::axes == Axes::all ? Axes::all : (has_vertical<U> ? Axes::horizontal : Axes::vertical);
     Local<Vector<Basis::contravariant, axes, Lanes>, Element, Half> result(element);
     const auto u = [&](int index) {
       return [&v, index](int n) {
@@ -109,14 +112,14 @@ struct Curl {
       };
     };
     const auto per_volume = [&](int n) { return inverse_jacobian_at(element.template point<Half>(n)); };
-    if constexpr (has_vertical<V>) {
-      differentiate<0, Kind>(element, u(V::size - 1),
+    if constexpr (has_vertical<U>) {
+      differentiate<0, Kind>(element, u(U::size - 1),
                              [&](int n, const Lanes& d) { result.nodes[n].c[1] = -d * per_volume(n); });
-      differentiate<1, Kind>(element, u(V::size - 1),
+      differentiate<1, Kind>(element, u(U::size - 1),
                              [&](int n, const Lanes& d) { result.nodes[n].c[0] = d * per_volume(n); });
     }
-    if constexpr (has_horizontal<V>) {
-      constexpr int up = has_vertical<V> ? 2 : 0;
+    if constexpr (has_horizontal<U>) {
+      constexpr int up = has_vertical<U> ? 2 : 0;
       differentiate<0, Kind>(element, u(1), [&](int n, const Lanes& d) { result.nodes[n].c[up] = d; });
       differentiate<1, Kind>(element, u(0), [&](int n, const Lanes& d) {
         result.nodes[n].c[up] = (result.nodes[n].c[up] - d) * per_volume(n);

@@ -26,6 +26,34 @@ MELTEMI_INLINE auto make_boundary(const X& x) {
 
 using NoBoundary = Boundary<Condition::none, Nothing>;
 
+template <class T>
+inline constexpr bool is_boundary = false;
+template <Condition Kind, class Datum>
+inline constexpr bool is_boundary<Boundary<Kind, Datum>> = true;
+
+/// None, one for both ends, or the bottom's and the top's.
+template <class... T>
+concept BoundaryConditions = sizeof...(T) <= 2 && (is_boundary<T> && ...);
+
+template <class Bottom, class Top>
+struct Ends {
+  Bottom bottom;
+  Top top;
+};
+
+template <class Bottom, class Top>
+MELTEMI_INLINE Ends<Bottom, Top> ends_of(const Bottom& bottom, const Top& top) {
+  return {bottom, top};
+}
+
+template <class Both = NoBoundary>
+MELTEMI_INLINE Ends<Both, Both> ends_of(const Both& both = {}) {
+  return {both, both};
+}
+
+template <class End>
+inline constexpr bool extrapolates = End::kind == Condition::extrapolate;
+
 template <Position P, bool Top>
 struct AtEnd {
   static constexpr bool lazy = true;
@@ -33,7 +61,7 @@ struct AtEnd {
   MELTEMI_INLINE auto operator()(const At& p, const E& x) const {
     static_assert(P != Position::none, "Say where to evaluate this, with at_centers() or at_faces().");
     static_assert(At::GridShape::has_levels,
-                  "To fill a field on a surface from levels, use a column kernel or level().");
+                  "A horizontal operator cannot take this. Assign it to a field first.");
     using Real = typename At::Real;
     Point<Real, typename At::GridShape, half_of<P>> end{p.grid, 0, p.node, p.h, p.nodes, p.scratch_offset};
     if constexpr (Top) end.v = end.levels() - 1;
@@ -41,21 +69,53 @@ struct AtEnd {
   }
 };
 
-struct Interior {
+/// The first value on the bottom and the top face, and the second between them.
+struct OnBoundary {
   static constexpr Position position = Position::face;
+  static constexpr bool keeps_basis = true;
+  template <class P, class Outer, class Inner>
+  MELTEMI_INLINE auto operator()(const P& p, const Outer& outer, const Inner& inner) const {
+    return choose(p.near_bottom() || p.near_top(), outer, inner);
+  }
   template <class P, class X>
   MELTEMI_INLINE auto operator()(const P& p, const X& x) const {
-    return choose(p.near_bottom() || p.near_top(), zero_like<typename P::Lanes>(x), x);
+    return (*this)(p, zero_like<typename P::Lanes>(x), x);
   }
 };
 
-struct ExtendedInterior {
+/// At the chosen ends, the value of the next level, if there is one.
+template <bool Bottom, bool Top>
+struct Extended {
   using Taps = TapsAt<-2, 0, 2>;
-  template <class P, class X>
-  MELTEMI_INLINE auto operator()(const P& p, const X& below, const X& here, const X& above) const {
-    return choose(p.near_bottom(), above, choose(p.near_top(), below, here));
+  static constexpr bool keeps_basis = true;
+  template <class P, class Below, class Here, class Above>
+  MELTEMI_INLINE auto operator()(const P& p, const Below& below, const Here& here, const Above& above) const {
+    const bool several = p.levels() > 1;
+    return choose(p.near_bottom() && (Bottom && several), above,
+                  choose(p.near_top() && (Top && several), below, here));
   }
 };
+
+/// Does that at each end whose condition is extrapolate().
+template <class X, class Bottom, class Top>
+MELTEMI_INLINE auto extended(const X& x, const Ends<Bottom, Top>& /*ends*/) {
+  if constexpr (extrapolates<Bottom> || extrapolates<Top>) {
+    return operate(Extended<extrapolates<Bottom>, extrapolates<Top>>{}, x);
+  } else {
+    return x;
+  }
+}
+
+/// The value `Half` half levels higher. It is rubbish beyond the column.
+template <int Half>
+struct Neighbour : Identity {
+  using Taps = TapsAt<Half>;
+};
+
+template <int Half, class X>
+MELTEMI_INLINE auto neighbour(const X& x) {
+  return operate(Neighbour<Half>{}, x);
+}
 
 }  // namespace impl
 
@@ -83,7 +143,8 @@ MELTEMI_INLINE auto set_curl(const X& curl) {
   return impl::make_boundary<impl::Condition::curl>(curl);
 }
 
-/// The operand keeps its nearest value beyond the boundary, so that differences there are zero.
+/// Going to faces, the operand keeps its nearest value beyond the boundary, so that differences there are
+/// zero. Going to centres, the end cell repeats the result of the next one.
 MELTEMI_INLINE auto extrapolate() { return impl::Boundary<impl::Condition::extrapolate, impl::Nothing>{}; }
 
 /// The value on the lowest centre or face, at every level of its column.
@@ -101,13 +162,13 @@ MELTEMI_INLINE auto at_top(const X& x) {
 /// A value on faces, with zero on the bottom and the top one.
 template <impl::Operand X>
 MELTEMI_INLINE auto interior(const X& x) {
-  return impl::operate(impl::Interior{}, x);
+  return impl::operate(impl::OnBoundary{}, x);
 }
 
-/// The same value, but the lowest and the highest level repeat their neighbours. It needs three levels.
+/// The same value, but the lowest and the highest level repeat their neighbours.
 template <impl::Operand X>
 MELTEMI_INLINE auto extend_interior(const X& x) {
-  return impl::operate(impl::ExtendedInterior{}, x);
+  return impl::operate(impl::Extended<true, true>{}, x);
 }
 
 }  // namespace meltemi

@@ -4,17 +4,16 @@
 #include <meltemi/operators/vertical/boundaries.hpp>
 
 // Second-order operators between centres and faces. Going to faces they need boundary conditions: one for
-// both ends, or the bottom's and then the top's. Going to centres they need none, but set_value() replaces
-// the boundary face.
+// both ends, or the bottom's and then the top's. Going to centres they need none.
 namespace meltemi {
 namespace impl {
 
 template <Basis B, class P, class X>
 MELTEMI_INLINE auto vertical_in(const P& p, const X& x) {
   if constexpr (is_vector<X>) {
-    return in_basis<B>(p, vertical_part(x));
+    return vertical_part(in_basis<B>(p, x));
   } else {
-    return in_basis<B>(p, W<X>{x});
+    return vertical_part(in_basis<B>(p, W<X>{x}));
   }
 }
 
@@ -22,6 +21,7 @@ MELTEMI_INLINE auto vertical_in(const P& p, const X& x) {
 // result.
 
 struct InterpolationRule {
+  static constexpr bool keeps_basis = true;
   template <Position P>
   static constexpr Condition sets_result = P == Position::face ? Condition::value : Condition::none;
 
@@ -36,6 +36,7 @@ struct InterpolationRule {
 };
 
 struct GradientRule {
+  static constexpr Basis basis = Basis::covariant;
   template <Position P>
   static constexpr Condition sets_result = Condition::gradient;
 
@@ -66,13 +67,14 @@ struct DivergenceRule {
 };
 
 struct CurlRule {
+  static constexpr Basis basis = Basis::contravariant;
   template <Position P>
   static constexpr Condition sets_result = Condition::curl;
 
   template <class P, class X>
   MELTEMI_INLINE static auto take(const P& p, const X& x) {
     static_assert(is_vector<X>, "A curl needs a vector.");
-    return in_basis<Basis::covariant>(p, horizontal_part(x));
+    return horizontal_part(in_basis<Basis::covariant>(p, x));
   }
   template <class P, class Below, class Above>
   MELTEMI_INLINE static auto combine(const P& p, const Below& below, const Above& above) {
@@ -88,13 +90,15 @@ MELTEMI_INLINE auto in_basis_of([[maybe_unused]] const P& p, const X& x) {
     return x;
   } else if constexpr (Model::axes == Axes::vertical) {
     return vertical_in<Model::basis>(p, x);
+  } else if constexpr (Model::axes == Axes::horizontal) {
+    return horizontal_part(in_basis<Model::basis>(p, x));
   } else {
     return in_basis<Model::basis>(p, x);
   }
 }
 
-template <class Rule, Condition Bottom, Condition Top>
-struct TwoPointStencil {
+template <class Rule, Condition Bottom, Condition Top, bool Extending>
+struct TwoPointStencil : Rule {
   using Taps = TapsAt<-1, 1>;
 
   template <class P, class Below, class Above, class BottomDatum, class TopDatum>
@@ -119,17 +123,19 @@ struct TwoPointStencil {
     using Lanes = typename P::Lanes;
     constexpr bool to_faces = P::position == Position::face;
     if constexpr (Kind == Condition::none) {
-      static_assert(!to_faces,
-                    "An operator from centres to faces needs boundary conditions, such as extrapolate().");
+      static_assert(!to_faces, MELTEMI_MISSING_BOUNDARY);
       return outer;
     } else if constexpr (Kind == Rule::template sets_result<P::position>) {
+      return outer;
+    } else if constexpr (Kind == Condition::extrapolate && !to_faces) {
+      static_assert(Extending, "Say where the operand is, with at_faces().");
       return outer;
     } else if constexpr (Kind == Condition::value && !to_faces) {
       const auto face = p.template shifted<Side>();
       return choose(at_boundary, in_basis_of<Outer>(face, Rule::take(face, datum)), outer);
     } else if constexpr (Kind == Condition::value) {
       return choose(at_boundary, Lanes(2) * Rule::take(p, datum) - inner, outer);
-    } else if constexpr (Kind == Condition::extrapolate && to_faces) {
+    } else if constexpr (Kind == Condition::extrapolate) {
       return choose(at_boundary, inner, outer);
     } else if constexpr (Kind == Condition::gradient && to_faces && std::is_same_v<Rule, InterpolationRule>) {
       return choose(at_boundary, inner + Lanes(Side) * vertical_in<Basis::covariant>(p, datum)[0], outer);
@@ -151,50 +157,100 @@ struct TwoPointStencil {
 };
 
 template <class Rule, class X, class Bottom, class Top>
-MELTEMI_INLINE auto two_point(const X& x, const Bottom& bottom, const Top& top) {
-  static_assert(OperandTraits<X>::position != Position::center || Bottom::kind != Condition::none,
-                "An operator from centres to faces needs boundary conditions, such as extrapolate().");
-  return operate(TwoPointStencil<Rule, Bottom::kind, Top::kind>{}, x, bottom.datum, top.datum);
+MELTEMI_INLINE auto two_point(const X& x, const Ends<Bottom, Top>& ends) {
+  constexpr bool to_centers = OperandTraits<X>::position == Position::face;
+  const auto result = operate(TwoPointStencil<Rule, Bottom::kind, Top::kind, to_centers>{}, x,
+                              ends.bottom.datum, ends.top.datum);
+  if constexpr (to_centers) {
+    return extended(result, ends);
+  } else {
+    return result;
+  }
 }
 
-template <class Rule, class X, class Both = NoBoundary>
-MELTEMI_INLINE auto two_point(const X& x, const Both& both = {}) {
-  return two_point<Rule>(x, both, both);
-}
+template <class X, class... Boundaries>
+inline constexpr bool is_bounded =
+    OperandTraits<X>::position != Position::center || sizeof...(Boundaries) > 0;
+
+/// The third contravariant component of a velocity: levels per second.
+struct LevelsPerSecond {
+  template <class P, class Velocity>
+  MELTEMI_INLINE auto operator()(const P& p, const Velocity& velocity) const {
+    return vertical_in<Basis::contravariant>(p, velocity)[0];
+  }
+};
 
 }  // namespace impl
 
 /// The mean of the two centres beside each face. Takes extrapolate(), set_value() or set_gradient().
 template <impl::Operand X, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto to_faces(const X& x, const Boundaries&... boundaries) {
-  return impl::two_point<impl::InterpolationRule>(at_centers(x), boundaries...);
+  static_assert(sizeof...(Boundaries) > 0, MELTEMI_MISSING_BOUNDARY);
+  static_assert(impl::OperandTraits<X>::position != Position::face,
+                "Leave out to_faces(): this is on faces.");
+  return impl::two_point<impl::InterpolationRule>(at_centers(x), impl::ends_of(boundaries...));
 }
 
 /// The mean of the two faces of each cell.
 template <impl::Operand X, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto to_centers(const X& x, const Boundaries&... boundaries) {
-  return impl::two_point<impl::InterpolationRule>(at_faces(x), boundaries...);
+  static_assert(impl::OperandTraits<X>::position != Position::center,
+                "Leave out to_centers(): this is on centres.");
+  return impl::two_point<impl::InterpolationRule>(at_faces(x), impl::ends_of(boundaries...));
 }
 
-/// The vertical gradient of a number, as a Covariant3. Takes set_value(), set_gradient() or, going to faces,
-/// extrapolate().
+/// As to_faces(), with each centre counted by its weight. The boundary faces need no weights.
+template <impl::Operand Weight, impl::Operand X, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
+MELTEMI_INLINE auto weighted_to_faces(const Weight& weight, const X& x, const Boundaries&... boundaries) {
+  static_assert(sizeof...(Boundaries) > 0, MELTEMI_MISSING_BOUNDARY);
+  return impl::operate(impl::OnBoundary{}, to_faces(x, boundaries...),
+                       to_faces(weight * x, extrapolate()) / to_faces(weight, extrapolate()));
+}
+
+/// As to_centers(), with each face counted by its weight.
+template <impl::Operand Weight, impl::Operand X>
+MELTEMI_INLINE auto weighted_to_centers(const Weight& weight, const X& x) {
+  return to_centers(weight * x) / to_centers(weight);
+}
+
+/// The vertical gradient of a number, as a Covariant3. Takes set_value(), set_gradient() or extrapolate().
 template <impl::Operand X, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto grad_z(const X& x, const Boundaries&... boundaries) {
-  return impl::two_point<impl::GradientRule>(x, boundaries...);
+  static_assert(impl::is_bounded<X, Boundaries...>, MELTEMI_MISSING_BOUNDARY);
+  return impl::two_point<impl::GradientRule>(x, impl::ends_of(boundaries...));
 }
 
 /// The vertical divergence of a vector, or of an upward flux given as a number. Takes set_value(),
-/// set_divergence() or, going to faces, extrapolate().
+/// set_divergence() or extrapolate().
 template <impl::Operand V, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto div_z(const V& v, const Boundaries&... boundaries) {
-  return impl::two_point<impl::DivergenceRule>(v, boundaries...);
+  static_assert(impl::is_bounded<V, Boundaries...>, MELTEMI_MISSING_BOUNDARY);
+  return impl::two_point<impl::DivergenceRule>(v, impl::ends_of(boundaries...));
 }
 
 /// The part of a vector's curl that comes from vertical derivatives, as a Contravariant12. Takes set_value(),
-/// set_curl() or, going to faces, extrapolate().
+/// set_curl() or extrapolate().
 template <impl::Operand V, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto curl_z(const V& v, const Boundaries&... boundaries) {
-  return impl::two_point<impl::CurlRule>(v, boundaries...);
+  static_assert(impl::is_bounded<V, Boundaries...>, MELTEMI_MISSING_BOUNDARY);
+  return impl::two_point<impl::CurlRule>(v, impl::ends_of(boundaries...));
+}
+
+/// w ∂x/∂z on centres, for a number on centres and a velocity on faces. Takes the conditions of grad_z();
+/// with extrapolate(), the end cell uses its inner face alone.
+template <impl::Operand Velocity, impl::Operand X, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
+MELTEMI_INLINE auto advect_z(const Velocity& velocity, const X& x, const Boundaries&... boundaries) {
+  static_assert(sizeof...(Boundaries) > 0, MELTEMI_MISSING_BOUNDARY);
+  const auto on_faces =
+      impl::operate(impl::LevelsPerSecond{}, velocity) * component<0>(grad_z(at_centers(x), boundaries...));
+  return to_centers(impl::extended(on_faces, impl::ends_of(boundaries...)));
 }
 
 }  // namespace meltemi

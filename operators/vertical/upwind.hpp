@@ -4,26 +4,29 @@
 
 namespace meltemi {
 
-/// How an advected number is carried from centres to faces.
+/// How an advected number is carried from centres to faces. One face in from a boundary, the van Leer schemes
+/// are third_order_upwind.
 enum class Upwinding : std::uint8_t {
-  none,         ///< The plain mean.
-  first_order,  ///< The upwind cell.
-  third_order,  ///< Beside a boundary, the stencil leans away from it whatever the flow.
-  van_leer,     ///< Limited so as to make no new extremes; beside a boundary, first or third order.
+  none,                ///< The plain mean.
+  first_order,         ///< The upwind cell.
+  third_order,         ///< Beside a boundary, the stencil leans away from it whatever the flow.
+  third_order_upwind,  ///< Beside a boundary, flow away from it takes the upwind cell instead.
+  van_leer,            ///< The cell's slope is limited so as to make no new extremes.
+  van_leer_mean,       ///< The slope is the mean of the two differences, unlimited.
+  van_leer_positive,   ///< That mean, limited only so that no value in the cell is negative.
+  van_leer_harmonic,   ///< The harmonic mean of the two differences, or zero at an extreme.
 };
 
 namespace impl {
 
-template <class Real>
 struct UpwindStencil {
   using Taps = TapsAt<-3, -1, 1, 3>;
   Upwinding scheme;
-  Real dt;
 
   template <class P, class Lanes, class Velocity>
   MELTEMI_INLINE Lanes operator()(const P& p, const Lanes& far_below, const Lanes& below, const Lanes& above,
-                                  const Lanes& far_above, const Velocity& velocity) const {
-    const Lanes speed = vertical_in<Basis::contravariant>(p, velocity)[0];
+                                  const Lanes& far_above, const Velocity& velocity, const Lanes& dt) const {
+    const Lanes speed = LevelsPerSecond{}(p, velocity);
     const auto rises = speed >= Lanes(0);
     const Lanes far = select(rises, far_below, far_above);
     const Lanes near = select(rises, below, above);
@@ -32,13 +35,13 @@ struct UpwindStencil {
     const auto lacks_beyond = (rises && p.near_top(2)) || (!rises && p.near_bottom(2));
 
     Lanes value = near;
-    if (scheme == Upwinding::van_leer) {
-      const Lanes limited =
-          near + Lanes(0.5) * (Lanes(1) - math::abs(speed) * dt) * monotone_slope(far, near, down);
+    if (scheme >= Upwinding::van_leer) {
+      const Lanes limited = near + Lanes(0.5) * (Lanes(1) - math::abs(speed) * dt) * slope(far, near, down);
       value = select(lacks_far, near, select(lacks_beyond, parabola(far, near, down), limited));
-    } else if (scheme == Upwinding::third_order) {
+    } else if (scheme >= Upwinding::third_order) {
       const Lanes leaning = parabola(select(rises, far_above, far_below), down, near);
-      value = select(lacks_far, select(lacks_beyond, near, leaning), parabola(far, near, down));
+      value = select(lacks_far, select(lacks_beyond || scheme != Upwinding::third_order, near, leaning),
+                     parabola(far, near, down));
     } else if (scheme == Upwinding::none) {
       value = Lanes(0.5) * (below + above);
     }
@@ -52,24 +55,72 @@ struct UpwindStencil {
     return near + Lanes(1.0 / 6) * (near - far) + Lanes(1.0 / 3) * (down - near);
   }
 
+  /// The change across the cell `near`.
   template <class Lanes>
-  MELTEMI_INLINE static Lanes monotone_slope(const Lanes& far, const Lanes& near, const Lanes& down) {
+  MELTEMI_INLINE Lanes slope(const Lanes& far, const Lanes& near, const Lanes& down) const {
     using math::max, math::min;
-    const Lanes slope = Lanes(0.5) * (down - far);
-    const Lanes room = min(near - min(near, min(far, down)), max(near, max(far, down)) - near);
-    return math::copysign(min(math::abs(slope), Lanes(2) * room), slope);
+    const Lanes mean = Lanes(0.5) * (down - far);
+    const auto within = [&](const Lanes& room) {
+      return math::copysign(min(math::abs(mean), Lanes(2) * room), mean);
+    };
+    if (scheme == Upwinding::van_leer) {
+      return within(min(near - min(near, min(far, down)), max(near, max(far, down)) - near));
+    }
+    if (scheme == Upwinding::van_leer_positive) return within(max(near, Lanes(0)));
+    if (scheme == Upwinding::van_leer_mean) return mean;
+    const Lanes product = (near - far) * (down - near);
+    return select(product > Lanes(0), product * math::inverse_of_nonzero(mean), Lanes(0));
   }
 };
+
+/// Turns an upwinded value into a flux. Flow into the column carries a boundary's set value.
+template <Condition Bottom, Condition Top>
+struct Carried {
+  static constexpr Basis basis = Basis::contravariant;
+
+  template <class P, class Lanes, class BottomDatum, class TopDatum>
+  MELTEMI_INLINE auto operator()(const P& p, const Lanes& speed, Lanes value,
+                                 [[maybe_unused]] const BottomDatum& bottom,
+                                 [[maybe_unused]] const TopDatum& top) const {
+    if constexpr (Bottom == Condition::value)
+      value = select(p.near_bottom() && speed >= Lanes(0), bottom, value);
+    if constexpr (Top == Condition::value) value = select(p.near_top() && speed < Lanes(0), top, value);
+    return Contravariant3<Lanes>{speed * value};
+  }
+};
+
+template <class End>
+inline constexpr bool bounds_a_flux =
+    End::kind == Condition::value || extrapolates<End> || End::kind == Condition::none;
 
 }  // namespace impl
 
 /// A number on centres, carried to faces against a vertical velocity there. The boundary faces take the
-/// nearest centre. Only van_leer uses the time step.
+/// nearest centre. Only the van Leer schemes use the time step.
 template <impl::Operand X, impl::Operand Velocity, class Seconds = float>
-MELTEMI_INLINE auto upwind(const X& x, const Velocity& velocity, Upwinding scheme, Seconds dt = 0) {
-  using Real = typename impl::CommonReal<typename impl::OperandTraits<X>::Real,
-                                         typename impl::OperandTraits<Velocity>::Real>::type;
-  return impl::operate(impl::UpwindStencil<Real>{scheme, static_cast<Real>(dt)}, at_centers(x), velocity);
+MELTEMI_INLINE auto upwind(const X& x, const Velocity& velocity, Upwinding scheme, const Seconds& dt = 0) {
+  return impl::operate(impl::UpwindStencil{scheme}, at_centers(x), velocity, dt);
+}
+
+/// The velocity times upwind(), as a Contravariant3. Nothing crosses the boundaries, unless conditions are
+/// given: with set_value(), that value flows in; with extrapolate(), the next face's flux is repeated.
+template <impl::Operand X, impl::Operand Velocity, class Seconds = float, class... Boundaries>
+  requires impl::BoundaryConditions<Boundaries...>
+MELTEMI_INLINE auto upwind_flux(const X& x, const Velocity& velocity, Upwinding scheme, const Seconds& dt = 0,
+                                const Boundaries&... boundaries) {
+  const auto ends = impl::ends_of(boundaries...);
+  using Bottom = decltype(ends.bottom);
+  using Top = decltype(ends.top);
+  static_assert(impl::bounds_a_flux<Bottom> && impl::bounds_a_flux<Top>,
+                "upwind_flux() takes set_value() or extrapolate().");
+  const auto flux = impl::operate(impl::Carried<Bottom::kind, Top::kind>{},
+                                  impl::operate(impl::LevelsPerSecond{}, velocity),
+                                  upwind(x, velocity, scheme, dt), ends.bottom.datum, ends.top.datum);
+  if constexpr (sizeof...(Boundaries) == 0) {
+    return interior(flux);
+  } else {
+    return impl::extended(flux, ends);
+  }
 }
 
 }  // namespace meltemi

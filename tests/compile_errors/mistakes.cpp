@@ -14,6 +14,10 @@ void use(const ColumnGrid<double>& grid, [[maybe_unused]] const ColumnGrid<float
   assign(face, div_z(height()));
 #elif defined(CENTER_WITH_FACE)
   assign(center, center + face);
+#elif defined(CENTER_INTO_FACE)
+  assign(face, 2 * center);
+#elif defined(STORED_IN_WRONG_BASIS)
+  assign(wind, -grad(center) / center);
 #elif defined(WRONG_BASIS)
   assign(wind, wind + covariant(wind));
 #elif defined(MIXED_PRECISION)

@@ -128,6 +128,37 @@ TEST(RemapConvergence, ReachesItsOrder) {
             1.8);
 }
 
+TEST(RemapConvergence, HeightsAndPressuresOverTerrainAreOfSecondOrder) {
+  const auto errors = [](int levels) {
+    const HorizontalGrid<double> line(Context(), Line({8, 8}), 7);
+    const TerrainGrid<double> grid(
+        evaluate(line.surface(), 0.05 * (1 + sin(std::numbers::pi / 4 * x_coordinate()))),
+        Levels::uniform(levels, 1));
+    const auto field = evaluate(grid.centers(), exp(2 * height()));
+    const auto heights = tabulate(37, [](double k) { return 0.2 + k / 53; });
+    const auto pressures = tabulate(37, [&](std::size_t k) { return std::exp(-heights[k]); });
+    const auto expected =
+        tabulate(2 * heights.size(), [&](std::size_t k) { return std::exp(2 * heights[k / 2]); });
+    const Remap<double> remap(line, std::vector<Coordinates>{{1.3, 0}, {7.9, 0}}, Interpolation::bilinear);
+    return std::array{
+        relative_error(remap(field, LevelsOf{evaluate(grid.centers(), height()), heights}), expected),
+        relative_error(remap(field, LevelsOf{evaluate(grid.centers(), exp(-height())), pressures}),
+                       expected)};
+  };
+  for (int k = 0; k < 2; ++k) EXPECT_NEAR(std::log2(errors(16)[k] / errors(256)[k]) / 4, 2, 0.15);
+}
+
+TEST(RemapUnit, LevelsBeyondAColumnGetTheNearestValueOrNone) {
+  for (const int n : awkward_level_counts) {
+    const ColumnGrid<float> grid(Context(), Levels::uniform(n, 1));
+    const auto z = evaluate(grid.faces(), height()), field = evaluate(grid.faces(), 1 + 2 * height());
+    using testing::ElementsAre, testing::FloatEq, testing::IsNan;
+    EXPECT_THAT(values_on(field, LevelsOf{z, {-1, 0.3, 1, 2}}), ElementsAre(1, FloatEq(1.6F), 3, 3));
+    EXPECT_THAT(values_on(field, LevelsOf{z, {-1, 0, 2}, Beyond::missing}), ElementsAre(IsNan(), 1, IsNan()));
+    EXPECT_THAT([&] { values_on(field, LevelsOf{z, {}}); }, refused_with("at least one level"));
+  }
+}
+
 TEST(RemapUnit, WorksAtAnyLevelCountAndOnItsOwnGridOnly) {
   for (const int levels : awkward_level_counts)
     EXPECT_LT(remap_error(3, Interpolation::spectral, levels), 2e-3) << levels;

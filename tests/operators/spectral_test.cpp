@@ -1,7 +1,9 @@
+#include <numbers>
+
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
-#include "support/fields.hpp"
+#include "support/sphere.hpp"
 
 namespace meltemi::tests {
 namespace {
@@ -9,16 +11,6 @@ namespace {
 using Surface = HorizontalGrid<double>;
 using Numbers = SurfaceField<double, Surface>;
 using Winds = SurfaceField<UV<double>, Surface>;
-
-auto unit_x() { return cos(latitude()) * cos(longitude()); }
-auto unit_y() { return cos(latitude()) * sin(longitude()); }
-auto unit_z() { return sin(latitude()); }
-
-/// The part of a Cartesian vector that lies along the sphere.
-auto tangential(const auto& x, const auto& y, const auto& z) {
-  return east_north(cos(longitude()) * y - sin(longitude()) * x,
-                    cos(latitude()) * z - sin(latitude()) * (cos(longitude()) * x + sin(longitude()) * y));
-}
 
 auto continuous(const Surface& grid, const auto& expression) {
   auto field = evaluate(grid.surface(), expression);
@@ -64,35 +56,13 @@ TEST_F(SpectralReference, SphereOperatorsMatchClimaCore) {
        {std::pair{"sphere_bilinear", ElementMap::bilinear}, {"sphere_intrinsic", ElementMap::equiangular}}) {
     const Table reference = table(name);
     const Surface grid(Context(), CubedSphere(2, 3, map));
-    const auto X = evaluate(grid.surface(), unit_x()), Y = evaluate(grid.surface(), unit_y()),
-               Z = evaluate(grid.surface(), unit_z());
-    const auto f =
-        evaluate(grid.surface(), sin(2 * X + 0.7 * Y + 0.3) * cos(1.3 * Z - 0.4) + 0.5 * X * Y + 0.2 * Z);
-    const auto u = evaluate(
-        grid.surface(),
-        tangential(sin(1.1 * Y + 2 * Z + 0.2), cos(1.7 * X - 0.6 * Z + 0.5), X * Y + sin(0.9 * Z + X)));
-
-    const std::array ours{X.values(), Y.values(), Z.values()};
-    const std::array theirs{reference["X"], reference["Y"], reference["Z"]};
-    std::vector<std::size_t> row_of(ours[0].size(), theirs[0].size());
-    for (std::size_t k = 0; k < row_of.size(); ++k) {
-      for (std::size_t row = 0; row < theirs[0].size(); ++row) {
-        const auto apart = [&](int axis) { return ours[axis][k] - theirs[axis][row]; };
-        if (std::hypot(apart(0), apart(1), apart(2)) < 1e-9) row_of[k] = row;
-      }
-    }
+    const auto f = reference_number(grid);
+    const auto u = reference_wind(grid);
+    const std::vector<std::size_t> row_of = matching_rows(reference, grid.surface());
     for (const auto& [column, field] : all_operators(f, u)) {
-      const std::vector<double> rows = reference[column];
-      const auto expected = tabulate(row_of.size(), [&](std::size_t k) { return rows.at(row_of[k]); });
-      EXPECT_LT(relative_error(field.values(), expected), 1e-11) << name << ' ' << column;
+      EXPECT_LT(error_against(reference[column], row_of, field), 1e-11) << name << ' ' << column;
     }
-
-    const GllRule rule(4);
-    const auto areas = evaluate(grid.surface(), jacobian()).values();
-    std::vector<double> mass(theirs[0].size());
-    for (std::size_t k = 0; k < areas.size(); ++k)
-      mass.at(row_of[k]) += areas[k] * rule.weight[k % 4] * rule.weight[k / 4 % 4];
-    EXPECT_LT(relative_error(mass, reference["mass"]), 1e-11) << name;
+    EXPECT_LT(relative_error(mass_of_rows(grid.surface(), row_of), reference["mass"]), 1e-11) << name;
   }
 }
 
@@ -157,14 +127,44 @@ TEST(SpectralProperty, EachLevelGivesWhatASurfaceGives) {
   }
 }
 
-TEST(SpectralProperty, WeakOperatorsAreAdjointsAndConserve) {
-  const ExtrudedGrid<double> grid(Surface(Context(), CubedSphere(2, 2)), Levels::tanh(5, 1, 0.1),
-                                  Depth::deep);
-  const auto f = random_field(grid.centers(), 3);
-  const auto u = random_field<UV<double>>(grid.centers(), 4);
-  EXPECT_NEAR(integral(f * weak_div(u)), -integral(dot(u, grad(f))), 1e-11);
-  EXPECT_NEAR(integral(split_div(u, f)), 0, 1e-12);
-  EXPECT_LT(maximum(norm_squared(curl(grad(f)))), 1e-24);
+TEST(SpectralConvergence, OnALineAsOnARectangle) {
+  const auto errors = [](const auto& mesh, int degree) {
+    const Surface grid(Context(), mesh, degree);
+    const auto x = x_coordinate();
+    const auto results = all_operators(evaluate(grid.surface(), sin(x)),
+                                       evaluate(grid.surface(), east_north(cos(x), sin(2 * x))));
+    const auto error = [&](const char* name, const auto& exact) {
+      return maximum(abs(results.at(name) - exact));
+    };
+    EXPECT_LT(error("grad_north", 0), 1e-12);
+    return std::array{error("grad_east", cos(x)), error("wdiv", -sin(x)), error("curl", 2 * cos(2 * x)),
+                      error("splitdiv", cos(2 * x))};
+  };
+  constexpr double period = 2 * std::numbers::pi;
+  for (int degree = 1; degree <= 7; ++degree) {
+    const auto coarse = errors(Line({period, 16}), degree), fine = errors(Line({period, 32}), degree);
+    const auto wide = errors(Rectangle({period, 16}, {5, 2}), degree);
+    for (std::size_t k = 0; k < fine.size(); ++k) {
+      EXPECT_GT(std::log2(coarse[k] / fine[k]), degree - 0.2) << k << ", degree " << degree;
+      EXPECT_NEAR(coarse[k], wide[k], 1e-12) << k << ", degree " << degree;
+    }
+  }
+}
+
+TEST(BubbleUnit, EveryDegreeGivesTheTrueAreaOfTheSphere) {
+  for (int degree = 1; degree <= 7; ++degree) {
+    for (const int per_edge : {1, 2, 7}) {
+      const Surface plain(Context(), CubedSphere(1, per_edge), degree);
+      const Surface grid(Context(), CubedSphere(1, per_edge), degree, Bubble::on);
+      EXPECT_NEAR(integral(grid.surface(), 1), 4 * std::numbers::pi, 1e-13) << grid.description();
+      if (degree == 1) continue;
+      // Nodes on the edges keep their Jacobian.
+      EXPECT_EQ(evaluate(grid.surface(), jacobian()).values()[1],
+                evaluate(plain.surface(), jacobian()).values()[1]);
+    }
+  }
+  EXPECT_GT(std::abs(integral(Surface(Context(), CubedSphere(1, 2)).surface(), 1) - 4 * std::numbers::pi),
+            1e-5);
 }
 
 }  // namespace

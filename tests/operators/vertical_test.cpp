@@ -1,48 +1,33 @@
 #include <meltemi/operators/operators.hpp>
 
-#include "support/fields.hpp"
+#include "support/column_reference.hpp"
 
 namespace meltemi::tests {
 namespace {
 
 using Columns = ColumnGrid<double>;
 
-class VerticalReference : public ReferenceTest {
- protected:
-  void SetUp() override {
-    ReferenceTest::SetUp();
-    if (!IsSkipped()) grid.emplace(Context(), Levels(table("column_faces")["z"]));
-  }
-  template <class Space>
-  [[nodiscard]] Table table_on(const Space& /*space*/) const {
-    return table(Space::position == Position::face ? "column_faces" : "column_centers");
-  }
-  auto input(const auto& space, const std::string& name) const {
-    auto field = make_field(space, name);
-    field.set_values(table_on(space)[name]);
-    return field;
-  }
-  void expect(const auto& space, const std::string& name, const auto& expression) const {
-    EXPECT_LT(relative_error(evaluate(space, expression).values(), table_on(space)[name]), 1e-13) << name;
-  }
-  std::optional<Columns> grid;
-};
-
-auto up(const auto& vector) { return component<0>(local(vector)); }
-
 TEST_F(VerticalReference, OperatorsToCentresMatchClimaCore) {
   const auto centers = grid->centers();
   const auto a = input(grid->faces(), "a"), m = input(grid->faces(), "m"), w = input(grid->faces(), "w");
   expect(centers, "interp", to_centers(a));
-  expect(centers, "winterp", to_centers(m * a) / to_centers(m));
+  expect(centers, "winterp", weighted_to_centers(m, a));
   expect(centers, "grad", up(grad_z(a)));
   expect(centers, "grad_value", up(grad_z(a, set_value(1.5), set_value(0.75))));
+  expect(centers, "grad_extrap", up(grad_z(a, extrapolate())));
+  expect(centers, "div_extrap", div_z(w, extrapolate()));
+  expect(centers, "dz", thickness());
+  expect(centers, "z", height());
   expect(centers, "div", div_z(upward(w)));
   expect(centers, "div_value", div_z(covariant(upward(w)), set_value(0.25), set_value(W<double>{-0.5})));
   expect(centers, "div_divergence", div_z(w, set_divergence(1e-3), set_divergence(-2e-3)));
   const auto c = input(centers, "a");
   expect(centers, "divgrad_value", div_z(grad_z(c, set_value(1.5), set_value(0.75))));
   expect(centers, "divgrad_gradient", div_z(grad_z(c, set_gradient(2e-3), set_gradient(-1e-3))));
+  expect(centers, "advect_value", advect_z(w, c, set_value(1.5), set_value(0.75)));
+  expect(centers, "advect_extrap", advect_z(covariant(upward(w)), c, extrapolate()));
+  EXPECT_NEAR(evaluate(grid->surface(), column_integral(c)).values()[0],
+              table("column_integrals")["integral_definite"][0], 1e-9);
   EXPECT_NEAR(integral(c), table("column_integrals")["sum_centers"][0], 1e-9);
   EXPECT_NEAR(integral(a), table("column_integrals")["sum_faces"][0], 1e-9);
 }
@@ -50,7 +35,12 @@ TEST_F(VerticalReference, OperatorsToCentresMatchClimaCore) {
 TEST_F(VerticalReference, OperatorsToFacesMatchClimaCore) {
   const auto faces = grid->faces();
   const auto a = input(grid->centers(), "a"), w = input(grid->centers(), "w"),
-             q = input(grid->centers(), "q");
+             m = input(grid->centers(), "m");
+  expect(faces, "dz", thickness());
+  expect(faces, "integral_indefinite", integral_below(a));
+  expect(faces, "winterp_value", weighted_to_faces(m, a, set_value(1.5), set_value(0.75)));
+  expect(faces, "winterp_gradient", weighted_to_faces(m, a, set_gradient(2e-3), set_gradient(-1e-3)));
+  expect(faces, "winterp_extrap", weighted_to_faces(m, a, extrapolate()));
   expect(faces, "interp_value", to_faces(a, set_value(1.5), set_value(0.75)));
   expect(faces, "interp_gradient", to_faces(a, set_gradient(2e-3), set_gradient(-1e-3)));
   expect(faces, "interp_extrap", to_faces(a, extrapolate()));
@@ -68,40 +58,37 @@ TEST_F(VerticalReference, OperatorsToFacesMatchClimaCore) {
   expect(faces, "curl_value_north", component<1>(by_value));
   expect(faces, "curl_curl_east", component<0>(by_curl));
   expect(faces, "curl_curl_north", component<1>(by_curl));
-
-  const auto velocity = input(faces, "w");
-  for (const auto& [name, scheme] : {std::pair{"upwind1", Upwinding::first_order},
-                                     {"upwind3_third", Upwinding::third_order},
-                                     {"vanleer_extrema", Upwinding::van_leer}}) {
-    expect(faces, name, interior(velocity * upwind(q, velocity, scheme, 60)));
-  }
 }
 
 TEST(VerticalConvergence, StencilsAreOfSecondOrderOnStretchedLevels) {
   const auto errors = [](int cells) {
     const Columns grid(Context(),
                        Levels(tabulate(cells + 1, [&](double k) { return std::expm1(k / cells); })));
-    const auto c = at_centers(sin(height()));
-    const auto f = at_faces(sin(height()));
-    return std::array{maximum(grid.centers(), abs(to_centers(f) - sin(height()))),
-                      maximum(grid.centers(), abs(div_z(f) - cos(height()))),
-                      maximum(grid.faces(), interior(abs(up(grad_z(c, extrapolate())) - cos(height()))))};
+    const auto z = height();
+    const auto c = evaluate(grid.centers(), sin(z)), weight = evaluate(grid.centers(), 1 + z);
+    const auto f = evaluate(grid.faces(), sin(z));
+    const auto ends = at_faces(sin(z));
+    const auto error = [](const auto& difference) { return maximum(abs(difference)); };
+    return std::array{error(to_centers(f) - c),
+                      error(to_faces(c, set_gradient(1), set_value(ends)) - f),
+                      error(weighted_to_centers(2 + f, f) - c),
+                      error(weighted_to_faces(weight, c, set_value(ends)) - f),
+                      error(div_z(f) - cos(z)),
+                      error(interior(up(grad_z(c, extrapolate())) - cos(z))),
+                      error(interior(component<1>(local(curl_z(east_north(c, 0), extrapolate()))) - cos(z))),
+                      integral(abs(advect_z(f, c, extrapolate()) - c * cos(z))),
+                      error(integral_below(c) - (1 - cos(z)))};
   };
-  for (int k = 0; k < 3; ++k) EXPECT_NEAR(std::log2(errors(64)[k] / errors(128)[k]), 2, 0.1) << k;
+  const auto coarse = errors(64), fine = errors(128);
+  for (std::size_t k = 0; k < fine.size(); ++k) EXPECT_NEAR(std::log2(coarse[k] / fine[k]), 2, 0.1) << k;
 }
 
-TEST(VerticalConvergence, UpwindingReachesItsOrder) {
-  const auto error = [](int cells, Upwinding scheme, double speed) {
-    const Columns grid(Context(), Levels::uniform(cells, 1));
-    const auto cell_means = evaluate(grid.centers(), div_z(at_faces(exp(height()))));
-    return integral(interior(abs(upwind(cell_means, evaluate(grid.faces(), speed), scheme) - exp(height()))));
-  };
-  for (const auto& [scheme, order] : {std::pair{Upwinding::first_order, 1},
-                                      {Upwinding::none, 2},
-                                      {Upwinding::van_leer, 2},
-                                      {Upwinding::third_order, 3}}) {
-    for (const double speed : {-1, 1})
-      EXPECT_NEAR(std::log2(error(64, scheme, speed) / error(128, scheme, speed)), order, 0.1);
+TEST(VerticalUnit, EachEndTakesItsOwnConditionDownToOneCell) {
+  const std::vector<double> expected[] = {{-0.0}, {-1, -1}, {3, 3, -4}};
+  for (int n = 1; n <= 3; ++n) {
+    const Columns grid(Context(), Levels::uniform(n, n));
+    const auto flux = evaluate(grid.faces(), power<2>(height()));
+    EXPECT_EQ(evaluate(grid.centers(), div_z(flux, extrapolate(), set_value(0))).values(), expected[n - 1]);
   }
 }
 

@@ -39,7 +39,7 @@ struct ImplicitDynamics {
                                                    energy_rate(y.w + span * x), to_centers(dot(y.w, x)));
     const auto buoyancy_rate = air.cp * faces(T / exner) * faces(rho_rate(y.w + span * x)) * jump(exner);
     const auto w_rate = make_vector<Covariant3>(
-        solve(column, x - force - span * (buoyancy_rate - jump(pressure_rate)) / faces(y.rho)));
+        column[solve(x - force - span * (buoyancy_rate - jump(pressure_rate)) / faces(y.rho))]);
 
     column.store(rate.w, w_rate);
     column.store(y.w, y.w + span * w_rate);

@@ -60,17 +60,15 @@ struct GrayRadiation {
     const auto from_top_layer = -expm1(-longwave_depth(sigma_top / 2, sigma_top)) * at_top(B);
     const auto from_ground = stefan_boltzmann * power<4>(physics.ground.temperature);
     const auto& fluxes = physics.radiation;
-    column.store(fluxes.longwave_up,
-                 scan_up(column, ThroughLayer{}, from_ground, 1 - absorption, even + odd));
-    column.store(fluxes.longwave_down,
-                 scan_down(column, ThroughLayer{}, from_top_layer, 1 - absorption, even - odd));
+    column.store(fluxes.longwave_up, scan_up(ThroughLayer{}, from_ground, 1 - absorption, even + odd));
+    column.store(fluxes.longwave_down, scan_down(ThroughLayer{}, from_top_layer, 1 - absorption, even - odd));
 
     const auto cos_zenith = 0.5 * (1 + 0.3 * (1 - 3 * physics.ground.sine_squared));
     const auto sunlight = 680 * cos_zenith * exp(-shortwave_depth(sigma_top / 2, sigma_top) / cos_zenith);
     const auto down =
-        scan_down(column, ThroughLayer{}, sunlight, exp(-shortwave_depth(sigma, d_sigma) / cos_zenith));
+        column[scan_down(ThroughLayer{}, sunlight, exp(-shortwave_depth(sigma, d_sigma) / cos_zenith))];
     column.store(fluxes.shortwave_down, down);
-    column.store(fluxes.shortwave_up, scan_up(column, ThroughLayer{}, albedo * at_bottom(down),
+    column.store(fluxes.shortwave_up, scan_up(ThroughLayer{}, albedo * at_bottom(down),
                                               exp(-2 * shortwave_depth(sigma, d_sigma))));
   }
 };

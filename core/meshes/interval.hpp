@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace meltemi {
+
+/// One direction of a Rectangle or a Line, from 0 to `length` metres.
+struct Interval {
+  double length = 1;
+  int elements = 1;
+  bool periodic = true;
+};
+
+namespace impl {
+
+/// Throws InputError for an impossible one.
+const Interval& checked(const Interval& side);
+/// Metres per unit of the reference coordinate.
+double half_element(const Interval& side);
+double coordinate_at(const Interval& side, int element, double xi);
+/// The inverse of that. Throws InputError beyond a wall.
+std::pair<int, double> locate_in(const Interval& side, double coordinate);
+std::int64_t distinct_nodes(const Interval& side, int degree);
+std::int64_t node_number(const Interval& side, int element, int i, int degree);
+std::string describe(const Interval& side);
+
+}  // namespace impl
+}  // namespace meltemi

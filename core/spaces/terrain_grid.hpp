@@ -1,0 +1,22 @@
+#pragma once
+
+#include <meltemi/core/fields/field.hpp>
+
+namespace meltemi {
+
+/// An extruded grid whose levels follow the ground. Its axes are not orthogonal, so a vector that has two
+/// components, or one, in its own basis may have three in another.
+template <class Real>
+class TerrainGrid : public impl::Extrusion<TerrainGrid<Real>, Real, true> {
+  using Base = impl::Extrusion<TerrainGrid<Real>, Real, true>;
+
+ public:
+  using Base::Base;
+  /// `ground` is a continuous field of heights in metres; the grid keeps a copy.
+  TerrainGrid(const Field<Real, Space<HorizontalGrid<Real>, Position::none>>& ground, const Levels& levels,
+              const Warp& warp = Warp::linear(), Depth depth = Depth::shallow)
+      : Base(impl::GridData<Real>::over_terrain(shared_data_of(ground.space().grid()), ground.values(),
+                                                levels, warp, depth == Depth::deep)) {}
+};
+
+}  // namespace meltemi

@@ -1,0 +1,20 @@
+# A project of its own, built against an installed Meltemi. Each program checks its answer.
+cmake_minimum_required(VERSION 3.25)
+project(meltemi_examples LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+find_package(meltemi REQUIRED)
+enable_testing()
+
+function(add_example name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE meltemi::meltemi)
+  add_test(NAME ${name} COMMAND ${name} ${ARGN})
+endfunction()
+
+add_example(dry_global dry_global/main.cpp)
+add_example(deformational_flow deformational_flow.cpp)
+add_example(ekman ekman.cpp)
+add_example(heat heat.cpp)

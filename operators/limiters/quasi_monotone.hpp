@@ -1,0 +1,167 @@
+#pragma once
+
+#include <limits>
+
+#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/geometry/metric.hpp>
+#include <meltemi/core/topology/neighbours.hpp>
+#include <meltemi/layouts/storage/buffer.hpp>
+
+namespace meltemi {
+namespace impl {
+
+/// The least and the greatest mixing ratio of each element on each level.
+template <class Real>
+struct ElementRanges {
+  Strided<Real> ranges;
+  const Neighbours* neighbours;
+
+  template <class P>
+  [[nodiscard]] MELTEMI_INLINE Real* address(const P& p, int h, int end) const {
+    return ranges.address(h, p.v + end * ranges.component_stride, width_of<typename P::Lanes>);
+  }
+};
+
+template <int Half, class Real, class E>
+struct FindRanges {
+  ElementRanges<Real> elements;
+  E ratio;
+
+  template <class Element>
+  MELTEMI_INLINE void operator()(const Element& element) const {
+    const auto p = element.template point<Half>(0);
+    auto least = ratio.at(p);
+    auto greatest = least;
+    element.for_each_node([&](int n) {
+      const auto value = ratio.at(element.template point<Half>(n));
+      least = math::min(least, value);
+      greatest = math::max(greatest, value);
+    });
+    store_lanes(elements.address(p, p.h, 0), least, elements.ranges.component_stride - p.v);
+    store_lanes(elements.address(p, p.h, 1), greatest, elements.ranges.component_stride - p.v);
+  }
+};
+
+template <int Half, class Access, class Density>
+struct ClipAndRedistribute {
+  using Real = typename Access::Real;
+  static constexpr Real rounding = std::numeric_limits<Real>::epsilon();
+  ElementRanges<Real> elements;
+  Access tracer;
+  Density density;
+
+  template <class Element>
+  MELTEMI_INLINE void operator()(const Element& element) const {
+    using Lanes = typename Element::Lanes;
+    using math::max, math::min;
+    const auto p = element.template point<Half>(0);
+    const auto rho = element[density];
+    auto amount = element[make_expression(tracer)];
+    const auto sum_of = [&](const auto& term) {
+      Lanes sum(0);
+      element.for_each_node([&](int n) {
+        const auto node = element.template point<Half>(n);
+        sum = sum + node[SurfaceTerm::weight] * area_factor(node) * term(n);
+      });
+      return sum;
+    };
+
+    // No redistribution can change the mean, so the bounds must include it.
+    const Lanes mass = sum_of([&](int n) { return amount.nodes[n]; });
+    Lanes least = mass / sum_of([&](int n) { return rho.nodes[n]; });
+    Lanes greatest = least;
+    const auto include = [&](int h) {
+      least = min(least, load_lanes<Lanes>(elements.address(p, h, 0)));
+      greatest = max(greatest, load_lanes<Lanes>(elements.address(p, h, 1)));
+    };
+    include(p.h);
+    for (const int h : elements.neighbours[p.h].element) include(h);
+
+    // A level that has settled is left alone, so that it does not depend on the others in its pack.
+    auto unsettled = first_lanes<Lanes>((Half == nowhere ? 1 : p.grid->cells + 1 - Half) - p.v);
+    MELTEMI_NO_UNROLL
+    for (int sweep = 0; sweep < p.nodes; ++sweep) {
+      const Lanes removed = sum_of([&](int n) {
+        const Lanes before = amount.nodes[n];
+        const Lanes clipped = min(max(before, least * rho.nodes[n]), greatest * rho.nodes[n]);
+        amount.nodes[n] = select(unsettled, clipped, before);
+        return before - amount.nodes[n];
+      });
+      unsettled = unsettled && math::abs(removed) > rounding * math::abs(mass);
+      if (!any_of(unsettled)) break;
+
+      const Lanes bound = select(removed > Lanes(0), greatest, least);
+      const auto open = [&](int n) {
+        return select(amount.nodes[n] == bound * rho.nodes[n], Lanes(0), rho.nodes[n]);
+      };
+      const Lanes room = sum_of(open);
+      unsettled = unsettled && room > Lanes(0);
+      const Lanes increment = select(unsettled, removed / room, Lanes(0));
+      element.for_each_node([&](int n) { amount.nodes[n] = amount.nodes[n] + increment * open(n); });
+    }
+    element.store_through(tracer, amount);
+  }
+};
+
+}  // namespace impl
+
+/// The quasi-monotone limiter of Guba, Taylor and St-Cyr. Within each element and level it moves
+/// tracer mass so as to bring the mixing ratio within its earlier range, there and in the neighbouring
+/// elements.
+template <class Space>
+class QuasiMonotoneLimiter {
+  static_assert(Space::has_nodes, "This limiter needs spectral elements. In a column, see limit_zalesak().");
+  using Real = typename Space::Real;
+
+ public:
+  explicit QuasiMonotoneLimiter(const Space& space)
+      : space_(space),
+        ranges_("limiter bounds", {space.extents().levels, 1, space.extents().elements}),
+        neighbours_(impl::upload<impl::Neighbours>(
+            "neighbours", impl::find_neighbours(*data_of(space.grid()).mesh, data_of(space.grid()).share))) {}
+
+  /// Limits `tracer`, which is `density` times a mixing ratio, to the range of the mixing ratio `before`.
+  /// Call it before the DSS. The density must be positive.
+  template <class Density, class Before>
+  void apply(const Field<Real, Space>& tracer, const Density& density, const Before& before) const {
+    using namespace impl;
+    constexpr int half = half_of<Space::position>;
+    const auto& grid = data_of(space_.grid());
+    const ElementRanges<Real> elements{ranges_.strided(), neighbours_.get()};
+    const auto bounding = make_assignment(tracer, before);
+    const auto weighting = make_assignment(tracer, density);
+
+    Inspector first(tracer.name(), grid.identity, Space::has_levels);
+    bounding.source.visit_fields(first);
+    Inspector second(tracer.name(), grid.identity, Space::has_levels);
+    second.read(weighting.target.use());
+    weighting.show_to(second);
+    second.refuse_overwritten_input();
+    launch({"tracer range", {}, first.bytes()}, first,
+           FindRanges<half, Real, decltype(bounding.source)>{elements, bounding.source});
+    launch({"limiter", {}, second.bytes()}, second,
+           ClipAndRedistribute<half, decltype(weighting.target), decltype(weighting.source)>{
+               elements, weighting.target, weighting.source});
+  }
+
+ private:
+  template <class Kernel>
+  void launch(const impl::Label& label, const impl::Inspector& inspector, const Kernel& kernel) const {
+    using namespace impl;
+    const auto& grid = data_of(space_.grid());
+    const int levels = padded_levels(space_.extents().levels);
+    if (grid.tables.nodes == WholeTunedElement::capacity) {
+      launch_whole_elements<ShapeOf<Space>, WholeTunedElement>(grid, label, levels, inspector.read_ahead(),
+                                                               kernel);
+    } else {
+      launch_whole_elements<ShapeOf<Space>, WholeElement<Real>>(grid, label, levels, inspector.read_ahead(),
+                                                                kernel);
+    }
+  }
+
+  Space space_;
+  VF<UV<Real>> ranges_;
+  std::shared_ptr<const impl::Neighbours> neighbours_;
+};
+
+}  // namespace meltemi

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <meltemi/core/fields/field.hpp>
+
+namespace meltemi {
+
+/// What a level below the lowest value of a column, or above the highest, gets.
+enum class Beyond : std::uint8_t {
+  nearest,  ///< That value.
+  missing,  ///< NaN.
+};
+
+/// Levels on which a vertical coordinate, such as height or the logarithm of pressure, has given values.
+template <class Space>
+struct LevelsOf {
+  Field<typename Space::Real, Space> coordinate;  ///< It must rise, or fall, through each column.
+  std::vector<double> values;
+  Beyond beyond = Beyond::nearest;
+};
+
+template <class Real, class Space, class... Rest>
+LevelsOf(Field<Real, Space>, std::vector<double>, Rest...) -> LevelsOf<Space>;
+
+namespace impl {
+
+template <class Real>
+VIJFH<Real> interpolate_columns(const Context& context, const Extents& extents, const Strided<Real>& numbers,
+                                const Strided<Real>& coordinate, std::span<const double> targets,
+                                Beyond beyond);
+
+template <class Real, class Space>
+VIJFH<Real> on_levels(const Field<Real, Space>& field, const LevelsOf<Space>& levels) {
+  static_assert(Space::has_levels, "A field on a surface has no levels to interpolate between.");
+  const auto& grid = data_of(field.space().grid());
+  Inspector(field.name(), grid.identity, true).read(access_of(levels.coordinate).use());
+  return interpolate_columns(grid.context, field.space().extents(), field.array().strided(),
+                             levels.coordinate.array().strided(), levels.values, levels.beyond);
+}
+
+}  // namespace impl
+
+/// A field on other levels, linear in their coordinate: a copy on the host, in the order of Field::values().
+template <class Real, class Space>
+std::vector<Real> values_on(const Field<Real, Space>& field, const LevelsOf<Space>& levels) {
+  return impl::on_levels(field, levels).values();
+}
+
+}  // namespace meltemi
