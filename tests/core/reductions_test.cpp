@@ -94,7 +94,7 @@ TEST(IntegralUnit, ExpressionsOfViewsFindTheirSpace) {
   EXPECT_NEAR(integral(twos.level(0) * twos), 4 * 30, 1e-12);
   EXPECT_NEAR(integral(3 * twos.level(1)), 6 * 10, 1e-12);
   EXPECT_NEAR(integral(3 * twos.column(1, 1)), 6 * 3, 1e-12);
-  EXPECT_THAT([&] { integral(twos.level(1) * twos.column(1, 1)); }, refused_with("Give the space"));
+  EXPECT_THAT([&] { integral(twos.level(1) * twos.column(1, 1)); }, refused_with("spans its space"));
 }
 
 }  // namespace

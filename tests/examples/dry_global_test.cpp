@@ -57,16 +57,21 @@ TEST_F(DryGlobalReference, TendenciesAndOneStepMatchClimaCore) {
     const std::vector<std::string> all{"rho", "rhoe", "u", "v", "w"};
 
     const State y = baroclinic_wave(grid), dy = zeros_like(y);
-    if (name == "dry_perturbed") perturb(y);
-    expect("", y, all);
-    equations.implicit_tendency(dy, y);
-    expect("imp_", dy, {"rho", "rhoe", "w"});
-    equations.hyperdiffusion(dy, y);
-    dss(dy);
-    expect("hyp_", dy, {"rhoe", "u", "v"});
+    const bool perturbed = name == "dry_perturbed";
+    if (perturbed) perturb(y);
+    expect("", y, {"rho", "rhoe", "u", "v"});
     equations.explicit_tendency(dy, y);
     dss(dy);
     expect("exp_", dy, all);
+    equations.implicit_tendency(dy, y);
+    expect("imp_", dy, {"w"});
+    if (!perturbed) continue;  // its files have no other columns
+
+    expect("", y, {"w"});
+    expect("imp_", dy, {"rho", "rhoe"});
+    equations.hyperdiffusion(dy, y);
+    dss(dy);
+    expect("hyp_", dy, {"rhoe", "u", "v"});
     driver::Stepper(driver::Scheme::ssp333(), y, equations.problem({.iterations = 10})).step(0, 400);
     expect("step_", y, all);
   }
@@ -75,8 +80,7 @@ TEST_F(DryGlobalReference, TendenciesAndOneStepMatchClimaCore) {
 TEST_F(DryGlobalReference, TenDaysMatchClimaCore) {
   const Grid grid = grid_of(4, 4);
   const State y = baroclinic_wave(grid);
-  // The iteration has converged to rounding by then.
-  const driver::Stepper stepper(driver::Scheme::ssp333(), y, Equations(grid).problem({.iterations = 5}));
+  const driver::Stepper stepper(driver::Scheme::ssp333(), y, Equations(grid).problem({.iterations = 10}));
   std::map<std::string, std::vector<double>> series;
   for (int day = 0; day <= 10; ++day) {
     for (int step = 0; day > 0 && step < 216; ++step) stepper.step(0, 400);

@@ -1,0 +1,30 @@
+# The program, the libraries with their headers, and the package that find_package(meltemi) reads.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meltemi)
+
+# Users link meltemi::meltemi; the other names are its parts.
+set_target_properties(meltemi_driver PROPERTIES EXPORT_NAME meltemi)
+set_target_properties(meltemi PROPERTIES EXPORT_NAME impl_library)
+set_target_properties(meltemi_driver_host PROPERTIES EXPORT_NAME impl_driver_host)
+set_target_properties(meltemi_options PROPERTIES EXPORT_NAME impl_options)
+install(TARGETS meltemi_driver meltemi meltemi_driver_host meltemi_options EXPORT meltemi
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT meltemi NAMESPACE meltemi:: FILE meltemiTargets.cmake DESTINATION ${package_folder})
+install(DIRECTORY layouts core operators DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi
+  FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY models/driver DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi/models
+  FILES_MATCHING PATTERN *.hpp)
+
+set_target_properties(meltemi_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS meltemi_cli)
+install(DIRECTORY configs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+configure_package_config_file(cmake/meltemiConfig.cmake.in meltemiConfig.cmake
+  INSTALL_DESTINATION ${package_folder})
+# A program written against a release works with every later one.
+write_basic_package_version_file(meltemiConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/meltemiConfig.cmake ${PROJECT_BINARY_DIR}/meltemiConfigVersion.cmake
+  DESTINATION ${package_folder})
