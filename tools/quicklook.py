@@ -2,6 +2,7 @@
 """Plot the last record of each NetCDF file in a Meltemi output folder."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 SECONDS_PER_DAY = 86400
+CHECKPOINT = re.compile(r"day\d+\.[\d.e-]+\.nc")
 
 
 def read_field(dataset: xr.Dataset) -> xr.DataArray:
@@ -90,10 +92,14 @@ def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
     last = field.isel(time=-1).load()
     title = f"{name}, day {float(last['time']):g}"
     has_levels = "z" in last.dims
-    if "lon" in last.coords:
+    east, north = ("lon", "lat") if "lon" in last.coords else ("x", "y")
+    if north in last.coords:
         layer = last.isel(z=level) if has_levels else last
         height = f", z = {float(layer['z']):.0f} m" if has_levels else ""
-        yield "map", shading(title + height, layer, "lon", "lat")
+        yield "map", shading(title + height, layer, east, north)
+    elif "x" in last.dims or "column" in last.dims:
+        kind, along = ("section", "x") if "x" in last.dims else ("columns", "column")
+        yield kind, shading(title, last, along, "z") if has_levels else curve(title, last[along], last)
     if "lon" in last.dims:
         mean = zonal_mean(last)
         if has_levels:
@@ -131,7 +137,7 @@ def main(arguments: list[str] | None = None) -> int:
     folder = active if active.is_dir() else options.folder
     paths: set[Path] = set()
     for pattern in [f"{name}_*.nc" for name in options.names] or ["*.nc"]:
-        found = set(folder.glob(pattern))
+        found = {path for path in folder.glob(pattern) if not CHECKPOINT.fullmatch(path.name)}
         if not found:
             parser.error(f"{folder} holds no file {pattern}")
         paths |= found

@@ -6,8 +6,7 @@ add_library(meltemi_atmosphere STATIC
   physics/gray_radiation.cpp
   physics/physics.cpp
   output/diagnostics.cpp
-  output/probes.cpp
   initial/initial_state.cpp
   simulation.cpp
   atmosphere.cpp)
-target_link_libraries(meltemi_atmosphere PUBLIC meltemi_atmosphere_config PRIVATE meltemi)
+target_link_libraries(meltemi_atmosphere PUBLIC meltemi_atmosphere_config PRIVATE meltemi_driver)

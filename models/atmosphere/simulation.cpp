@@ -59,7 +59,7 @@ void Simulation<Grid>::refresh_fluxes(bool radiation_is_due) const {
 }
 
 template <class Grid>
-driver::Budget Simulation<Grid>::budget() const {
+Budget Simulation<Grid>::budget() const {
   return {integral(y_.rho), integral(y_.energy) - integral(equations_.physics().energy_received)};
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/equations.hpp>
-#include <meltemi/models/driver/model.hpp>
 #include <meltemi/models/driver/steppers/stepper.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -10,6 +9,12 @@ Levels make_levels(const Settings& settings);
 
 template <class Grid>
 Grid make_grid(const Context& context, const Settings& settings);
+
+/// Global totals, less what sources and boundaries have added since the start.
+struct Budget {
+  double mass = 0;
+  double energy = 0;
+};
 
 /// An atmosphere in motion: its state, and the steps that advance it.
 template <class Grid>
@@ -20,9 +25,13 @@ class Simulation {
   [[nodiscard]] const State<Grid>& state() const { return y_; }
   [[nodiscard]] const Equations<Grid>& equations() const { return equations_; }
 
+  /// Since the initial state; it times the radiation.
+  [[nodiscard]] driver::Duration elapsed() const { return elapsed_; }
+  void set_elapsed(driver::Duration elapsed) { elapsed_ = elapsed; }
+
   /// Advances by dt, and then refreshes the fluxes that are due.
   void step();
-  [[nodiscard]] driver::Budget budget() const;
+  [[nodiscard]] Budget budget() const;
 
  private:
   void refresh_fluxes(bool radiation_is_due) const;

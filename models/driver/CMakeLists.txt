@@ -1,3 +1,4 @@
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -11,12 +12,25 @@ find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
 find_library(NETCDF_LIBRARY netcdf REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
-add_library(meltemi_driver STATIC
+# All of the driver that needs no Kokkos.
+add_library(meltemi_driver_host STATIC
+  checkpoints/checkpoint_file.cpp
+  checkpoints/checksum.cpp
+  checkpoints/names.cpp
+  checkpoints/restart.cpp
+  commands/command_line.cpp
+  commands/commands.cpp
+  commands/job.cpp
+  commands/keys_page.cpp
+  config/common_keys.cpp
   config/config.cpp
   config/findings.cpp
-  config/key.cpp
+  config/key_rule.cpp
   config/parameter_files.cpp
   config/value.cpp
+  fields/field_model.cpp
+  fields/places.cpp
+  fields/probes.cpp
   output/compare.cpp
   output/diagnostic.cpp
   output/folder.cpp
@@ -34,10 +48,15 @@ add_library(meltemi_driver STATIC
   time/period.cpp
   time/timeline.cpp
   version.cpp)
-target_include_directories(meltemi_driver SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
-target_link_libraries(meltemi_driver
+target_include_directories(meltemi_driver_host SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
+target_link_libraries(meltemi_driver_host
   PUBLIC meltemi_options
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${yaml_target} ${NETCDF_LIBRARY})
+  PRIVATE fmt::fmt ${yaml_target} ${NETCDF_LIBRARY}
+  # These are headers alone, so an installed library does not need them.
+  $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # No inner loop is here, and this shortens the build.
-target_compile_options(meltemi_driver PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(meltemi_driver_host PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")
+
+add_library(meltemi_driver STATIC main.cpp)
+target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host)

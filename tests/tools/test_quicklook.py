@@ -59,6 +59,17 @@ def test_integration_each_shape_gets_its_plots(tmp_path: Path) -> None:
     assert all(imread(image).std() > 0 for image in images)
 
 
+def test_integration_planes_and_columns_are_plotted_and_checkpoints_are_not(tmp_path: Path) -> None:
+    field("box", "z", "lat", "lon").rename(lon="x", lat="y").to_netcdf(tmp_path / "box.nc")
+    field("slice", "z", "lon").rename(lon="x").to_netcdf(tmp_path / "slice.nc")
+    field("many", "z", "lon").rename(lon="column").drop_vars("column").to_netcdf(tmp_path / "many.nc")
+    (tmp_path / "day1.3600.nc").touch()
+
+    assert quicklook.main([str(tmp_path)]) == 0
+    images = sorted(image.stem for image in (tmp_path / "quicklook").iterdir())
+    assert images == ["box_map", "many_columns", "slice_section"]
+
+
 def test_integration_bad_input_is_named(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
     with pytest.raises(SystemExit, match="2"):
         quicklook.main([str(tmp_path)])

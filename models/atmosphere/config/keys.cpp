@@ -1,13 +1,14 @@
 #include <array>
 
-#include <meltemi/models/atmosphere/config/key_rows.hpp>
 #include <meltemi/models/atmosphere/config/keys.hpp>
+#include <meltemi/models/driver/config/key_rows.hpp>
 
-namespace meltemi::atmosphere {
-namespace impl {
+namespace meltemi::atmosphere::impl {
 namespace {
 
-using namespace key_rows;
+using namespace driver::impl::key_rows;
+using driver::Key;
+using driver::impl::Rule;
 
 constexpr Text julia = "specific to the Julia code";
 constexpr Text direct = "the implicit system is always solved directly, with the analytic Jacobian";
@@ -15,13 +16,12 @@ constexpr Text one_newton = "each stage takes one Newton step";
 constexpr Text no_box = "boxes and planes are not built yet";
 constexpr Text flat = "terrain is not built yet";
 constexpr Text dry = "the air is dry and carries no tracers";
-constexpr Text no_checkpoints = "checkpoints are not built yet";
 constexpr Rule upwinding = choice("none first_order third_order vanleer_limiter");
 
 // clang-format off
 constexpr auto table = std::to_array<Key>({
   // Grid
-  built("config", "sphere", "A", choice("sphere column", "box plane"), "Shape of the domain"),
+  built("config", "sphere", "A", partly_built("sphere column", "box plane"), "Shape of the domain"),
   built("FLOAT_TYPE", "Float32", "A", choice("Float32 Float64"), "Precision of the state"),
   built("h_elem", "6", "A", whole(1, 10000), "Elements on each edge of the cube"),
   built("nh_poly", "3", "A", whole(1, 7), "Degree of the polynomials in an element"),
@@ -37,17 +37,13 @@ constexpr auto table = std::to_array<Key>({
   inert("y_max", "300000", "A", positive, "Width along y, m", no_box),
 
   // Time
-  built("dt", "600secs", "A", interval, "Length of a step"),
-  built("t_start", "0secs", "A", instant, "Time of the initial state, after `start_date`"),
-  built("t_end", "10days", "A", instant, "Time to stop at, after `start_date`"),
-  built("start_date", "20100101", "A", date, "Date of time zero"),
-  built("ode_algo", "ARS343", "A", choice("ARS343 ARS222 SSP333", "*"), "Runge-Kutta scheme"),
+  built("ode_algo", "ARS343", "A", partly_built("ARS343 ARS222 SSP333", "*"), "Runge-Kutta scheme"),
   unbuilt("max_newton_iters_ode", "1", "A", whole(1), "Newton steps in an implicit stage"),
   inert("use_newton_rtol", "false", "A", flag, "End Newton's method at a tolerance", one_newton),
   inert("newton_rtol", "1e-5", "A", positive, "That tolerance", one_newton),
-  built("update_jacobian_every", "solve", "A", choice("solve stage", "dt"),
+  built("update_jacobian_every", "solve", "A", partly_built("solve stage", "dt"),
         "When the Jacobian is rebuilt; with one Newton step, `solve` and `stage` agree"),
-  built("update_cache_every", "step", "A", choice("step", "stage"), "When surface fluxes are recomputed"),
+  built("update_cache_every", "step", "A", partly_built("step", "stage"), "When surface fluxes are recomputed"),
   inert("update_constrain_state_every", "step", "A", choice("step stage dss"), "When bounds are enforced", dry),
   inert("approximate_linear_solve_iters", "1", "A", whole(1), "Sweeps that solve implicit diffusion", direct),
   inert("use_krylov_method", "false", "N*", flag, "Solve with a Krylov method", direct),
@@ -61,7 +57,7 @@ constexpr auto table = std::to_array<Key>({
 
   // Dynamics
   built("hyperdiff", "Hyperdiffusion", "A",
-        choice("Hyperdiffusion CAM_SE ~", "", "true=Hyperdiffusion ClimaHyperdiffusion=Hyperdiffusion false=~ none=~"),
+        partly_built("Hyperdiffusion CAM_SE ~", "", "true=Hyperdiffusion ClimaHyperdiffusion=Hyperdiffusion false=~ none=~"),
         "Fourth-order horizontal diffusion; `CAM_SE` holds the next three keys to their defaults"),
   built("vorticity_hyperdiffusion_coefficient", "0.1857", "A", non_negative,
         "Its viscosity over the cube of the node spacing, m/s"),
@@ -71,9 +67,9 @@ constexpr auto table = std::to_array<Key>({
   inert("tracer_upwinding", "vanleer_limiter", "A", upwinding, "Scheme for the vertical flux of tracers", dry),
   unbuilt("apply_sem_quasimonotone_limiter", "false", "A", flag, "Keep tracers within their neighbours' range"),
   built("initial_condition", "DecayingProfile", "A",
-        choice("DecayingProfile IsothermalProfile DryBaroclinicWave",
-               "MoistBaroclinicWave ConstantBuoyancyFrequencyProfile DryDensityCurrentProfile "
-               "RisingThermalBubbleProfile *"),
+        partly_built("DecayingProfile IsothermalProfile DryBaroclinicWave",
+                     "MoistBaroclinicWave ConstantBuoyancyFrequencyProfile DryDensityCurrentProfile "
+                     "RisingThermalBubbleProfile *"),
         "State at the start"),
   built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, on the sphere"),
   unbuilt("advection_test", "false", "A", flag, "Freeze the wind"),
@@ -87,55 +83,37 @@ constexpr auto table = std::to_array<Key>({
   inert("topography_damping_factor", "5", "B", positive, "How much real terrain is smoothed", flat),
 
   // Physics
-  built("rad", "~", "B", choice("~ gray", "held_suarez clearsky allsky allskywithclear DYCOMS TRMM_LBA ISDAC"),
+  built("rad", "~", "B", partly_built("~ gray", "held_suarez clearsky allsky allskywithclear DYCOMS TRMM_LBA ISDAC"),
         "Radiation scheme"),
   built("dt_rad", "6hours", "B", interval, "Time between updates of the radiative fluxes"),
   built("add_isothermal_boundary_layer", "true", "B", flag, "Let the air above the lid absorb and emit"),
   unbuilt("insolation", "idealized", "B", name, "Source of the sunlight at the top"),
   unbuilt("albedo_model", "ConstantAlbedo", "B", name, "How the ground reflects sunlight"),
   built("surface_setup", "DefaultExchangeCoefficients", "B",
-        choice("DefaultExchangeCoefficients PrescribedSurface", "DefaultMoninObukhov *"),
+        partly_built("DefaultExchangeCoefficients PrescribedSurface", "DefaultMoninObukhov *"),
         "Bulk surface fluxes, or with `PrescribedSurface` none"),
   built("disable_surface_flux_tendency", "false", "B", flag, "Turn the surface fluxes off"),
   built("prognostic_surface", "PrescribedSST", "B",
-        choice("PrescribedSST", "SlabOceanSST PrognosticSurfaceTemperature true",
-               "false=PrescribedSST PrescribedSurfaceTemperature=PrescribedSST"),
+        partly_built("PrescribedSST", "SlabOceanSST PrognosticSurfaceTemperature true",
+                     "false=PrescribedSST PrescribedSurfaceTemperature=PrescribedSST"),
         "What sets the temperature of the ground"),
   built("vert_diff", "~", "B",
-        choice("~", "VerticalDiffusion DecayWithHeightDiffusion FriersonDiffusion true", "false=~ none=~"),
+        partly_built("~", "VerticalDiffusion DecayWithHeightDiffusion FriersonDiffusion true", "false=~ none=~"),
         "Mixing in the boundary layer"),
   unbuilt("implicit_diffusion", "false", "B", flag, "Step that mixing implicitly"),
   unbuilt("microphysics_model", "dry", "B", name, "Water and its removal"),
   inert("implicit_microphysics", "true", "B", flag, "Step precipitation implicitly", dry),
   inert("use_sgs_quadrature", "true", "B", flag, "Average condensation over unresolved variations", dry),
-  inert("sgs_distribution", "gaussian", "B", choice("gaussian mean", "lognormal"), "Their distribution", dry),
+  inert("sgs_distribution", "gaussian", "B", partly_built("gaussian mean", "lognormal"), "Their distribution", dry),
   inert("quadrature_order", "3", "B", whole(1, 5), "Points along each axis of that average", dry),
-  inert("cloud_model", "quadrature", "B", choice("quadrature grid_scale", "MLCloud"), "How cloud cover is found", dry),
+  inert("cloud_model", "quadrature", "B", partly_built("quadrature grid_scale", "MLCloud"), "How cloud cover is found", dry),
 
   // Input and output
   built("toml", "[]", "A", list, "Files that override physical constants"),
   built("strict_params", "true", "A", flag, "Refuse an unknown name in those files"),
-  built("strict_config", "true", "A", flag, "Refuse an unknown key"),
-  built("device", "auto", "A", choice("auto CPUSingleThreaded CPUMultiThreaded CUDADevice"),
-        "What the run must use; `auto` takes what the build has"),
-  built("job_id", "~", "A", name, "Name of the run; by default, the names of its config files"),
-  built("output_dir", "~", "A", name, "Folder for the runs of this job; by default, `output/<job_id>`"),
-  built("output_dir_style", "ActiveLink", "A", choice("ActiveLink RemovePreexisting"),
-        "A new numbered folder for each run, or one that is reused"),
-  built("enable_diagnostics", "true", "A", flag, "Write fields at all"),
-  built("output_default_diagnostics", "true", "A", flag, "Write the default averages"),
-  built("diagnostics", "[]", "A", list, "Further fields to write"),
-  built("netcdf_interpolation_num_points", "~", "A", list, "Output grid, as `[longitudes, latitudes, heights]`"),
   unbuilt("netcdf_output_at_levels", "true", "A", flag, "Write on the model's own levels"),
-  inert("dt_save_state_to_disk", "Inf", "A", period, "Time between checkpoints", no_checkpoints),
-  unbuilt("restart_file", "~", "A", name, "Checkpoint to continue"),
-  unbuilt("detect_restart_file", "false", "A", flag, "Continue the newest checkpoint"),
-  inert("reproducible_restart", "false", "A", flag, "Find cloud cover afresh at each step", no_checkpoints),
-  built("check_nan_every", "50", "A", whole(0), "Steps between searches for a blow-up; 0 searches at the start and end only"),
-  built("check_conservation", "false", "A", flag, "Exit with 1 if mass drifts by over 250, or energy by over 100, machine epsilons"),
+  inert("reproducible_restart", "false", "A", flag, "Find cloud cover afresh at each step", "a restart always gives the bits of the unbroken run"),
   unbuilt("check_steady_state", "false", "A", flag, "Test the flow against linear mountain waves"),
-  built("log_progress", "true", "A", flag, "Show the progress line"),
-  built("log_to_file", "false", "A", flag, "Also write the messages to `<job_id>.log`"),
   inert("debug_jacobian", "false", "N", flag, "Compare two Jacobians", julia),
   inert("reference_job_id", "~", "N", anything, "Job whose plots the CI makes", julia),
   inert("reproducibility_test", "false", "N", flag, "Save the last state for the CI", julia),
@@ -155,7 +133,7 @@ constexpr auto table = std::to_array<Key>({
   package("cosp_overlap", "maximum_random", name, "How their clouds line up"),
   package("amd_les", "false", flag, "Eddy viscosity by anisotropic minimum dissipation"),
   package("c_amd", "0.29", number, "Constant of that viscosity"),
-  package("smagorinsky_lilly", "~", choice("~", "*", "false=~"), "Directions with Smagorinsky viscosity"),
+  package("smagorinsky_lilly", "~", partly_built("~", "*", "false=~"), "Directions with Smagorinsky viscosity"),
   package("constant_horizontal_diffusion", "false", flag, "Second-order horizontal diffusion"),
   package("tracer_nonnegativity_method", "~", anything, "How negative water is removed"),
   package("vertical_water_borrowing_species", "~", anything, "Species that may borrow from other levels"),
@@ -203,8 +181,8 @@ constexpr auto table = std::to_array<Key>({
   package("edmfx_nh_pressure", "false", flag, "EDMF: pressure force on plumes"),
   package("edmfx_vertical_diffusion", "false", flag, "EDMF: vertical mixing of plumes"),
   package("edmfx_horizontal_diffusion", "false", flag, "EDMF: horizontal mixing of plumes"),
-  package("edmfx_entr_model", "Generalized", choice("Generalized", "*"), "EDMF: how air joins a plume"),
-  package("edmfx_detr_model", "Generalized", choice("Generalized", "*"), "EDMF: how air leaves a plume"),
+  package("edmfx_entr_model", "Generalized", partly_built("Generalized", "*"), "EDMF: how air joins a plume"),
+  package("edmfx_detr_model", "Generalized", partly_built("Generalized", "*"), "EDMF: how air leaves a plume"),
   package("edmfx_mse_q_tot_upwinding", "first_order", name, "EDMF: scheme for a plume's energy and water"),
   package("edmfx_tracer_upwinding", "first_order", name, "EDMF: scheme for a plume's tracers"),
   package("edmfx_sgsflux_upwinding", "none", name, "EDMF: scheme for the transport by plumes"),
@@ -243,8 +221,7 @@ constexpr auto table = std::to_array<Key>({
 // clang-format on
 
 }  // namespace
-}  // namespace impl
 
-std::span<const driver::Key> keys() { return impl::table; }
+std::span<const driver::Key> keys() { return table; }
 
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

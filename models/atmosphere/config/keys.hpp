@@ -1,16 +1,12 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include <meltemi/models/driver/config/key.hpp>
 
-namespace meltemi::atmosphere {
+namespace meltemi::atmosphere::impl {
 
-/// Every key of a config, built or not.
+/// ClimaAtmos's keys, built or not, less those that the driver gives every model.
 std::span<const driver::Key> keys();
 
-/// The reference page of keys, parameters and variables, as Markdown.
-std::string reference_page();
-
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

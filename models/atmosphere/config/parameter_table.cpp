@@ -4,14 +4,15 @@
 #include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/atmosphere/config/key_rows.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
+#include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/models/driver/config/parameter_files.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
+using namespace driver::impl;
 using namespace key_rows;
 
 enum class Needs : std::uint8_t { nothing, sphere, column, radiation, surface };
@@ -70,19 +71,19 @@ Text why_no_effect(Needs needs, const Settings& settings) {
   return {};
 }
 
-void report_unused(const driver::Value& given, driver::Config& config) {
-  auto names = driver::words(unbuilt_names);
+void report_unused(const Value& given, driver::Config& config) {
+  auto names = words(unbuilt_names);
   if (std::ranges::find(names, given.name) != names.end()) {
     config.findings().no_effect(given.name, "for a process that is not built yet");
     return;
   }
   for (const Row& row : rows) names.emplace_back(row.name);
-  const std::string hint = driver::suggestion(given.name, names);
+  const std::string hint = suggestion(given.name, names);
   if (config.flag("strict_params")) {
     config.findings().error(given.name, given, "unknown parameter" + hint);
   } else {
     config.findings().notice(fmt::format("{}: the unknown parameter {} is ignored{}", to_string(given.origin),
-                                         driver::excerpt(given.name), hint));
+                                         excerpt(given.name), hint));
   }
 }
 
@@ -90,14 +91,14 @@ void report_unused(const driver::Value& given, driver::Config& config) {
 
 Parameters read_parameters(driver::Config& config, const Settings& settings) {
   Parameters parameters;
-  for (const driver::Value& given : driver::read_parameter_files(config, "toml")) {
+  for (const Value& given : read_parameter_files(config, "toml")) {
     const auto* const row = std::ranges::find(rows, given.name, &Row::name);
     if (row == rows.end()) {
       report_unused(given, config);
       continue;
     }
     try {
-      parameters.*row->member = driver::parse_number(conform(given, row->rule).text).value_or(0);
+      parameters.*row->member = parse_number(conform(given, row->rule).text).value_or(0);
     } catch (const InputError& error) {
       config.findings().error(given.name, given, error.what());
     }
@@ -126,7 +127,7 @@ std::string describe_parameters() {
                         describe(row.rule));
   }
   text += "\nThese belong to processes that are not built, and are accepted with a notice:\n";
-  for (const auto& unbuilt_name : driver::words(unbuilt_names)) {
+  for (const auto& unbuilt_name : words(unbuilt_names)) {
     text += fmt::format("{}`{}`", text.ends_with('\n') ? "" : ", ", unbuilt_name);
   }
   return text + ".\n";

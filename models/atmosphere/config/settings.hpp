@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/time/duration.hpp>
 
 namespace meltemi::driver {
 class Config;
@@ -67,10 +67,13 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// Throws an InputError that lists every problem of the config. Notices are left in the config.
+namespace impl {
+
+/// Problems and notices are left in the config.
 Settings read_settings(driver::Config& config);
 
-/// The same, from the text of one config file.
+/// From the text of one config file. Throws an InputError that lists every problem.
 Settings settings_from_yaml(std::string_view yaml);
 
+}  // namespace impl
 }  // namespace meltemi::atmosphere

@@ -1,9 +1,9 @@
 #include <meltemi/models/atmosphere/config/variables.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
-namespace meltemi::atmosphere {
+namespace meltemi::atmosphere::impl {
 
-std::vector<driver::Variable> variables(const Settings& settings) {
+std::vector<driver::Variable> variables(Radiation radiation) {
   std::vector<driver::Variable> result = {
       {"ta", "Air temperature", "air_temperature", "K"},
       {"thetaa", "Potential temperature", "air_potential_temperature", "K"},
@@ -26,7 +26,7 @@ std::vector<driver::Variable> variables(const Settings& settings) {
       {"hfes", "Upward turbulent energy flux at the surface", "", "W m-2"},
       {"massa", "Total mass of the air", "", "kg"},
       {"energya", "Total energy of the air", "", "J"}};
-  if (settings.radiation == Radiation::none) return result;
+  if (radiation == Radiation::none) return result;
   result.insert(
       result.end(),
       {{"rsd", "Downward shortwave flux", "downwelling_shortwave_flux_in_air", "W m-2"},
@@ -44,10 +44,12 @@ std::vector<driver::Variable> variables(const Settings& settings) {
   return result;
 }
 
-std::vector<std::string> default_averages(const Settings& settings) {
-  std::string names = "ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss";
-  if (settings.radiation != Radiation::none) names += " rsdt rsds rsut rsus rlds rlut rlus";
-  return driver::words(names);
+driver::DefaultSet default_set() {
+  using driver::impl::words;
+  const std::string fluxes = " rsdt rsds rsut rsus rlds rlut rlus";
+  return {.averages = words("ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss" + fluxes),
+          .extremes = {"ts"},
+          .sampled_hourly = words(fluxes)};
 }
 
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

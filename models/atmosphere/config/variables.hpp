@@ -1,17 +1,15 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/output/variable.hpp>
 
-namespace meltemi::atmosphere {
+namespace meltemi::atmosphere::impl {
 
-/// What an atmosphere with these settings can write.
-std::vector<driver::Variable> variables(const Settings& settings);
+/// What an atmosphere with this radiation can write.
+std::vector<driver::Variable> variables(Radiation radiation);
 
-/// Short names of the variables that the default set of diagnostics averages.
-std::vector<std::string> default_averages(const Settings& settings);
+driver::DefaultSet default_set();
 
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

@@ -10,6 +10,9 @@
 #include <meltemi/models/driver/time/period.hpp>
 
 namespace meltemi::driver {
+
+using namespace impl;
+
 namespace {
 
 using Kind = Value::Kind;
@@ -38,10 +41,23 @@ Value conform_to_key(const Value& value, const Key& key) {
 
 Config::Config(std::span<const Key> keys) {
   for (const Key& key : keys) {
-    Value fallback = conform_to_key(parse_yaml(key.default_value, "default"), key);
-    relocate(fallback, {"default", 0});
-    entries_.push_back({&key, std::move(fallback), std::nullopt, {}});
+    try {
+      Value fallback = conform_to_key(parse_yaml(key.default_value, "default"), key);
+      relocate(fallback, {"default", 0});
+      entries_.push_back({key, std::move(fallback), std::nullopt, {}});
+    } catch (const InputError& error) {
+      throw InputError(
+          fmt::format("the model gives {} the default {}: {}", key.name, key.default_value, error.what()));
+    }
   }
+}
+
+Config Config::with_keys(std::span<const Key> keys) const {
+  Config result(keys);
+  result.files_ = files_;
+  result.findings_ = findings_;
+  for (const Value& value : unknown_) result.add(value.name, value);
+  return result;
 }
 
 void Config::add_file(const std::filesystem::path& path) {
@@ -86,16 +102,16 @@ void Config::add(std::string_view key, const Value& value) {
   const Value* const inner = value.find("value");
   Value given = inner != nullptr ? *inner : value;
   given.name = key;
-  const auto found = std::ranges::find(entries_, key, [](const Entry& entry) { return entry.key->name; });
+  const auto found = std::ranges::find(entries_, key, [](const Entry& entry) { return entry.key.name; });
   if (found == entries_.end()) {
     unknown_.push_back(std::move(given));
     return;
   }
   found->refusal.clear();
   try {
-    Value conformed = conform_to_key(given, *found->key);
-    if (found->key->support == Support::not_built && to_yaml(conformed) != to_yaml(found->fallback)) {
-      throw InputError(fmt::format("not built yet; only {} is accepted", found->key->default_value));
+    Value conformed = conform_to_key(given, found->key);
+    if (found->key.support == Support::not_built && to_yaml(conformed) != to_yaml(found->fallback)) {
+      throw InputError(fmt::format("not built yet; only {} is accepted", found->key.default_value));
     }
     given = std::move(conformed);
   } catch (const InputError& error) {
@@ -107,7 +123,7 @@ void Config::add(std::string_view key, const Value& value) {
 void Config::check(bool unknown_keys_are_errors) {
   std::vector<std::string> names;
   names.reserve(entries_.size());
-  for (const Entry& entry : entries_) names.emplace_back(entry.key->name);
+  for (const Entry& entry : entries_) names.emplace_back(entry.key.name);
   for (const Value& value : unknown_) {
     const std::string hint = suggestion(value.name, names);
     if (unknown_keys_are_errors) {
@@ -118,13 +134,13 @@ void Config::check(bool unknown_keys_are_errors) {
     }
   }
   for (const Entry& entry : entries_) {
-    if (!entry.refusal.empty()) reject(entry.key->name, entry.refusal);
-    if (entry.key->support == Support::no_effect) no_effect(entry.key->name, entry.key->why_no_effect);
+    if (!entry.refusal.empty()) reject(entry.key.name, entry.refusal);
+    if (entry.key.support == Support::no_effect) no_effect(entry.key.name, entry.key.why_no_effect);
   }
 }
 
 const Config::Entry& Config::entry(std::string_view key) const {
-  const auto found = std::ranges::find(entries_, key, [](const Entry& entry) { return entry.key->name; });
+  const auto found = std::ranges::find(entries_, key, [](const Entry& entry) { return entry.key.name; });
   if (found == entries_.end()) throw std::logic_error(fmt::format("The table of keys lacks {}.", key));
   return *found;
 }
@@ -158,7 +174,7 @@ void Config::no_effect(std::string_view key, std::string_view why) {
 std::string Config::merged_yaml() const {
   std::string yaml;
   for (const Entry& entry : entries_) {
-    const Key& key = *entry.key;
+    const Key& key = entry.key;
     if (!entry.given && (key.support != Support::built || key.retired)) continue;
     const Value& merged = value(key.name);
     if (!merged.items.empty() && merged.items.front().kind == Kind::mapping) {

@@ -7,7 +7,7 @@
 #include <meltemi/models/driver/config/findings.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 void add_once(std::vector<std::string>& lines, std::string line) {
@@ -40,13 +40,16 @@ std::vector<std::string> Findings::notices() const {
 }
 
 void Findings::throw_errors() const {
-  if (errors_.empty()) return;
-  if (errors_.size() == 1) throw InputError(errors_.front());
+  if (!errors_.empty()) throw InputError(report());
+}
+
+std::string Findings::report() const {
+  if (errors_.size() == 1) return errors_.front();
   constexpr std::size_t most_shown = 100;
   std::string message = fmt::format("{} problems in the input:", errors_.size());
   for (std::size_t i = 0; i < std::min(errors_.size(), most_shown); ++i) message += "\n  " + errors_[i];
   if (errors_.size() > most_shown) message += "\n  ...";
-  throw InputError(message);
+  return message;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -7,7 +7,7 @@
 
 #include <meltemi/models/driver/config/value.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// Collects what is wrong with, or worth saying about, a user's input, so that it is all said at once.
 class Findings {
@@ -20,7 +20,9 @@ class Findings {
   void no_effect(std::string_view name, std::string_view why);
 
   [[nodiscard]] std::vector<std::string> notices() const;
-  /// Throws one InputError that lists the errors, if there are any.
+  /// Lists the errors.
+  [[nodiscard]] std::string report() const;
+  /// Throws that report as an InputError, if there are any.
   void throw_errors() const;
 
  private:
@@ -29,4 +31,4 @@ class Findings {
   std::vector<std::pair<std::string, std::vector<std::string>>> names_by_reason_;
 };
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -1,53 +1,45 @@
 #pragma once
 
-#include <cstdint>
-#include <limits>
-#include <span>
-#include <string>
 #include <string_view>
 
-#include <meltemi/models/driver/config/value.hpp>
+#include <meltemi/models/driver/config/key_rule.hpp>
 
+// A key refers to its texts, so write them as literals.
 namespace meltemi::driver {
 
-/// The values that a key takes.
-struct Rule {
-  enum class Type : std::uint8_t { flag, integer, real, text, choice, duration, period, date, list, any };
-  Type type = Type::any;
-  double least = std::numeric_limits<double>::lowest();
-  double most = std::numeric_limits<double>::max();
-  bool above_least = false;    ///< `least` itself is not allowed.
-  std::string_view choices{};  ///< Between spaces; "~" is null.
-  std::string_view unbuilt{};  ///< Known choices that are refused; "*" stands for all others.
-  std::string_view aliases{};  ///< Other spellings, each as "old=new".
-};
+/// One row of a table of keys. Make it with key().
+using impl::Key;
 
-/// What setting a key does.
-enum class Support : std::uint8_t {
-  built,
-  no_effect,  ///< It is accepted with a notice.
-  not_built   ///< Only the default is accepted.
-};
+/// The values that a key can take.
+namespace rules {
 
-/// One row of a table of keys.
-struct Key {
-  std::string_view name;
-  std::string_view default_value;  ///< As YAML.
-  std::string_view key_class;
-  Support support = Support::built;
-  Rule rule;
-  std::string_view meaning;
-  std::string_view why_no_effect{};
-  bool retired = false;  ///< Of an older format; left out of the merged config unless it is set.
-};
+inline constexpr impl::Rule flag{.type = impl::Rule::Type::flag};
+inline constexpr impl::Rule number{.type = impl::Rule::Type::real};
+inline constexpr impl::Rule positive{.type = impl::Rule::Type::real, .least = 0, .above_least = true};
+inline constexpr impl::Rule non_negative{.type = impl::Rule::Type::real, .least = 0};
+inline constexpr impl::Rule name{.type = impl::Rule::Type::text};
+/// A length of time, such as 10days.
+inline constexpr impl::Rule instant{.type = impl::Rule::Type::duration};
+/// One above zero.
+inline constexpr impl::Rule interval{.type = impl::Rule::Type::duration, .above_least = true};
 
-/// The value in its standard spelling. Throws an InputError that says what is allowed.
-Value conform(const Value& value, const Rule& rule);
+constexpr impl::Rule between(double least, double most) {
+  return {.type = impl::Rule::Type::real, .least = least, .most = most};
+}
+constexpr impl::Rule whole(double least, double most = 1e9) {
+  return {.type = impl::Rule::Type::integer, .least = least, .most = most};
+}
+/// One of the words of `choices`.
+constexpr impl::Rule choice(std::string_view choices) {
+  return {.type = impl::Rule::Type::choice, .choices = choices};
+}
 
-/// In words, what a rule allows.
-std::string describe(const Rule& rule);
+}  // namespace rules
 
-/// A Markdown table with a row for each key.
-std::string markdown_table(std::span<const Key> keys);
+/// The default is YAML; with "~" the key may be left without a value.
+constexpr Key key(std::string_view name, std::string_view default_value, const impl::Rule& rule,
+                  std::string_view meaning) {
+  return {name, default_value, {}, impl::Support::built, rule, meaning};
+}
 
 }  // namespace meltemi::driver

@@ -9,7 +9,7 @@
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 namespace fs = std::filesystem;
@@ -90,4 +90,4 @@ std::vector<Value> read_parameter_files(Config& config, std::string_view key) {
   return parameters;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -12,7 +12,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/config/value.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using Kind = Value::Kind;
@@ -189,4 +189,4 @@ std::string to_yaml(const Value& value) {
   return out.c_str();
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// Where a value was written.
 struct Origin {
@@ -37,4 +37,4 @@ Value parse_yaml(std::string_view text, const std::string& source);
 /// On one line, as YAML that parse_yaml reads back.
 std::string to_yaml(const Value& value);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

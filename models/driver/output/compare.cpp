@@ -7,11 +7,12 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/output/netcdf_file.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 namespace fs = std::filesystem;
@@ -104,8 +105,9 @@ fs::path run_folder(const fs::path& path) {
   return fs::is_directory(path / "output_active") ? path / "output_active" : path;
 }
 
-// A text series starts with a time. Other text files, such as a user's notes, are not output.
+// A text series starts with a time. Other text files, such as a user's notes, and checkpoints are not output.
 bool is_series(const fs::path& path) {
+  if (time_of_checkpoint(path.filename().string())) return false;
   if (path.extension() != ".txt") return path.extension() == ".nc";
   std::string first_word;
   std::ifstream(path) >> first_word;
@@ -139,4 +141,4 @@ std::vector<Difference> compare_output(const fs::path& first, const fs::path& se
   return result;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// How one output file differs between two runs.
 struct Difference {
@@ -18,4 +18,4 @@ struct Difference {
 std::vector<Difference> compare_output(const std::filesystem::path& first,
                                        const std::filesystem::path& second);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -4,12 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/config/key.hpp>
 #include <meltemi/models/driver/output/diagnostic.hpp>
 #include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using Type = Rule::Type;
@@ -19,20 +20,6 @@ constexpr Rule reduction_rule{
     .type = Type::choice, .choices = "inst average min max", .aliases = "nothing=inst mean=average"};
 constexpr Rule writer_rule{
     .type = Type::choice, .choices = "netcdf h5 dict", .aliases = "nothing=netcdf nc=netcdf hdf5=h5"};
-
-std::string_view label(Reduction reduction) {
-  switch (reduction) {
-    case Reduction::average:
-      return "average";
-    case Reduction::minimum:
-      return "min";
-    case Reduction::maximum:
-      return "max";
-    case Reduction::snapshot:
-      break;
-  }
-  return "inst";
-}
 
 // Reads one entry of the list.
 class EntryReader {
@@ -120,6 +107,7 @@ class EntryReader {
     std::string name = text("output_name", {.type = Type::text});
     if (name.empty()) return name;
     if (!is_plain_name(name)) reject("output_name", plain_name_rule);
+    if (time_of_checkpoint(name + ".nc")) reject("output_name", "is the name of a checkpoint");
     if (short_names().size() > 1) reject("output_name", "needs a single short_name");
     return name;
   }
@@ -134,7 +122,7 @@ const Diagnostic* with_same_file(const std::vector<Diagnostic>& diagnostics, con
 }
 
 Period default_period(const Timeline& timeline) {
-  const Duration span = timeline.end - timeline.start - timeline.dt;
+  const Duration span = timeline.end - timeline.start + timeline.earlier_time - timeline.dt;
   if (span >= 90 * 24h) return Period::every_months(1);
   if (span >= 30 * 24h) return Period::every(10 * 24h);
   if (span >= 24h) return Period::every(24h);
@@ -143,6 +131,20 @@ Period default_period(const Timeline& timeline) {
 }
 
 }  // namespace
+
+std::string_view label(Reduction reduction) {
+  switch (reduction) {
+    case Reduction::average:
+      return "average";
+    case Reduction::minimum:
+      return "min";
+    case Reduction::maximum:
+      return "max";
+    case Reduction::snapshot:
+      break;
+  }
+  return "inst";
+}
 
 std::string Diagnostic::file_name() const {
   const std::string stem = output_name.empty()
@@ -206,4 +208,4 @@ void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const Default
   }
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include <meltemi/models/driver/config/findings.hpp>
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// The form of an output file.
 enum class Writer : std::uint8_t { netcdf, native_netcdf, text };
@@ -27,12 +27,8 @@ struct Diagnostic {
   bool operator==(const Diagnostic&) const = default;
 };
 
-/// Short names in a model's default set of diagnostics.
-struct DefaultSet {
-  std::vector<std::string> averages;
-  std::vector<std::string> extremes;        ///< Their minimum and maximum are written.
-  std::vector<std::string> sampled_hourly;  ///< In periods over a day, the others are sampled every 6 hours.
-};
+/// As in the name of a file: "inst", "average", "min" or "max".
+std::string_view label(Reduction reduction);
 
 /// Reads the entries of a `diagnostics:` list. Problems go to `findings`.
 std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Variable>& variables,
@@ -42,4 +38,4 @@ std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Va
 void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,
                              const Timeline& timeline);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <map>
 
 #include <fmt/core.h>
 #include <sys/file.h>
@@ -9,7 +10,7 @@
 #include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 namespace fs = std::filesystem;
@@ -28,16 +29,22 @@ bool stays_in_folder(std::string_view name) {
                    " exists, and Meltemi did not write it; move it, or choose another output folder");
 }
 
-// Creating the folder is the test of whether its number is free, so runs that start together differ.
-fs::path create_numbered(const fs::path& base, const std::string& prefix) {
-  int number = 0;
+// The highest number comes first.
+std::map<int, fs::path, std::greater<>> numbered_entries(const fs::path& base, const std::string& prefix) {
+  std::map<int, fs::path, std::greater<>> entries;
   for (const auto& entry : fs::directory_iterator(base)) {
     const std::string name = entry.path().filename().string();
     const std::string digits = name.starts_with(prefix) ? name.substr(prefix.size()) : "";
-    if (!digits.empty() && digits.size() < 8 && digits.find_first_not_of("0123456789") == std::string::npos) {
-      number = std::max(number, std::stoi(digits) + 1);
-    }
+    if (!digits.empty() && digits.size() < 8 && digits.find_first_not_of("0123456789") == std::string::npos)
+      entries[std::stoi(digits)] = entry.path();
   }
+  return entries;
+}
+
+// Creating the folder is the test of whether its number is free, so runs that start together differ.
+fs::path create_numbered(const fs::path& base, const std::string& prefix) {
+  const auto taken = numbered_entries(base, prefix);
+  int number = taken.empty() ? 0 : taken.begin()->first + 1;
   for (;; ++number) {
     fs::path path = base / fmt::format("{}{:04}", prefix, number);
     if (fs::create_directory(path)) return path;
@@ -65,6 +72,17 @@ std::vector<std::string> listed_files(const fs::path& folder) {
 }
 
 }  // namespace
+
+std::vector<fs::path> earlier_runs(const FolderChoice& choice) {
+  if (!fs::is_directory(choice.base)) return {};
+  const bool is_numbered = choice.style == FolderChoice::Style::numbered;
+  std::vector<fs::path> folders;
+  if (!is_numbered) folders.push_back(choice.base);
+  for (const auto& [number, path] : numbered_entries(choice.base, is_numbered ? "output_" : "earlier_")) {
+    if (fs::is_directory(path)) folders.push_back(path);
+  }
+  return folders;
+}
 
 bool is_plain_name(std::string_view name) { return stays_in_folder(name) && name.size() <= 200; }
 
@@ -120,4 +138,4 @@ fs::path OutputFolder::claim(const std::string& name) {
   return path_ / name;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// Where a run writes, and what becomes of an earlier run's files.
 struct FolderChoice {
@@ -20,6 +20,9 @@ struct FolderChoice {
   std::filesystem::path base;
   Style style = Style::numbered;
 };
+
+/// The folders that hold the files of earlier runs with this choice, the most recent first.
+std::vector<std::filesystem::path> earlier_runs(const FolderChoice& choice);
 
 /// Whether a user's text can be the stem of a file in the output folder.
 bool is_plain_name(std::string_view name);
@@ -54,4 +57,4 @@ class OutputFolder {
   std::unique_ptr<std::FILE, Close> lock_;
 };
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -2,6 +2,7 @@
 #include <functional>
 #include <numeric>
 #include <system_error>
+#include <utility>
 
 #include <fmt/core.h>
 #include <netcdf.h>
@@ -9,7 +10,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/output/netcdf_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 static_assert(NetcdfFile::global == NC_GLOBAL && NetcdfFile::unlimited == NC_UNLIMITED);
@@ -38,13 +39,18 @@ NetcdfFile::NetcdfFile(std::filesystem::path path, Mode mode) : path_(std::move(
                            : nc_create(name.c_str(), NC_NETCDF4 | NC_NOCLOBBER, &id_));
 }
 
-NetcdfFile::~NetcdfFile() { nc_close(id_); }
+NetcdfFile::~NetcdfFile() {
+  if (id_ >= 0) nc_close(id_);
+}
+
+void NetcdfFile::close() { check(nc_close(std::exchange(id_, -1))); }
 
 void NetcdfFile::check(int status) const {
   if (status == NC_NOERR) return;
   const int cause = errno;
   if (mode_ == Mode::read)
-    throw InputError(fmt::format("{}: cannot be read: {}", path_.string(), nc_strerror(status)));
+    throw InputError(fmt::format("{}: cannot be read{}: {}", path_.string(),
+                                 status < 0 ? ", and may be damaged" : "", nc_strerror(status)));
   // NetCDF reports a lack of space as "HDF error" or "Permission denied".
   const bool is_exhausted = cause == ENOSPC || cause == EDQUOT || cause == EFBIG || cause == EMFILE;
   throw MachineError(
@@ -76,11 +82,19 @@ void NetcdfFile::set_chunks(int variable, const std::vector<std::size_t>& shape)
   check(nc_set_var_chunk_cache(id_, variable, 1, 1, 1));
 }
 
-void NetcdfFile::write(int variable, std::span<const double> values) {
+void NetcdfFile::check_size(int variable, std::size_t size) const {
   const auto sizes = shape(variable);
-  if (values.size() != Slab(sizes, 0, sizes.at(0)).size())
-    throw std::logic_error("A coordinate has the wrong size.");
+  if (size != Slab(sizes, 0, sizes.at(0)).size()) throw std::logic_error("A variable has the wrong size.");
+}
+
+void NetcdfFile::write(int variable, std::span<const double> values) {
+  check_size(variable, values.size());
   check(nc_put_var_double(id_, variable, values.data()));
+}
+
+void NetcdfFile::write(int variable, std::span<const float> values) {
+  check_size(variable, values.size());
+  check(nc_put_var_float(id_, variable, values.data()));
 }
 
 void NetcdfFile::write_record(int variable, std::size_t record, std::span<const double> values) {
@@ -131,4 +145,4 @@ std::vector<double> NetcdfFile::read_records(int variable, std::size_t first, st
   return values;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

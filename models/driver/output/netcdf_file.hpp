@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// An open NetCDF file. A failure throws InputError when reading, and MachineError when writing.
 /// Dimensions and variables are known by NetCDF's own numbers.
@@ -34,10 +34,13 @@ class NetcdfFile {
   void set_chunks(int variable, const std::vector<std::size_t>& shape);
   /// Writes a whole variable.
   void write(int variable, std::span<const double> values);
+  void write(int variable, std::span<const float> values);
   /// Writes all values at one index of the first dimension.
   void write_record(int variable, std::size_t record, std::span<const double> values);
   /// Leaves the file complete, should the process end.
   void flush();
+  /// Unlike the destructor, this reports a failure.
+  void close();
 
   /// Indexed by their numbers.
   [[nodiscard]] std::vector<std::string> variable_names() const;
@@ -49,10 +52,11 @@ class NetcdfFile {
 
  private:
   void check(int status) const;
+  void check_size(int variable, std::size_t size) const;
 
   std::filesystem::path path_;
   Mode mode_;
   int id_ = -1;
 };
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

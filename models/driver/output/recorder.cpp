@@ -1,30 +1,48 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
 #include <meltemi/models/driver/output/recorder.hpp>
 
 namespace meltemi::driver::impl {
+namespace {
 
-Recorder::Recorder(Model& model, const std::vector<Diagnostic>& diagnostics,
-                   const std::optional<std::array<int, 3>>& points, const Timeline& timeline,
-                   Provenance provenance)
-    : timeline_(timeline), provenance_(std::move(provenance)) {
-  const ModelFacts facts = model.facts();
-  single_precision_ = facts.single_precision;
+// Differs for any two diagnostics that cannot share a period.
+std::string label_of(std::string_view part, const Diagnostic& diagnostic) {
+  return fmt::format("{} {}: {} of {} over {}, sampled every {}", part, diagnostic.file_name(),
+                     label(diagnostic.reduction), diagnostic.short_name, to_string(diagnostic.period),
+                     to_string(diagnostic.sampling));
+}
+
+}  // namespace
+
+Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, const RunSettings& settings)
+    : settings_(settings), single_precision_(model.facts().single_precision) {
   for (const Diagnostic& diagnostic : diagnostics) {
-    const auto variable = std::ranges::find(facts.variables, diagnostic.short_name, &Variable::short_name);
-    if (variable == facts.variables.end())
+    const auto variable = std::ranges::find(settings.variables, diagnostic.short_name, &Variable::short_name);
+    if (variable == settings.variables.end())
       throw InputError("this model cannot write " + diagnostic.short_name);
     const bool is_snapshot = diagnostic.reduction == Reduction::snapshot;
-    const std::int64_t first_record = is_snapshot ? 0 : timeline.next_event(diagnostic.period, 0);
-    if (first_record > timeline.last_step()) continue;
-    const OutputPlaces places{.native = diagnostic.writer != Writer::netcdf, .points = points};
+    // The run that wrote a checkpoint has recorded its state already.
+    const std::int64_t first_record =
+        is_snapshot && !settings.restart_file ? 0 : settings.timeline.next_event(diagnostic.period, 0);
+    if (is_wasted(first_record)) continue;
+    const OutputPlaces places{.native = diagnostic.writer != Writer::netcdf,
+                              .points = settings.output_points};
     streams_.push_back({.diagnostic = diagnostic,
                         .variable = *variable,
                         .probe = model.probe(diagnostic.short_name, diagnostic.reduction, places),
                         .next_sample = is_snapshot ? Timeline::never : 0,
-                        .next_record = first_record});
+                        .next_record = first_record,
+                        .since = settings.timeline.start});
   }
+}
+
+// A period that this run does not finish matters only to one that continues from its checkpoints.
+bool Recorder::is_wasted(std::int64_t next_record) const {
+  return next_record > settings_.timeline.last_step() && settings_.checkpoints.kind == Period::Kind::never;
 }
 
 std::int64_t Recorder::next_step() const {
@@ -36,30 +54,71 @@ std::int64_t Recorder::next_step() const {
 void Recorder::record(std::int64_t step, OutputFolder& folder) {
   for (Stream& stream : streams_) {
     if (step >= stream.next_sample) {
-      stream.probe->sample();
-      stream.has_samples = true;
-      stream.next_sample = timeline_.next_event(stream.diagnostic.sampling, step);
+      stream.probe->sample(stream.samples++);
+      stream.next_sample = settings_.timeline.next_event(stream.diagnostic.sampling, step);
     }
     if (step >= stream.next_record) write(stream, step, folder);
   }
 }
 
 void Recorder::write(Stream& stream, std::int64_t step, OutputFolder& folder) {
-  if (!stream.has_samples) stream.probe->sample();
+  const Timeline& timeline = settings_.timeline;
+  if (stream.samples == 0) stream.probe->sample(0);
   const std::vector<double> values = stream.probe->take();
   if (!stream.file) {
     stream.file = create_series_file(folder.claim(stream.diagnostic.file_name()),
-                                     {stream.diagnostic, stream.variable, stream.probe->grid(), provenance_,
-                                      timeline_.start_date, single_precision_});
+                                     {stream.diagnostic, stream.variable, stream.probe->grid(),
+                                      settings_.provenance, timeline.start_date, single_precision_});
   }
-  const bool is_snapshot = stream.diagnostic.reduction == Reduction::snapshot;
-  stream.file->append(timeline_.time_at(is_snapshot ? step : stream.last_record), timeline_.time_at(step),
-                      values);
-  stream.has_samples = false;
-  stream.last_record = step;
-  stream.next_record = timeline_.next_event(stream.diagnostic.period, step);
-  // Samples of a period that the run will not finish would be wasted.
-  if (stream.next_record > timeline_.last_step()) stream.next_sample = Timeline::never;
+  const Duration now = timeline.time_at(step);
+  stream.file->append(stream.is_snapshot() ? now : stream.since, now, values);
+  stream.samples = 0;
+  stream.since = now;
+  stream.next_record = timeline.next_event(stream.diagnostic.period, step);
+  if (is_wasted(stream.next_record)) stream.next_sample = Timeline::never;
+}
+
+Saved Recorder::Stream::saved_period() {
+  return {label_of("period", diagnostic),
+          {{"numbers", 2}},
+          false,
+          [this] { return std::vector{static_cast<double>(since.count()), static_cast<double>(samples)}; },
+          [this](std::span<const double> values) {
+            since = Duration(static_cast<std::int64_t>(values[0]));
+            samples = static_cast<std::int64_t>(values[1]);
+          }};
+}
+
+Saved Recorder::Stream::saved_values() {
+  Saved item = probe->partial();
+  item.label = label_of("partial", diagnostic);
+  return item;
+}
+
+std::vector<Saved> Recorder::saved() {
+  std::vector<Saved> items;
+  for (Stream& stream : streams_) {
+    if (stream.is_snapshot()) continue;
+    items.push_back(stream.saved_period());
+    if (stream.samples > 0) items.push_back(stream.saved_values());
+  }
+  return items;
+}
+
+std::vector<std::string> Recorder::restore(const Checkpoint& checkpoint) {
+  std::vector<std::string> afresh;
+  for (Stream& stream : streams_) {
+    if (stream.is_snapshot()) continue;
+    const Saved period = stream.saved_period();
+    if (!checkpoint.holds(period.label)) {
+      afresh.push_back(stream.diagnostic.file_name());
+      continue;
+    }
+    checkpoint.restore(period);
+    if (stream.samples > 0) checkpoint.restore(stream.saved_values());
+    stream.next_sample = settings_.timeline.next_event(stream.diagnostic.sampling, 0);
+  }
+  return afresh;
 }
 
 }  // namespace meltemi::driver::impl

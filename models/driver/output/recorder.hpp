@@ -1,27 +1,30 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include <meltemi/models/driver/output/folder.hpp>
-#include <meltemi/models/driver/output/series_file.hpp>
+#include <meltemi/models/driver/run/run_settings.hpp>
 
 namespace meltemi::driver::impl {
+
+class Checkpoint;
 
 /// Samples a model's diagnostics and writes their records, each on its schedule.
 class Recorder {
  public:
-  /// Creates the probes, but no files yet. `points` is the size of the regular grid.
-  Recorder(Model& model, const std::vector<Diagnostic>& diagnostics,
-           const std::optional<std::array<int, 3>>& points, const Timeline& timeline, Provenance provenance);
+  /// Creates the probes, but no files yet. The settings must outlive it.
+  Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, const RunSettings& settings);
 
   /// The next step at which record() has work.
   [[nodiscard]] std::int64_t next_step() const;
   /// Does what is due once the model has reached `step`.
   void record(std::int64_t step, OutputFolder& folder);
+
+  /// The unfinished periods of the reductions.
+  std::vector<Saved> saved();
+  /// Takes up those periods. Gives the files of the reductions that the checkpoint lacks.
+  std::vector<std::string> restore(const Checkpoint& checkpoint);
 
  private:
   struct Stream {
@@ -31,14 +34,18 @@ class Recorder {
     std::unique_ptr<SeriesFile> file{};  // Created with its first record, so that no file is empty.
     std::int64_t next_sample = 0;
     std::int64_t next_record = 0;
-    std::int64_t last_record = 0;
-    bool has_samples = false;
+    Duration since{};  // The start of the present period.
+    std::int64_t samples = 0;
+
+    [[nodiscard]] bool is_snapshot() const { return diagnostic.reduction == Reduction::snapshot; }
+    Saved saved_period();
+    Saved saved_values();
   };
   void write(Stream& stream, std::int64_t step, OutputFolder& folder);
+  [[nodiscard]] bool is_wasted(std::int64_t next_record) const;
 
-  Timeline timeline_;
-  Provenance provenance_;
-  bool single_precision_ = false;
+  const RunSettings& settings_;
+  bool single_precision_;
   std::vector<Stream> streams_;
 };
 

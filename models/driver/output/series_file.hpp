@@ -7,16 +7,15 @@
 
 #include <meltemi/models/driver/output/diagnostic.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// What every output file says of its run.
 struct Provenance {
   std::string job_id;
   std::string config;      ///< The merged config, as YAML.
   std::string parameters;  ///< As TOML.
+  std::string model{};
 };
-
-namespace impl {
 
 /// All that a file needs to know before its first record.
 struct SeriesHeader {
@@ -39,5 +38,4 @@ class SeriesFile {
 /// In the form that the diagnostic asks for. Throws MachineError.
 std::unique_ptr<SeriesFile> create_series_file(const std::filesystem::path& path, const SeriesHeader& header);
 
-}  // namespace impl
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -3,7 +3,7 @@
 #include <meltemi/models/driver/run/log.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 void Log::line(std::string_view text) {
   const std::string whole = std::string(text) + (text.ends_with('\n') ? "" : "\n");
@@ -39,4 +39,4 @@ void Log::erase_progress() {
   shows_progress_ = false;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

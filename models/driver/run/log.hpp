@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// What a run tells its user.
 class Log {
@@ -35,4 +35,4 @@ class Log {
   std::filesystem::path copy_;
 };
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

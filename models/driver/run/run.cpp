@@ -2,14 +2,16 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/output/recorder.hpp>
 #include <meltemi/models/driver/run/progress.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 constexpr const char* summary_name = "summary.json";
@@ -24,14 +26,31 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-std::vector<Diagnostic> all_diagnostics(const RunSettings& settings, const ModelFacts& facts) {
+std::vector<Diagnostic> all_diagnostics(const RunSettings& settings) {
   std::vector<Diagnostic> diagnostics = settings.diagnostics;
-  if (settings.default_set) {
-    DefaultSet set = *settings.default_set;
-    set.averages.insert(set.averages.end(), facts.default_averages.begin(), facts.default_averages.end());
-    add_default_diagnostics(diagnostics, set, settings.timeline);
-  }
+  if (settings.default_set) add_default_diagnostics(diagnostics, *settings.default_set, settings.timeline);
   return diagnostics;
+}
+
+// What only the model's grid and totals can tell.
+void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log) {
+  if (const auto& points = settings.output_points) {
+    const std::string key = "netcdf_interpolation_num_points";
+    if (facts.horizontal_axes == 0) {
+      log.notice(key + " has no effect: columns are written on their own levels.");
+    } else if ((*points)[2] != std::max<std::ptrdiff_t>(1, std::ssize(facts.faces) - 1)) {
+      log.notice("The last number of " + key + " has no effect: fields are written on the model's levels.");
+    }
+    if (facts.horizontal_axes == 1 && (*points)[1] != 1)
+      log.notice("The second number of " + key + " has no effect: the grid has no y axis.");
+  }
+  if (!settings.check_conservation) return;
+  if (facts.totals.empty()) log.notice("check_conservation has no effect: the model has no totals.");
+  for (const Total& total : facts.totals) {
+    if (!total.epsilons)
+      log.notice("check_conservation does not test " + total.name +
+                 ": the model does not conserve it exactly.");
+  }
 }
 
 OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnostic>& diagnostics, Log& log) {
@@ -47,21 +66,24 @@ OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnost
     return folder.claim(job_id + (folder.holds(job_id + ending) ? "_run" : "") + ending);
   };
   write_text_file(claim(".yml"), settings.provenance.config);
-  write_text_file(claim("_parameters.toml"), settings.provenance.parameters);
+  if (!settings.provenance.parameters.empty())
+    write_text_file(claim("_parameters.toml"), settings.provenance.parameters);
   if (settings.log_to_file) log.copy_to(claim(".log"));
   return folder;
 }
 
 // Steps without a pause from one event to the next, so that a device's queue stays full.
-Summary step_to_end(Model& model, const RunSettings& settings, impl::Recorder& recorder, OutputFolder& folder,
-                    Log& log) {
+Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFolder& folder, Log& log) {
+  Runnable& model = state.model;
+  Recorder& recorder = state.recorder;
   const Timeline& timeline = settings.timeline;
   const std::int64_t last = timeline.last_step();
   const Period checks = settings.check_every > 0 ? Period::every_steps(settings.check_every) : Period{};
-  impl::Progress progress(timeline, log, settings.log_progress);
+  Progress progress(timeline, log, settings.log_progress);
   Summary summary;
   std::int64_t& step = summary.steps;
   std::int64_t next_check = 0;
+  std::int64_t next_checkpoint = timeline.next_event(settings.checkpoints, 0);
   model.wait();
   const Stopwatch wall;
   while (true) {
@@ -71,23 +93,30 @@ Summary step_to_end(Model& model, const RunSettings& settings, impl::Recorder& r
       model.wait();
       summary.output_seconds += output.seconds();
     }
-    if (step == next_check) {
+    if (step == next_check || step == next_checkpoint) {
       if (const auto place = model.find_blow_up()) {
         summary.outcome = Outcome::blew_up;
-        summary.failure = fmt::format("the run blew up by step {} (time {}, {}): {}{}", step,
-                                      to_string(timeline.time_at(step)),
+        summary.failure = fmt::format("the run blew up by step {} (time {}, {}): {}{}",
+                                      timeline.earlier_steps + step, to_string(timeline.time_at(step)),
                                       to_string(timeline.start_date + timeline.time_at(step)), *place,
                                       step > 0 ? "\nA shorter dt is the usual cure." : "");
         break;
       }
       next_check = std::min(last, timeline.next_event(checks, step));
     }
+    if (step == next_checkpoint) {
+      const Stopwatch output;
+      save(state, settings, step, folder);
+      summary.output_seconds += output.seconds();
+      next_checkpoint = timeline.next_event(settings.checkpoints, step);
+    }
     if (step == last) break;
     progress.update(step, wall.seconds());
 
-    const std::int64_t pause = std::min({recorder.next_step(), next_check, progress.next_step()});
+    const std::int64_t pause =
+        std::min({recorder.next_step(), next_check, next_checkpoint, progress.next_step()});
     const Stopwatch stepping;
-    for (; step < pause; ++step) model.step(timeline.time_at(step));
+    for (; step < pause; ++step) model.step(timeline.time_at(step), timeline.dt);
     model.wait();
     summary.stepping_seconds += stepping.seconds();
   }
@@ -98,49 +127,61 @@ Summary step_to_end(Model& model, const RunSettings& settings, impl::Recorder& r
 
 double relative_change(double from, double to) { return (to - from) / (from != 0 ? std::abs(from) : 1); }
 
-void check_conservation(Summary& summary, bool single_precision) {
+void check_conservation(Summary& summary, const ModelFacts& facts) {
   const double epsilon =
-      single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
-  const Budget limit{.mass = 250 * epsilon, .energy = 100 * epsilon};
-  if (std::abs(summary.drift.mass) <= limit.mass && std::abs(summary.drift.energy) <= limit.energy) return;
+      facts.single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+  std::vector<std::string> failures;
+  for (std::size_t k = 0; k < facts.totals.size(); ++k) {
+    const auto& [name, epsilons] = facts.totals[k];
+    if (!epsilons || std::abs(summary.drifts[k]) <= *epsilons * epsilon) continue;
+    failures.push_back(
+        fmt::format("{} drifted by {:.2e} (limit {:.2e})", name, summary.drifts[k], *epsilons * epsilon));
+  }
+  if (failures.empty()) return;
   summary.outcome = Outcome::check_failed;
-  summary.failure = fmt::format(
-      "check_conservation failed: mass drifted by {:.2e} (limit {:.2e}), energy by {:.2e} (limit {:.2e})",
-      summary.drift.mass, limit.mass, summary.drift.energy, limit.energy);
+  summary.failure = fmt::format("check_conservation failed: {}", fmt::join(failures, ", "));
+}
+
+void report(const Summary& summary, const ModelFacts& facts, Log& log) {
+  log.line(fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD",
+                       summary.outcome == Outcome::blew_up ? "Blew up after" : "Finished", summary.steps,
+                       summary.wall_seconds, summary.output_seconds, summary.ms_per_step(), summary.sypd()));
+  std::vector<std::string> drifts;
+  for (std::size_t k = 0; k < facts.totals.size(); ++k)
+    drifts.push_back(fmt::format("{} {:.1e}", facts.totals[k].name, summary.drifts[k]));
+  if (!drifts.empty()) log.line(fmt::format("Relative drift: {}", fmt::join(drifts, ", ")));
 }
 
 }  // namespace
 
-Summary run(Model& model, const RunSettings& settings, Log& log) {
+Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   const ModelFacts facts = model.facts();
   const Timeline& timeline = settings.timeline;
-  const auto diagnostics = all_diagnostics(settings, facts);
-  // Probes come first: if they do not fit in memory, an earlier run's files are still in place.
-  impl::Recorder recorder(model, diagnostics, settings.output_points, timeline, settings.provenance);
+  const auto diagnostics = all_diagnostics(settings);
+  note_idle_settings(settings, facts, log);
+  // Probes and the restart come first: if either fails, an earlier run's files are still in place.
+  Recorder recorder(model, diagnostics, settings);
+  std::vector<double> initial = model.budget();
+  const RunState state{model, recorder, initial};
+  if (settings.restart_file) restore(state, settings, log);
   OutputFolder folder = open_folder(settings, diagnostics, log);
   log.line(fmt::format("{}\n{} steps of {}, written to {}", facts.description, timeline.last_step(),
                        to_string(timeline.dt), folder.path().string()));
   if (diagnostics.empty()) log.notice("No fields are written; the diagnostics key asks for them.");
 
-  const Budget initial = model.budget();
   if (settings.profile) model.start_profile();
-  Summary summary = step_to_end(model, settings, recorder, folder, log);
+  Summary summary = step_to_end(state, settings, folder, log);
   if (settings.profile) log.line(model.profile_report());
 
-  const Budget last = model.budget();
-  summary.drift = {relative_change(initial.mass, last.mass), relative_change(initial.energy, last.energy)};
+  summary.drifts = model.budget();
+  std::ranges::transform(initial, summary.drifts, summary.drifts.begin(), relative_change);
   summary.state_hash = model.state_hash();
   summary.folder = folder.path();
-  if (settings.check_conservation && summary.outcome == Outcome::done)
-    check_conservation(summary, facts.single_precision);
+  summary.restart_file = settings.restart_file.value_or("");
+  if (settings.check_conservation && summary.outcome == Outcome::done) check_conservation(summary, facts);
   write_text_file(folder.claim(summary_name), to_json(summary, facts, settings.provenance.job_id));
-  log.line(
-      fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD\n"
-                  "Relative drift: mass {:.1e}, energy {:.1e}",
-                  summary.outcome == Outcome::blew_up ? "Blew up after" : "Finished", summary.steps,
-                  summary.wall_seconds, summary.output_seconds, summary.ms_per_step(), summary.sypd(),
-                  summary.drift.mass, summary.drift.energy));
+  report(summary, facts, log);
   return summary;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

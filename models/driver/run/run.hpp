@@ -1,13 +1,13 @@
 #pragma once
 
-#include <meltemi/models/driver/model.hpp>
 #include <meltemi/models/driver/run/log.hpp>
 #include <meltemi/models/driver/run/run_settings.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
 #include <meltemi/models/driver/run/summary.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// Steps a model to its end or to a blow-up, and writes its output folder. Throws InputError or MachineError.
-Summary run(Model& model, const RunSettings& settings, Log& log);
+Summary run(Runnable& model, const RunSettings& settings, Log& log);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -3,25 +3,25 @@
 #include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/run/run_settings.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
-Timeline read_timeline(Config& config) {
-  const Timeline timeline{parse_date(config.text("start_date")), config.duration("t_start"),
-                          config.duration("t_end"), config.duration("dt")};
+void check_end(Config& config, const RunSettings& settings) {
+  const Timeline& timeline = settings.timeline;
   if (timeline.end < timeline.start) {
     if (config.is_valid("t_end")) {
-      config.reject("t_end",
-                    "is before t_start, " + to_string(timeline.start) + "; both count from start_date");
+      config.reject("t_end", fmt::format("is before {}, {}; both count from start_date",
+                                         settings.restart_file ? "the checkpoint's time" : "t_start",
+                                         to_string(timeline.start)));
     }
   } else if (const Duration last = timeline.time_at(timeline.last_step()); last != timeline.end) {
     config.findings().notice("The run is not a whole number of steps, so it ends at " + to_string(last) +
                              ".");
   }
-  return timeline;
 }
 
 std::string read_job_id(Config& config) {
@@ -34,11 +34,17 @@ std::string read_job_id(Config& config) {
   return is_plain_name(joined) ? joined : "default_config";
 }
 
-FolderChoice read_folder(const Config& config, const std::string& job_id) {
+FolderChoice read_folder(Config& config, const std::string& job_id,
+                         const std::optional<std::string>& option) {
+  using Style = FolderChoice::Style;
   const std::string& given = config.text("output_dir");
+  const bool replaces = config.text("output_dir_style") == "RemovePreexisting";
+  if (option) {
+    if (!given.empty()) config.no_effect("output_dir", "--output-dir is given");
+    return {*option, replaces ? Style::replace : Style::keep};
+  }
   return {given.empty() ? "output/" + job_id : user_path(given).string(),
-          config.text("output_dir_style") == "ActiveLink" ? FolderChoice::Style::numbered
-                                                          : FolderChoice::Style::replace};
+          replaces ? Style::replace : Style::numbered};
 }
 
 std::optional<std::array<int, 3>> read_output_points(Config& config) {
@@ -47,7 +53,8 @@ std::optional<std::array<int, 3>> read_output_points(Config& config) {
   if (list.kind == Value::Kind::null) return std::nullopt;
   std::array<int, 3> points{};
   try {
-    if (list.items.size() != points.size()) throw InputError("expected [longitudes, latitudes, heights]");
+    if (list.items.size() != points.size())
+      throw InputError("expected [longitudes, latitudes, heights] or [x, y, z]");
     std::ranges::transform(list.items, points.begin(), [](const Value& item) {
       return std::stoi(conform(item, {.type = Rule::Type::integer, .least = 1, .most = 20000}).text);
     });
@@ -69,15 +76,24 @@ void note_unfinished_periods(const RunSettings& settings, Findings& findings) {
 
 }  // namespace
 
-RunSettings read_run_settings(Config& config, const std::vector<Variable>& variables,
-                              const DefaultSet& default_set) {
+RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
+                              const std::optional<std::string>& output_dir) {
   RunSettings settings;
-  settings.timeline = read_timeline(config);
-  settings.provenance.job_id = read_job_id(config);
-  settings.folder = read_folder(config, settings.provenance.job_id);
+  settings.timeline = {parse_date(config.text("start_date")), config.duration("t_start"),
+                       config.duration("t_end"), config.duration("dt")};
+  settings.provenance = {read_job_id(config), config.merged_yaml(), plan.parameters, config.text("model")};
+  settings.folder = read_folder(config, settings.provenance.job_id, output_dir);
+  plan_restart(config, settings);
+  check_end(config, settings);
+  settings.checkpoints = parse_period(config.text("dt_save_state_to_disk"));
+  if (settings.checkpoints.kind != Period::Kind::never &&
+      settings.timeline.next_event(settings.checkpoints, 0) > settings.timeline.last_step()) {
+    config.no_effect("dt_save_state_to_disk", "the run ends before a checkpoint is due");
+  }
+  settings.variables = plan.variables;
   settings.output_points = read_output_points(config);
   if (config.flag("enable_diagnostics")) {
-    settings.diagnostics = read_diagnostics(config.value("diagnostics"), variables, config.findings());
+    settings.diagnostics = read_diagnostics(config.value("diagnostics"), plan.variables, config.findings());
     note_unfinished_periods(settings, config.findings());
     if (config.flag("output_default_diagnostics")) settings.default_set = default_set;
   } else {
@@ -93,4 +109,4 @@ RunSettings read_run_settings(Config& config, const std::vector<Variable>& varia
   return settings;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -4,23 +4,26 @@
 #include <optional>
 #include <vector>
 
-#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/definition.hpp>
 #include <meltemi/models/driver/output/diagnostic.hpp>
 #include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// How to run a model, whatever its equations.
 struct RunSettings {
   Timeline timeline;
   Provenance provenance;
   FolderChoice folder;
+  std::vector<Variable> variables;
   std::vector<Diagnostic> diagnostics;
-  /// If present, run() writes it too, together with the model's own default averages.
+  /// If present, run() writes it too.
   std::optional<DefaultSet> default_set;
-  std::optional<std::array<int, 3>> output_points;  ///< Longitudes, latitudes and heights.
+  std::optional<std::array<int, 3>> output_points;  ///< East, north and up.
+  Period checkpoints;
+  std::optional<std::filesystem::path> restart_file;
   int check_every = 50;  ///< Steps between searches for a blow-up; 0: only at the end.
   bool check_conservation = false;
   bool log_progress = true;
@@ -28,9 +31,9 @@ struct RunSettings {
   bool profile = false;
 };
 
-/// Reads the keys of time, output and checks, for a model that offers `variables`. It leaves the config and
-/// parameters of the provenance to the caller. Problems go to the config's findings.
-RunSettings read_run_settings(Config& config, const std::vector<Variable>& variables,
-                              const DefaultSet& default_set);
+/// Reads the keys that every model has. `output_dir` is the option --output-dir. Problems go to the config's
+/// findings.
+RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
+                              const std::optional<std::string>& output_dir);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -7,13 +7,13 @@
 #include <meltemi/models/driver/run/summary.hpp>
 #include <meltemi/models/driver/version.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 double Summary::ms_per_step() const {
   return steps > 0 ? 1e3 * stepping_seconds / static_cast<double>(steps) : 0;
 }
 
-double Summary::sypd() const { return impl::years_per_day(simulated, wall_seconds); }
+double Summary::sypd() const { return years_per_day(simulated, wall_seconds); }
 
 std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id) {
   constexpr std::array outcomes = {"done", "check_failed", "bad_input", "blew_up", "machine_failed"};
@@ -22,6 +22,7 @@ std::string to_json(const Summary& summary, const ModelFacts& facts, const std::
   json["version"] = std::string(version());
   json["outcome"] = outcomes.at(static_cast<std::size_t>(summary.outcome));
   if (!summary.failure.empty()) json["failure"] = summary.failure;
+  if (!summary.restart_file.empty()) json["restart_file"] = summary.restart_file.string();
   json["model"] = facts.description;
   json["backend"] = facts.backend;
   json["ranks"] = facts.ranks;
@@ -34,9 +35,11 @@ std::string to_json(const Summary& summary, const ModelFacts& facts, const std::
   json["ms_per_step"] = summary.ms_per_step();
   json["sypd"] = summary.sypd();
   json["state_hash"] = fmt::format("{:016x}", summary.state_hash);
-  json["mass_drift"] = summary.drift.mass;
-  json["energy_drift"] = summary.drift.energy;
+  json["mass_drift"] = nullptr;
+  json["energy_drift"] = nullptr;
+  for (std::size_t k = 0; k < facts.totals.size(); ++k)
+    json[facts.totals[k].name + "_drift"] = summary.drifts.at(k);
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <string>
 
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// How a command ended; the values are the program's exit codes.
 enum class Outcome : std::uint8_t {
@@ -22,13 +22,14 @@ struct Summary {
   Outcome outcome = Outcome::done;
   std::string failure;  ///< Empty if the outcome is `done`.
   std::filesystem::path folder;
+  std::filesystem::path restart_file;  ///< Empty if the run started afresh.
   std::int64_t steps = 0;
   Duration simulated{};
-  double stepping_seconds = 0;  ///< In Model::step and waiting for it.
-  double output_seconds = 0;    ///< Sampling and writing diagnostics.
+  double stepping_seconds = 0;  ///< In Runnable::step and waiting for it.
+  double output_seconds = 0;    ///< Diagnostics and checkpoints.
   double wall_seconds = 0;      ///< All of the run loop.
   std::uint64_t state_hash = 0;
-  Budget drift;  ///< Relative to the start.
+  std::vector<double> drifts;  ///< Of the model's totals, relative to the start of the first run.
 
   [[nodiscard]] double ms_per_step() const;
   /// Simulated years per day of wall time, output included.
@@ -38,4 +39,4 @@ struct Summary {
 /// The text of summary.json.
 std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

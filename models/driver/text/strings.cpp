@@ -5,7 +5,7 @@
 
 #include <meltemi/models/driver/text/strings.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -95,4 +95,4 @@ std::string excerpt(std::string_view text) {
   return result;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

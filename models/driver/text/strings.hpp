@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// With A to Z in lower case.
 std::string lower_case(std::string_view text);
@@ -28,4 +28,4 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
 /// Cut to a length that suits a message, with control characters made visible.
 std::string excerpt(std::string_view text);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -7,7 +7,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 constexpr std::size_t largest_file = std::size_t{1} << 20U;
@@ -114,4 +114,4 @@ void write_text_file(const std::filesystem::path& path, std::string_view text, b
   if (!file) throw MachineError(path.string() + ": cannot be written: " + last_error());
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// A path from a config, with a leading "~/" expanded as a shell would.
 std::filesystem::path user_path(const std::string& text);
@@ -16,4 +16,4 @@ std::string read_text_file(const std::filesystem::path& path);
 /// Replaces or extends a file. Throws MachineError.
 void write_text_file(const std::filesystem::path& path, std::string_view text, bool append = false);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -7,7 +7,7 @@
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/time/calendar.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 namespace chrono = std::chrono;
@@ -63,4 +63,4 @@ Date start_of_month(Date date) {
 
 Date start_of_week(Date date) { return day_of(date) - (chrono::weekday(day_of(date)) - chrono::Monday); }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/time/duration.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// An instant in the proleptic Gregorian calendar.
 using Date = std::chrono::sys_time<Duration>;
@@ -27,4 +27,4 @@ Date start_of_month(Date date);
 /// Midnight as the last Monday began.
 Date start_of_week(Date date);
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

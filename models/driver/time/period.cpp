@@ -8,7 +8,7 @@
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/time/period.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using Kind = Period::Kind;
@@ -159,4 +159,4 @@ std::string file_label(const Period& period) {
   return "Inf";
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

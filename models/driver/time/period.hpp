@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/time/duration.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// How often something happens.
 struct Period {
@@ -44,7 +44,4 @@ std::string to_string(const Period& period);
 /// As in the name of an output file: "15m", "7d", "1M", "10it".
 std::string file_label(const Period& period);
 
-/// In seconds.
-inline double seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
-
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

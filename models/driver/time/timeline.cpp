@@ -1,6 +1,6 @@
 #include <meltemi/models/driver/time/timeline.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 // Counts from `origin` each time, so that a start on the 31st is not pulled forward by February.
@@ -15,7 +15,7 @@ Date next_multiple_of_months(Date origin, std::int64_t months, Date now) {
 
 std::int64_t Timeline::next_event(const Period& period, std::int64_t step) const {
   using Kind = Period::Kind;
-  const Date origin = start_date + start;
+  const Date origin = start_date + start - earlier_time;
   const Date now = start_date + time_at(step);
   const auto reaching = [&](Date date) { return step_reaching(date - start_date); };
   switch (period.kind) {
@@ -24,7 +24,7 @@ std::int64_t Timeline::next_event(const Period& period, std::int64_t step) const
     case Kind::months:
       return reaching(next_multiple_of_months(origin, period.count, now));
     case Kind::steps:
-      return (step / period.count + 1) * period.count;
+      return ((earlier_steps + step) / period.count + 1) * period.count - earlier_steps;
     case Kind::daily:
       return reaching(std::chrono::floor<std::chrono::days>(now) + std::chrono::days(1));
     case Kind::weekly:
@@ -37,4 +37,4 @@ std::int64_t Timeline::next_event(const Period& period, std::int64_t step) const
   return never;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -6,9 +6,9 @@
 #include <meltemi/models/driver/time/calendar.hpp>
 #include <meltemi/models/driver/time/period.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
-/// The steps of a run. Times count from `start_date`; step 0 is the initial state.
+/// The steps of a run. Times count from `start_date`; step 0 is the state that it starts from.
 struct Timeline {
   /// The step of an event that does not happen.
   static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
@@ -17,6 +17,9 @@ struct Timeline {
   Duration start{};
   Duration end{};
   Duration dt{1};
+  /// What the runs before a restart have done. Periods count from the start of the first.
+  Duration earlier_time{};
+  std::int64_t earlier_steps = 0;
 
   [[nodiscard]] Duration time_at(std::int64_t step) const { return start + step * dt; }
   /// The first step that ends at or after `time`.
@@ -28,4 +31,4 @@ struct Timeline {
   [[nodiscard]] std::int64_t next_event(const Period& period, std::int64_t step) const;
 };
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -3,6 +3,7 @@
 #include <meltemi/models/atmosphere/atmosphere.hpp>
 #include <meltemi/models/atmosphere/initial/profiles.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
 
 #include "support/fields.hpp"
 
@@ -10,7 +11,11 @@ namespace meltemi::tests {
 namespace {
 
 using atmosphere::Settings;
-using atmosphere::settings_from_yaml;
+using atmosphere::impl::Budget;
+using atmosphere::impl::make_model;
+using atmosphere::impl::settings_from_yaml;
+using driver::impl::Reduction;
+using driver::impl::Runnable;
 using Sphere = ExtrudedGrid<double>;
 
 Settings wave(const std::string& more = "") {
@@ -20,16 +25,21 @@ Settings wave(const std::string& more = "") {
       more + "}");
 }
 
-std::unique_ptr<driver::Model> after_steps(const Settings& settings, int steps) {
-  auto model = atmosphere::make_model(settings);
-  for (int step = 0; step < steps; ++step) model->step(step * settings.dt);
+std::shared_ptr<Runnable> after_steps(const Settings& settings, int steps) {
+  auto model = make_model(settings);
+  for (int step = 0; step < steps; ++step) model->step(step * settings.dt, settings.dt);
   return model;
 }
 
-std::vector<double> snapshot(driver::Model& model, const std::string& name, bool native = true) {
-  const auto probe = model.probe(name, driver::Reduction::snapshot, {.native = native, .points = {}});
-  probe->sample();
+std::vector<double> snapshot(Runnable& model, const std::string& name, bool native = true) {
+  const auto probe = model.probe(name, Reduction::snapshot, {.native = native, .points = {}});
+  probe->sample(0);
   return probe->take();
+}
+
+Budget budget_of(const std::shared_ptr<Runnable>& model) {
+  const std::vector<double> totals = model->budget();
+  return {totals.at(0), totals.at(1)};
 }
 
 double largest(const std::vector<double>& values) {
@@ -72,7 +82,7 @@ TEST(GrayColumnAnalytic, ReachesRadiativeEquilibriumOnBothGrids) {
         "{config: column, FLOAT_TYPE: Float64, initial_condition: IsothermalProfile, "
         "rad: gray, dt: 3hours, disable_surface_flux_tendency: true, " +
         grid + "}");
-    const driver::Budget start = after_steps(settings, 0)->budget();
+    const Budget start = budget_of(after_steps(settings, 0));
     const auto model = after_steps(settings, 654 * 8);
     const std::vector<double> T = snapshot(*model, "ta"), p = snapshot(*model, "pfull");
     const double ps = snapshot(*model, "ps").at(0);
@@ -82,8 +92,8 @@ TEST(GrayColumnAnalytic, ReachesRadiativeEquilibriumOnBothGrids) {
          {std::pair{"rlut", 166.75}, {"rlds", 462.06}, {"rsds", 315.09}, {"rsut", 77.11}}) {
       EXPECT_NEAR(snapshot(*model, name).at(0), flux, 0.3) << name;
     }
-    EXPECT_NEAR(model->budget().mass / start.mass, 1, 1e-12);
-    EXPECT_NEAR(model->budget().energy / start.energy, 1, 1e-12);
+    EXPECT_NEAR(budget_of(model).mass / start.mass, 1, 1e-12);
+    EXPECT_NEAR(budget_of(model).energy / start.energy, 1, 1e-12);
   }
 }
 
@@ -106,8 +116,8 @@ TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
         "rad: gray, dt_rad: 1hours"}) {
     Settings settings = wave("h_elem: 3, " + more);
     settings.surface_fluxes = settings.radiation == atmosphere::Radiation::gray;
-    const driver::Budget start = after_steps(settings, 0)->budget();
-    const driver::Budget end = after_steps(settings, 50)->budget();
+    const Budget start = budget_of(after_steps(settings, 0));
+    const Budget end = budget_of(after_steps(settings, 50));
     EXPECT_NEAR(end.mass / start.mass, 1, 1e-14) << more;
     EXPECT_NEAR(end.energy / start.energy, 1, 1e-14) << more;
   }
@@ -176,9 +186,9 @@ TEST(AtmosphereLarge, StepsAtAnyLevelCount) {
   for (const int levels : {2, 63, 64, 65, 70, 257, 1024, 1025, 4096}) {
     const Settings settings =
         wave("h_elem: 1, z_stretch: false, rad: gray, z_elem: " + std::to_string(levels));
-    const driver::Budget start = after_steps(settings, 0)->budget();
+    const Budget start = budget_of(after_steps(settings, 0));
     const auto model = after_steps(settings, 1);
-    EXPECT_NEAR(model->budget().energy / start.energy, 1, 1e-13) << levels;
+    EXPECT_NEAR(budget_of(model).energy / start.energy, 1, 1e-13) << levels;
     EXPECT_THAT(largest(snapshot(*model, "va")), testing::AllOf(testing::Gt(1e-3), testing::Lt(5))) << levels;
   }
 }
@@ -202,18 +212,17 @@ TEST(AtmosphereUnit, ABlowUpIsFoundAndPlaced) {
 
 TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
   const Settings settings = wave("h_elem: 1, rad: gray, dt_rad: 400secs");
-  const auto model = atmosphere::make_model(settings);
-  for (const driver::Variable& variable : model->facts().variables) {
-    using driver::Reduction;
-    const driver::OutputPlaces nodes{.native = true, .points = {}};
+  const auto model = make_model(settings);
+  for (const driver::Variable& variable : atmosphere::definition().variables) {
+    const driver::impl::OutputPlaces nodes{.native = true, .points = {}};
     const std::array probes{model->probe(variable.short_name, Reduction::average, nodes),
                             model->probe(variable.short_name, Reduction::minimum, nodes),
                             model->probe(variable.short_name, Reduction::maximum, nodes)};
     std::array<std::vector<double>, 2> samples;
-    for (auto& sample : samples) {
-      model->step({});
-      sample = snapshot(*model, variable.short_name);
-      for (const auto& probe : probes) probe->sample();
+    for (int k = 0; k < 2; ++k) {
+      model->step({}, settings.dt);
+      samples[k] = snapshot(*model, variable.short_name);
+      for (const auto& probe : probes) probe->sample(k);
     }
     const auto expected = [&](double (*reduce)(double, double)) {
       return tabulate(samples[0].size(), [&](std::size_t k) { return reduce(samples[0][k], samples[1][k]); });
@@ -243,7 +252,7 @@ TEST(AtmosphereUnit, DiagnosticsObeyTheirDefinitions) {
   expect("tas", T.size() / 10, [&](std::size_t k) { return T[k]; });
 
   // For a zonal wind, the vorticity is -d(u cos φ)/dφ / (a cos φ). It has a cusp on each pole.
-  const auto grid = model->probe("rv", driver::Reduction::snapshot, {.native = true, .points = {}})->grid();
+  const auto grid = model->probe("rv", Reduction::snapshot, {.native = true, .points = {}})->grid();
   const std::vector<double>& degrees = grid.coordinates.back().values;
   const std::vector<double> vorticity = snapshot(*model, "rv");
   const auto expected = tabulate(T.size(), [&](std::size_t k) {

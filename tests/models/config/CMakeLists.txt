@@ -1,5 +1,4 @@
 add_executable(meltemi_config_tests job_test.cpp)
 target_link_libraries(meltemi_config_tests PRIVATE meltemi_atmosphere_config GTest::gmock GTest::gtest_main)
-target_compile_definitions(meltemi_config_tests PRIVATE MELTEMI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(meltemi_config_tests PRIVATE -O0)
 gtest_discover_tests(meltemi_config_tests DISCOVERY_MODE PRE_TEST)

@@ -2,14 +2,15 @@
 
 #include <gmock/gmock.h>
 
-#include <meltemi/models/atmosphere/config/job.hpp>
-#include <meltemi/models/atmosphere/config/keys.hpp>
+#include <meltemi/models/atmosphere/config/definition.hpp>
+#include <meltemi/models/atmosphere/config/settings.hpp>
+#include <meltemi/models/driver/commands/job.hpp>
+#include <meltemi/models/driver/config/common_keys.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
-#include <meltemi/models/driver/text/text_file.hpp>
 
 #include "../driver/scratch_folder.hpp"
 
-namespace meltemi::atmosphere {
+namespace meltemi::atmosphere::impl {
 namespace {
 
 namespace fs = std::filesystem;
@@ -21,21 +22,33 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+struct Job {
+  Settings settings;
+  driver::impl::RunSettings run;
+};
+
 struct Reading {
   Job job;
   std::vector<std::string> notices;
 };
 
+Reading read(const driver::Config& layers) {
+  const std::vector models = {definition_of_input()};
+  driver::impl::Job job = driver::impl::read_job(models, layers);
+  const auto notices = job.config.findings().notices();
+  return {{read_settings(job.config), job.run}, notices};
+}
+
 Reading read_text(std::string_view yaml) {
-  driver::Config config(keys());
-  config.add_text(yaml, "case");
-  return {read_job(config), config.findings().notices()};
+  driver::Config layers({});
+  layers.add_text(yaml, "case");
+  return read(layers);
 }
 
 Reading read_files(const std::vector<fs::path>& files) {
-  driver::Config config(keys());
-  for (const auto& file : files) config.add_file(file);
-  return {read_job(config), config.findings().notices()};
+  driver::Config layers({});
+  for (const auto& file : files) layers.add_file(file);
+  return read(layers);
 }
 
 void expect_refusals(const Cases& cases) {
@@ -51,9 +64,10 @@ TEST(SettingsUnit, TheTableAndTheStructHaveTheSameDefaults) {
 
 TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
   std::set<std::string_view> names;
-  for (const driver::Key& key : keys()) {
+  const driver::Definition definition = definition_of_input();
+  for (const driver::Key& key : driver::impl::keys_of(definition)) {
     EXPECT_TRUE(names.insert(key.name).second) << key.name;
-    for (const auto& choice : driver::words(key.rule.choices)) {
+    for (const auto& choice : driver::impl::words(key.rule.choices)) {
       EXPECT_NO_THROW(read_text(std::string(key.name) + ": " + choice)) << key.name << choice;
     }
   }
@@ -99,7 +113,7 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
 TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
   for (const std::string line :
        {"config: box", "topography: Schar", "rayleigh_sponge: true", "microphysics_model: 0M",
-        "vert_diff: true", "rad: held_suarez", "apply_limiter: true", "bubble: true", "restart_file: day1.nc",
+        "vert_diff: true", "rad: held_suarez", "apply_limiter: true", "bubble: true",
         "max_newton_iters_ode: 2", "turbconv: prognostic_edmfx", "netcdf_output_at_levels: false",
         "update_jacobian_every: dt", "moist: equil"}) {
     expect_refusals({{line, "case:1: " + line + ": not built yet"}});
@@ -115,7 +129,6 @@ TEST(SettingsUnit, RefusesContradictions) {
        {"{hyperdiff: CAM_SE, divergence_damping_factor: 1}", "CAM_SE: fixes"},
        {"{energy_upwinding: none, energy_q_tot_upwinding: first_order}", "contradicts"},
        {"{t_start: 2days, t_end: 1days}", "before t_start"},
-       {"netcdf_interpolation_num_points: [1, 1, 10]", "at least 2"},
        {"netcdf_interpolation_num_points: [360, 180]", "[longitudes, latitudes, heights]"},
        {"job_id: a/b", "without slashes"}});
 }
@@ -123,7 +136,7 @@ TEST(SettingsUnit, RefusesContradictions) {
 TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
   for (const auto& [yaml, notice] :
        Cases{{"{config: column, h_elem: 6}", "h_elem has no effect: the domain is a column"},
-             {"dt_save_state_to_disk: 3months", "checkpoints are not built"},
+             {"dt_save_state_to_disk: 3months", "the run ends before a checkpoint is due"},
              {"dt_rad: 1hours", "radiation is off"},
              {"{z_stretch: false, dz_bottom: 1}", "z_stretch is false"},
              {"use_krylov_method: true", "solved directly"},
@@ -165,6 +178,7 @@ TEST(DiagnosticsUnit, RefusesBadEntries) {
        {"diagnostics: [{short_name: ta, period: 1days, pressure_coordinates: true}]",
         "pressure_coordinates: true: not built"},
        {"diagnostics: [{short_name: ta, period: 1days, output_name: ../x}]", "without slashes"},
+       {"diagnostics: [{short_name: ta, period: 1days, output_name: day1.0}]", "name of a checkpoint"},
        {"diagnostics: [{short_name: [ta, ua], period: 1days, output_name: x}]", "single short_name"},
        {"diagnostics: [{short_name: ta, period: 1h, reduction_time: min, compute_every: 2h}]",
         "not be longer"},
@@ -196,11 +210,6 @@ TEST(ParametersUnit, RefusesBadFiles) {
        {"toml: " + folder.write("c.toml", "[C_H]\nvalue = 1,5"), "c.toml:2: not valid TOML"},
        {"toml: " + folder.write("d.toml", "[gas_constant_dry_air]\nvalue = 2000"), "must exceed"}});
   EXPECT_THAT(read_text("strict_params: false\ntoml: " + typo).notices, ElementsAre(HasSubstr("is ignored")));
-}
-
-TEST(DocsUnit, TheKeysPageIsCurrent) {
-  EXPECT_EQ(driver::read_text_file(MELTEMI_SOURCE_DIR "/docs/keys.md"), reference_page())
-      << "Run: meltemi keys > docs/keys.md";
 }
 
 class PeerConfigReference : public testing::Test {
@@ -251,4 +260,4 @@ TEST_F(PeerConfigReference, NoKeyOrParameterOfAnyConfigIsUnknown) {
 }
 
 }  // namespace
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

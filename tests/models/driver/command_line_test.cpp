@@ -2,11 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include <meltemi/models/cli/command_line.hpp>
+#include <meltemi/models/driver/commands/command_line.hpp>
 
+#include "fake_program.hpp"
 #include "scratch_folder.hpp"
 
-namespace meltemi::cli {
+namespace meltemi::driver::impl {
 namespace {
 
 using testing::AllOf;
@@ -18,7 +19,9 @@ class CommandLineIntegration : public testing::Test {
   int meltemi(std::vector<std::string> arguments) {
     std::ostringstream out;
     std::ostringstream errors;
-    const int code = execute(std::move(arguments), {out, errors});
+    const std::vector models = {test::fake_atmosphere()};
+    test::FakeBackend backend;
+    const int code = execute({"meltemi", models, backend}, std::move(arguments), {out, errors});
     printed = out.str();
     complaint = errors.str();
     return code;
@@ -87,6 +90,8 @@ TEST_F(CommandLineIntegration, TheMachinesLimitsExitWith4AndTheTrueCause) {
   EXPECT_THAT(complaint, HasSubstr("built for Fake"));
   EXPECT_EQ(run_into("out", "h_elem=10000"), 4);
   EXPECT_THAT(complaint, HasSubstr("needs 38400.0 GB"));
+  EXPECT_EQ(run_into("out", "h_elem=20"), 4);
+  EXPECT_THAT(complaint, HasSubstr("100.0 MB are free"));
   EXPECT_EQ(run_into("case.yml/out"), 4);
   EXPECT_THAT(complaint, HasSubstr("Not a directory"));
 }
@@ -131,4 +136,4 @@ TEST_F(CommandLineIntegration, DescribesItself) {
 }
 
 }  // namespace
-}  // namespace meltemi::cli
+}  // namespace meltemi::driver::impl

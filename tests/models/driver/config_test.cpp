@@ -7,7 +7,7 @@
 
 #include "scratch_folder.hpp"
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using test::refusal;
@@ -161,4 +161,4 @@ TEST(ConfigMutation, DamagedTextIsRefusedOrReadsBackUnchanged) {
 }
 
 }  // namespace
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

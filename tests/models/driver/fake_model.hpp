@@ -5,66 +5,67 @@
 #include <numeric>
 #include <utility>
 
-#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
 
 namespace meltemi::test {
 
 /// Every variable is `scale` times the count of steps taken, plus the index of the point.
-class FakeModel final : public driver::Model {
+class FakeModel final : public driver::impl::Runnable {
  public:
-  driver::ModelFacts given{.description = "A fake model",
-                           .backend = "Fake",
-                           .points = 24,
-                           .variables = {{"ta", "Air temperature", "air_temperature", "K"},
-                                         {"ts", "Surface temperature", "surface_temperature", "K"},
-                                         {"massa", "Total mass", "", "kg"}},
-                           .default_averages = {"ta"}};
+  driver::impl::ModelFacts given{.description = "A fake model",
+                                 .backend = "Fake",
+                                 .points = 24,
+                                 .totals = {{"mass", 250}, {"energy", 100}}};
   double scale = 1;
   double leak = 0;  ///< Of mass, in each step.
   std::optional<std::int64_t> blows_up_at;
   std::function<void()> after_step = [] {};
 
   std::int64_t steps = 0;
+  std::vector<double> state = {0};  ///< Only checkpoints use it.
   int waits = 0;
   driver::Duration last_time{};
 
-  [[nodiscard]] driver::ModelFacts facts() const override { return given; }
-  void step(driver::Duration time) override {
+  [[nodiscard]] driver::impl::ModelFacts facts() const override { return given; }
+  [[nodiscard]] std::vector<double> ground() const override { return {}; }
+  void step(driver::Duration time, driver::Duration /*dt*/) override {
     last_time = time;
     ++steps;
     after_step();
   }
   void wait() override { ++waits; }
-  std::unique_ptr<driver::Probe> probe(const std::string& short_name, driver::Reduction reduction,
-                                       const driver::OutputPlaces& places) override {
+  std::unique_ptr<driver::impl::Probe> probe(const std::string& short_name, driver::impl::Reduction reduction,
+                                             const driver::impl::OutputPlaces& places) override {
     return std::make_unique<Probe>(*this, reduction,
-                                   short_name == "massa" ? driver::OutputGrid{} : grid(places));
+                                   short_name == "massa" ? driver::impl::OutputGrid{} : grid(places));
   }
-  driver::Budget budget() override {
-    return {.mass = 4 * (1 - leak * static_cast<double>(steps)), .energy = -2};
-  }
+  std::vector<double> budget() override { return {4 * (1 - leak * static_cast<double>(steps)), -2}; }
   std::uint64_t state_hash() override { return static_cast<std::uint64_t>(steps); }
   std::optional<std::string> find_blow_up() override {
     if (blows_up_at && steps >= *blows_up_at) return "density is NaN on level 3";
     return std::nullopt;
   }
+  std::vector<driver::impl::Saved> saved() override { return {driver::impl::Saved::numbers("state", state)}; }
   void start_profile() override { profiled_from_ = steps; }
   std::string profile_report() override { return "profiled from step " + std::to_string(profiled_from_); }
 
  private:
-  class Probe final : public driver::Probe {
+  class Probe final : public driver::impl::Probe {
    public:
-    Probe(const FakeModel& model, driver::Reduction reduction, driver::OutputGrid grid)
+    Probe(const FakeModel& model, driver::impl::Reduction reduction, driver::impl::OutputGrid grid)
         : model_(model), reduction_(reduction), grid_(std::move(grid)) {}
-    [[nodiscard]] const driver::OutputGrid& grid() const override { return grid_; }
-    void sample() override { samples_.push_back(model_.scale * static_cast<double>(model_.steps)); }
+    [[nodiscard]] const driver::impl::OutputGrid& grid() const override { return grid_; }
+    void sample(std::int64_t earlier) override {
+      samples_.resize(earlier);
+      samples_.push_back(model_.scale * static_cast<double>(model_.steps));
+    }
+    driver::impl::Saved partial() override { return driver::impl::Saved::numbers("", samples_); }
     std::vector<double> take() override {
-      const auto samples = std::exchange(samples_, {});
-      double first = samples.at(samples.size() - 1);
-      if (reduction_ == driver::Reduction::minimum) first = std::ranges::min(samples);
-      if (reduction_ == driver::Reduction::maximum) first = std::ranges::max(samples);
-      if (reduction_ == driver::Reduction::average) {
-        first = std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
+      double first = samples_.at(samples_.size() - 1);
+      if (reduction_ == driver::impl::Reduction::minimum) first = std::ranges::min(samples_);
+      if (reduction_ == driver::impl::Reduction::maximum) first = std::ranges::max(samples_);
+      if (reduction_ == driver::impl::Reduction::average) {
+        first = std::accumulate(samples_.begin(), samples_.end(), 0.0) / static_cast<double>(samples_.size());
       }
       std::size_t size = 1;
       for (const auto& dimension : grid_.dimensions) size *= dimension.size;
@@ -75,13 +76,13 @@ class FakeModel final : public driver::Model {
 
    private:
     const FakeModel& model_;
-    driver::Reduction reduction_;
-    driver::OutputGrid grid_;
+    driver::impl::Reduction reduction_;
+    driver::impl::OutputGrid grid_;
     std::vector<double> samples_;
   };
 
-  static driver::OutputGrid grid(const driver::OutputPlaces& places) {
-    const driver::Coordinate z{{"z", "Height", "height", "m"}, "z", "Z", {100, 900}};
+  static driver::impl::OutputGrid grid(const driver::impl::OutputPlaces& places) {
+    const driver::impl::Coordinate z{{"z", "Height", "height", "m"}, "z", "Z", {100, 900}};
     const driver::Variable lat{"lat", "Latitude", "latitude", "degrees_north"};
     const driver::Variable lon{"lon", "Longitude", "longitude", "degrees_east"};
     if (places.native) {

@@ -5,13 +5,13 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 
 #include "fake_model.hpp"
 #include "scratch_folder.hpp"
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using namespace std::chrono_literals;
@@ -32,10 +32,24 @@ class RunIntegration : public testing::Test {
     settings.timeline = {parse_date("20100101"), 0h, 8h, 1h};
     settings.provenance = {"job", "dt: 1hours\n", "[g]\nvalue = 1\n"};
     settings.folder = {folder / "out", Style::keep};
+    settings.variables = {{"ta", "Air temperature", "air_temperature", "K"},
+                          {"ts", "Surface temperature", "surface_temperature", "K"},
+                          {"massa", "Total mass", "", "kg"}};
   }
   Summary run() {
     Log log(messages);
-    return driver::run(model, settings, log);
+    return impl::run(model, settings, log);
+  }
+  void run_with_little_space() {
+    const rlimit limit{100'000, 100'000};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+      run();
+    } catch (const MachineError& error) {
+      std::fputs(error.what(), stderr);
+      std::_Exit(4);
+    }
   }
   void ask(const std::string& name, Reduction reduction, Writer writer = Writer::netcdf) {
     settings.diagnostics.push_back(
@@ -97,7 +111,8 @@ TEST_F(RunIntegration, NativeAndTextOutputHaveFilesOfTheirOwn) {
 }
 
 TEST_F(RunIntegration, TheDefaultSetFollowsTheLengthOfTheRun) {
-  settings.default_set = DefaultSet{.averages = {"massa"}, .extremes = {"ts"}, .sampled_hourly = {"massa"}};
+  settings.default_set =
+      DefaultSet{.averages = {"massa", "ta"}, .extremes = {"ts"}, .sampled_hourly = {"massa"}};
   settings.folder.style = Style::replace;
   for (const auto& [length, label] :
        {std::pair{24h, "1h"}, {25h, "1d"}, {31 * 24h, "10d"}, {91 * 24h, "1M"}}) {
@@ -123,18 +138,15 @@ TEST_F(RunIntegration, AKilledRunLeavesReadableFiles) {
 TEST_F(RunIntegration, AFailedWriteIsReportedWithItsCause) {
   ask("ta", Reduction::snapshot);
   settings.timeline.end = 10000h;
-  const auto run_with_little_space = [&] {
-    const rlimit limit{100'000, 100'000};
-    setrlimit(RLIMIT_FSIZE, &limit);
-    std::signal(SIGXFSZ, SIG_IGN);
-    try {
-      run();
-    } catch (const MachineError& error) {
-      std::fputs(error.what(), stderr);
-      std::_Exit(4);
-    }
-  };
   EXPECT_EXIT(run_with_little_space(), testing::ExitedWithCode(4), "ta_4h_inst.nc: .*File too large");
+}
+
+TEST_F(RunIntegration, AFailedCheckpointLeavesNoFileAndKeepsTheLastOne) {
+  settings.checkpoints = Period::every(2h);
+  model.after_step = [&] { model.state.resize(model.steps < 3 ? 1 : 100'000); };
+  EXPECT_EXIT(run_with_little_space(), testing::ExitedWithCode(4), "day0.14400.nc.*File too large");
+  EXPECT_EQ(Checkpoint(folder / "out/day0.7200.nc").header().steps, 2);
+  EXPECT_FALSE(folder.holds("out/day0.14400.nc") || folder.holds("out/day0.14400.nc.partial"));
 }
 
 TEST_F(RunIntegration, ARecordOfManyChunksReadsBackWhole) {
@@ -238,4 +250,4 @@ TEST_F(RunIntegration, TwoRunsCannotShareAFolder) {
 }
 
 }  // namespace
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

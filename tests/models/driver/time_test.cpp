@@ -4,7 +4,7 @@
 
 #include "scratch_folder.hpp"
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using namespace std::chrono_literals;
@@ -102,4 +102,4 @@ TEST(ScheduleUnit, EventsFireExactlyInYear100) {
 }
 
 }  // namespace
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

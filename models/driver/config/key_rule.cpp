@@ -5,12 +5,12 @@
 #include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/config/key.hpp>
+#include <meltemi/models/driver/config/key_rule.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/time/calendar.hpp>
 #include <meltemi/models/driver/time/period.hpp>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 namespace {
 
 using Type = Rule::Type;
@@ -147,12 +147,14 @@ std::string describe(const Rule& rule) {
 }
 
 std::string markdown_table(std::span<const Key> keys) {
-  std::string table = "| Key | Default | Class | Meaning | Values |\n|---|---|---|---|---|\n";
+  const bool has_classes = std::ranges::any_of(keys, [](const Key& key) { return !key.key_class.empty(); });
+  std::string table = has_classes ? "| Key | Default | Class | Meaning | Values |\n|---|---|---|---|---|\n"
+                                  : "| Key | Default | Meaning | Values |\n|---|---|---|---|\n";
   for (const Key& key : keys) {
-    table += fmt::format("| `{}` | `{}` | {} | {} | {} |\n", key.name, key.default_value, key.key_class,
-                         key.meaning, describe_support(key));
+    table += fmt::format("| `{}` | `{}` | {}{}{} | {} |\n", key.name, key.default_value, key.key_class,
+                         has_classes ? " | " : "", key.meaning, describe_support(key));
   }
   return table;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

@@ -6,13 +6,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <meltemi/models/atmosphere/config/job.hpp>
+#include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/keys.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
-#include <meltemi/models/atmosphere/config/variables.hpp>
-#include <meltemi/models/driver/text/strings.hpp>
+#include <meltemi/models/driver/config/common_keys.hpp>
 
-namespace meltemi::atmosphere {
+namespace meltemi::atmosphere::impl {
 namespace {
 
 using driver::Config;
@@ -44,7 +43,7 @@ bool all_valid(const Config& config, Names names) {
 // Gives today's key the value that an old one implies.
 void translate(Config& config, std::string_view old_key, std::string_view key, const std::string& text) {
   if (!config.is_set(key)) {
-    driver::Value value = config.value(old_key);
+    driver::impl::Value value = config.value(old_key);
     value.text = text;
     config.add(key, value);
   } else if (config.text(key) != text) {
@@ -178,55 +177,27 @@ void read_physics(Config& config, Settings& settings) {
   }
 }
 
-void check_output_grid(Config& config, Job& job) {
-  constexpr std::string_view key = "netcdf_interpolation_num_points";
-  if (!job.run.output_points) return;
-  const auto [longitudes, latitudes, heights] = *job.run.output_points;
-  if (job.settings.geometry == Geometry::column) {
-    config.no_effect(key, "a column is written on its own levels");
-    job.run.output_points.reset();
-  } else if (longitudes < 2 || latitudes < 2) {
-    config.reject(
-        key, "the grid includes both poles and both ends of the longitudes, so it needs at least 2 of each");
-  } else if (heights != job.settings.z_elem) {
-    config.findings().no_effect("The last number of netcdf_interpolation_num_points",
-                                "fields are written on the model's levels");
-  }
-}
-
 }  // namespace
 
-Job read_job(Config& config) {
+Settings read_settings(Config& config) {
   translate_keys_of_2024(config);
-  config.check(config.flag("strict_config"));
-  Job job;
-  read_grid(config, job.settings);
-  read_dynamics(config, job.settings);
-  read_initial_state(config, job.settings);
-  read_physics(config, job.settings);
-  job.settings.parameters = impl::read_parameters(config, job.settings);
-  job.device = chosen<Device>(config, "device",
-                              {{"auto", Device::any},
-                               {"CPUSingleThreaded", Device::one_cpu_thread},
-                               {"CPUMultiThreaded", Device::cpu},
-                               {"CUDADevice", Device::gpu}});
-  job.run = read_run_settings(config, variables(job.settings),
-                              {.averages = {},
-                               .extremes = {"ts"},
-                               .sampled_hourly = driver::words("rsdt rsds rsut rsus rlds rlut rlus")});
-  check_output_grid(config, job);
-  config.findings().throw_errors();
-  job.run.provenance.config = config.merged_yaml();
-  job.run.provenance.parameters = impl::to_toml(job.settings.parameters);
-  return job;
+  config.check(config.flag("strict_config"));  // The translated values too.
+  Settings settings;
+  read_grid(config, settings);
+  read_dynamics(config, settings);
+  read_initial_state(config, settings);
+  read_physics(config, settings);
+  settings.parameters = read_parameters(config, settings);
+  return settings;
 }
-
-Settings read_settings(Config& config) { return read_job(config).settings; }
 
 Settings settings_from_yaml(std::string_view yaml) {
-  Config config(keys());
+  const driver::Definition definition = definition_of_input();
+  Config config(driver::impl::keys_of(definition));
   config.add_text(yaml, "config");
-  return read_settings(config);
+  const Settings settings = read_settings(config);
+  config.findings().throw_errors();
+  return settings;
 }
 
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

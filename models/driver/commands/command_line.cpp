@@ -6,18 +6,15 @@
 #include <CLI/CLI.hpp>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/atmosphere/config/keys.hpp>
-#include <meltemi/models/cli/command_line.hpp>
-#include <meltemi/models/cli/commands.hpp>
+#include <meltemi/models/driver/commands/commands.hpp>
+#include <meltemi/models/driver/commands/keys_page.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/version.hpp>
 
-namespace meltemi::cli {
+namespace meltemi::driver::impl {
 namespace {
 
-using driver::Outcome;
-
-void add_job_options(CLI::App& command, impl::JobOptions& options) {
+void add_job_options(CLI::App& command, JobOptions& options) {
   command.add_option("CONFIG", options.files, "YAML files; later ones win")->type_name("FILE");
   command.add_option("--config_file", "The same as CONFIG")->type_name("FILE")->take_all();
   command.add_option("--set", options.assignments, "Set a key, over all files; VALUE is YAML")
@@ -42,24 +39,23 @@ std::vector<std::string> files_in_order(const CLI::App& command) {
 void supply_command(std::vector<std::string>& arguments) {
   if (arguments.empty()) return;
   const std::string first = arguments.front();
-  const auto commands = driver::words("run check diff keys info");
+  const auto commands = words("run check diff keys info");
   if (first.starts_with("--config_file") || first.starts_with("--job_id")) {
     arguments.insert(arguments.begin(), "run");
   } else if (!first.starts_with('-') && std::ranges::find(commands, first) == commands.end()) {
-    throw InputError("unknown command " + first + "; use " + driver::one_of(commands) +
-                     driver::suggestion(first, commands));
+    throw InputError("unknown command " + first + "; use " + one_of(commands) + suggestion(first, commands));
   }
 }
 
-Outcome dispatch(std::vector<std::string> arguments, const Console& console) {
-  CLI::App app("Meltemi runs an atmosphere model from YAML configs.", "meltemi");
-  app.set_version_flag("--version", "meltemi " + std::string(driver::version()));
+Outcome dispatch(const Program& program, std::vector<std::string> arguments, const Console& console) {
+  CLI::App app("Runs a Meltemi model from YAML configs.", program.name);
+  app.set_version_flag("--version", "meltemi " + std::string(version()));
   app.require_subcommand(1);
   app.footer(
       "Exit codes: 0 done; 1 diff or a requested check failed; 2 bad input; 3 the run blew up;\n"
       "4 the machine (memory, device, disk).");
 
-  impl::JobOptions job;
+  JobOptions job;
   CLI::App* const run = app.add_subcommand("run", "Run a config");
   add_job_options(*run, job);
   run->add_flag("--profile", job.profile, "Print the time spent in each kernel");
@@ -74,7 +70,7 @@ Outcome dispatch(std::vector<std::string> arguments, const Console& console) {
   diff->add_option("DIR_A", first, "An output folder")->required();
   diff->add_option("DIR_B", second, "Another")->required();
   diff->add_option("--rtol", tolerance, "Largest max|difference| / max|value| that passes (default 0)");
-  const CLI::App* const keys = app.add_subcommand("keys", "List the keys, parameters and output variables");
+  const CLI::App* const keys = app.add_subcommand("keys", "List the keys and output variables");
   app.add_subcommand("info", "Describe this build and the device that it finds");
 
   if (arguments.empty()) {
@@ -89,24 +85,25 @@ Outcome dispatch(std::vector<std::string> arguments, const Console& console) {
     return app.exit(error, console.out, console.errors) == 0 ? Outcome::done : Outcome::bad_input;
   }
   if (run->parsed() || check->parsed()) job.files = files_in_order(run->parsed() ? *run : *check);
-  if (run->parsed()) return impl::run(job, console);
-  if (check->parsed()) return impl::check(job, console);
+  if (run->parsed()) return impl::run(program, job, console);
+  if (check->parsed()) return impl::check(program, job, console);
   if (diff->parsed()) return impl::diff(first, second, tolerance, console);
-  if (!keys->parsed()) return impl::info(console);
-  console.out << atmosphere::reference_page();
+  if (!keys->parsed()) return info(program, console);
+  console.out << keys_page(program.name, program.models);
   return Outcome::done;
 }
 
 }  // namespace
 
-int execute(std::vector<std::string> arguments, const Console& console) {
+int execute(const Program& program, std::vector<std::string> arguments, const Console& console) {
   const auto fail = [&](Outcome outcome, const char* why) {
     console.errors << "Error: " << why << '\n';
     return static_cast<int>(outcome);
   };
   try {
-    return static_cast<int>(dispatch(std::move(arguments), console));
-  } catch (const InputError& error) {
+    return static_cast<int>(dispatch(program, std::move(arguments), console));
+  } catch (const std::logic_error& error) {
+    // InputError, and mistakes in a model's definition.
     return fail(Outcome::bad_input, error.what());
   } catch (const std::bad_alloc&) {
     return fail(Outcome::machine_failed, "the machine is out of memory");
@@ -116,4 +113,4 @@ int execute(std::vector<std::string> arguments, const Console& console) {
   }
 }
 
-}  // namespace meltemi::cli
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cerrno>
+#include <map>
+#include <set>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
+#include <meltemi/models/driver/checkpoints/checksum.hpp>
+#include <meltemi/models/driver/checkpoints/names.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+#include <meltemi/models/driver/version.hpp>
+
+namespace meltemi::driver::impl {
+namespace {
+
+namespace fs = std::filesystem;
+using Attributes = std::vector<std::pair<const char*, std::string>>;
+
+constexpr const char* format_attribute = "meltemi_checkpoint_format";
+constexpr std::string_view format = "1";
+
+std::string checksum_of(std::span<const double> values) {
+  Checksum sum;
+  for (const double value : values) sum.add_word(std::bit_cast<std::uint64_t>(value));
+  return sum.text();
+}
+
+std::string checksum_of(const Attributes& attributes, const std::vector<std::string>& labels) {
+  Checksum sum;
+  for (const auto& [name, text] : attributes) sum.add_text(text);
+  for (const std::string& label : labels) sum.add_text(label);
+  return sum.text();
+}
+
+Attributes attributes_of(const CheckpointHeader& header) {
+  return {{"model", header.model},
+          {"grid", header.grid},
+          {"float_type", header.float_type},
+          {"start_date", header.start_date},
+          {"time_microseconds", std::to_string(header.time.count())},
+          {"elapsed_microseconds", std::to_string(header.elapsed.count())},
+          {"steps", std::to_string(header.steps)},
+          {"meltemi_config", header.config},
+          {"meltemi_parameters", header.parameters}};
+}
+
+// Only people read these names; the driver goes by the labels.
+std::string variable_name(const std::string& label, std::set<std::string>& taken) {
+  std::string name = label.substr(0, std::min<std::size_t>(label.find(':'), 220));
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  if (taken.contains(name)) name += fmt::format("_{}", taken.size());
+  taken.insert(name);
+  return name;
+}
+
+void write_file(const fs::path& path, const CheckpointHeader& header, const std::vector<Saved>& items) {
+  NetcdfFile file(path, NetcdfFile::Mode::create);
+  std::vector<std::string> labels(items.size());
+  std::ranges::transform(items, labels.begin(), &Saved::label);
+  const Attributes attributes = attributes_of(header);
+  file.set_attribute(NetcdfFile::global, format_attribute, format);
+  file.set_attribute(NetcdfFile::global, "meltemi_version", version());
+  for (const auto& [name, text] : attributes) file.set_attribute(NetcdfFile::global, name, text);
+  file.set_attribute(NetcdfFile::global, "checksum", checksum_of(attributes, labels));
+
+  std::map<std::string, int> dimensions;
+  std::set<std::string> names;
+  for (const Saved& item : items) {
+    std::vector<int> shape;
+    for (const auto& [kind, size] : item.shape) {
+      const std::string name = fmt::format("{}_{}", kind, size);
+      if (!dimensions.contains(name)) dimensions[name] = file.add_dimension(name, size);
+      shape.push_back(dimensions[name]);
+    }
+    const std::vector<double> values = item.get();
+    const int id = file.add_variable(variable_name(item.label, names), shape, item.single_precision);
+    file.set_attribute(id, "long_name", item.label);
+    file.set_attribute(id, "checksum", checksum_of(values));
+    if (item.single_precision) {
+      file.write(id, std::vector<float>(values.begin(), values.end()));
+    } else {
+      file.write(id, values);
+    }
+  }
+  file.close();
+  seal(path);
+}
+
+// Gives the error number.
+int force_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  const int cause = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  return cause;
+}
+
+// HDF5 can crash or hang on a damaged file, so this comes before it is opened.
+const fs::path& intact(const fs::path& path) {
+  if (!fs::is_regular_file(path)) throw InputError(path.string() + ": no such file");
+  if (has_broken_seal(path))
+    throw InputError(path.string() +
+                     ": is damaged: it does not match its checksum; use an earlier checkpoint");
+  return path;
+}
+
+}  // namespace
+
+void write_checkpoint(OutputFolder& folder, const CheckpointHeader& header, const std::vector<Saved>& items) {
+  const std::string name = checkpoint_name(header.time);
+  const fs::path whole = folder.claim(name);
+  const fs::path partial = folder.claim(name + ".partial");
+  try {
+    write_file(partial, header, items);
+    if (const int cause = force_to_disk(partial); cause != 0 && cause != EINVAL)
+      throw MachineError(partial.string() + ": cannot be written: " + std::generic_category().message(cause));
+    fs::rename(partial, whole);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw;
+  }
+  force_to_disk(folder.path());  // Not every file system can do this for a folder.
+}
+
+Checkpoint::Checkpoint(const fs::path& path) : path_(path), file_(intact(path), NetcdfFile::Mode::read) {
+  const auto text = [&](const char* name) { return file_.attribute(NetcdfFile::global, name); };
+  const auto count = [&](const char* name) { return std::strtoll(text(name).c_str(), nullptr, 10); };
+  if (text(format_attribute).empty()) refuse("is not a Meltemi checkpoint, or is damaged");
+  if (text(format_attribute) != format) {
+    refuse(fmt::format("is a checkpoint of format {}, and this version reads format {}",
+                       excerpt(text(format_attribute)), format));
+  }
+  header_ = {text("model"),
+             text("grid"),
+             text("float_type"),
+             text("start_date"),
+             Duration(count("time_microseconds")),
+             Duration(count("elapsed_microseconds")),
+             count("steps"),
+             text("meltemi_config"),
+             text("meltemi_parameters")};
+  labels_.resize(file_.variable_names().size());
+  for (int id = 0; id < std::ssize(labels_); ++id) labels_[id] = file_.attribute(id, "long_name");
+  if (text("checksum") != checksum_of(attributes_of(header_), labels_))
+    refuse("is damaged: its header does not match its checksum; use an earlier checkpoint");
+}
+
+bool Checkpoint::holds(const std::string& label) const { return std::ranges::count(labels_, label) > 0; }
+
+void Checkpoint::restore(const Saved& item) const {
+  if (!holds(item.label))
+    refuse("lacks the " + item.label + ", which this run needs; use the settings that it was written with");
+  const auto id = static_cast<int>(std::ranges::find(labels_, item.label) - labels_.begin());
+  const std::vector<std::size_t> shape = file_.shape(id);
+  if (!std::ranges::equal(shape, item.shape, {}, {}, &Dimension::size))
+    refuse("holds the " + item.label + " in another shape than this run has");
+  const std::vector<double> values = file_.read_records(id, 0, shape.front());
+  if (checksum_of(values) != file_.attribute(id, "checksum"))
+    refuse("is damaged: the checksum of the " + item.label + " is wrong; use an earlier checkpoint");
+  item.set(values);
+}
+
+void Checkpoint::refuse(const std::string& why) const { throw InputError(path_.string() + ": " + why); }
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <meltemi/models/driver/output/folder.hpp>
+#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
+
+// docs/checkpoints.md describes the format. Any change to it needs a new number.
+namespace meltemi::driver::impl {
+
+/// Which run a checkpoint is of, and how far that had come.
+struct CheckpointHeader {
+  std::string model;
+  std::string grid;
+  std::string float_type;
+  std::string start_date;
+  Duration time{};
+  Duration elapsed{};      ///< Since the first run of the chain began.
+  std::int64_t steps = 0;  ///< Likewise.
+  std::string config;
+  std::string parameters;
+};
+
+/// The file gets its name only once it is whole and on the disk. Throws MachineError.
+void write_checkpoint(OutputFolder& folder, const CheckpointHeader& header, const std::vector<Saved>& items);
+
+/// A checkpoint, open for reading. All that is wrong with it throws InputError.
+class Checkpoint {
+ public:
+  explicit Checkpoint(const std::filesystem::path& path);
+
+  [[nodiscard]] const CheckpointHeader& header() const { return header_; }
+  [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
+  [[nodiscard]] bool holds(const std::string& label) const;
+  /// Sets the item to the numbers of its label.
+  void restore(const Saved& item) const;
+  [[noreturn]] void refuse(const std::string& why) const;
+
+ private:
+  std::filesystem::path path_;
+  NetcdfFile file_;
+  CheckpointHeader header_;
+  std::vector<std::string> labels_;  // By the number of the variable.
+};
+
+}  // namespace meltemi::driver::impl

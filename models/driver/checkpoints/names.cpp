@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include <meltemi/models/driver/checkpoints/names.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+
+namespace meltemi::driver::impl {
+
+namespace fs = std::filesystem;
+
+std::string checkpoint_name(Duration time) {
+  constexpr std::chrono::days day(1);
+  return fmt::format("day{}.{}.nc", time / day, seconds(time % day));
+}
+
+std::optional<double> time_of_checkpoint(std::string_view name) {
+  if (!name.starts_with("day") || !name.ends_with(".nc")) return std::nullopt;
+  name = name.substr(3, name.size() - 6);
+  const auto dot = name.find('.');
+  if (dot == std::string_view::npos) return std::nullopt;
+  const auto days = parse_number(name.substr(0, dot));
+  const auto rest = parse_number(name.substr(dot + 1));
+  if (!days || !rest) return std::nullopt;
+  return 86400 * *days + *rest;
+}
+
+std::optional<fs::path> newest_checkpoint(const FolderChoice& choice) {
+  for (const fs::path& folder : earlier_runs(choice)) {
+    std::optional<fs::path> newest;
+    double latest = -1;
+    for (const auto& entry : fs::directory_iterator(folder)) {
+      const double time = time_of_checkpoint(entry.path().filename().string()).value_or(-1);
+      if (time <= latest) continue;
+      latest = time;
+      newest = entry.path();
+    }
+    if (newest) return newest;
+  }
+  return std::nullopt;
+}
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <fstream>
+#include <ostream>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/commands/commands.hpp>
+#include <meltemi/models/driver/output/compare.hpp>
+#include <meltemi/models/driver/run/run.hpp>
+#include <meltemi/models/driver/version.hpp>
+
+namespace meltemi::driver::impl {
+namespace {
+
+// Of the machine, or of the container if that has less.
+double host_memory() {
+  const double machine =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double container = 0;
+  std::ifstream("/sys/fs/cgroup/memory.max") >> container;
+  return container > 0 ? std::min(machine, container) : machine;
+}
+
+std::string in_bytes(double bytes) {
+  return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+std::string lack_of_memory(double needed, std::string_view available) {
+  return fmt::format("this grid needs {} of memory, and {}; choose a coarser one", in_bytes(needed),
+                     available);
+}
+
+// Why this program cannot run the job here; empty if nothing is known against it.
+std::string obstacle(const Job& job, const Backend& backend) {
+  const std::string& device = job.config.text("device");
+  if (device == "CUDADevice" && !backend.is_gpu()) {
+    return fmt::format(
+        "device: CUDADevice needs a GPU build, and this program was built for {}; build with the cuda "
+        "preset, or set device: auto",
+        backend.name());
+  }
+  if (device.starts_with("CPU") && backend.is_gpu()) {
+    return fmt::format(
+        "device asks for the CPU, and this program was built for {}; build with the release preset, or set "
+        "device: auto",
+        backend.name());
+  }
+  // Linux grants more memory than it has, and kills the process later without a word.
+  if (!backend.is_gpu() && job.estimate.bytes > host_memory())
+    return lack_of_memory(job.estimate.bytes, "the machine has " + in_bytes(host_memory()));
+  return {};
+}
+
+Job named_job(const Program& program, const JobOptions& options) {
+  if (options.files.empty() && options.assignments.empty())
+    throw InputError("name a config file, or give --set KEY=VALUE");
+  return read_job(program.models, options);
+}
+
+}  // namespace
+
+Outcome run(const Program& program, const JobOptions& options, const Console& console) {
+  Job job = named_job(program, options);
+  Backend& backend = program.backend;
+  if (const std::string why = obstacle(job, backend); !why.empty()) throw MachineError(why);
+  Log log(console.out, console.is_terminal);
+  for (const auto& notice : job.config.findings().notices()) log.notice(notice);
+
+  const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
+  log.line(fmt::format("Meltemi {} on {}", version(), backend.start(threads)));
+  if (const double free = backend.free_bytes(); job.estimate.bytes > free) {
+    throw MachineError(lack_of_memory(
+        job.estimate.bytes, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
+  }
+  const Summary summary = run(*job.make_model(), job.run, log);
+  if (summary.outcome != Outcome::done) {
+    log.copy_only("Error: " + summary.failure);
+    console.errors << "Error: " << summary.failure << '\n';
+  }
+  return summary.outcome;
+}
+
+Outcome check(const Program& program, const JobOptions& options, const Console& console) {
+  Job job = named_job(program, options);
+  // All but the config is a comment, so that the whole can be saved and run.
+  console.out << job.run.provenance.config << '\n';
+  for (const auto& notice : job.config.findings().notices()) console.out << "# Note: " << notice << '\n';
+  if (const std::string why = obstacle(job, program.backend); !why.empty())
+    console.out << "# Note: it cannot run here: " << why << ".\n";
+  if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';
+  console.out << "# Steps: " << job.run.timeline.last_step() << '\n';
+  const auto& [points, bytes, remark] = job.estimate;
+  if (points > 0) console.out << "# Points: " << points << '\n';
+  if (bytes > 0) console.out << "# Memory: about " << in_bytes(bytes) << '\n';
+  if (!remark.empty()) console.out << "# " << remark << '\n';
+  return Outcome::done;
+}
+
+Outcome diff(const std::string& first, const std::string& second, double tolerance, const Console& console) {
+  if (!(tolerance >= 0)) throw InputError("--rtol must be a number of at least 0");
+  const auto differences = compare_output(first, second);
+  int failed = 0;
+  console.out << fmt::format("{:<36} max|difference| / max|value|\n", "File");
+  for (const auto& [file, relative, mismatch] : differences) {
+    const bool differs = !mismatch.empty() || relative > tolerance;
+    failed += differs ? 1 : 0;
+    console.out << fmt::format("{:<36} {}{}\n", file,
+                               mismatch.empty() ? fmt::format("{:.3e}", relative) : mismatch,
+                               differs ? "  DIFFERS" : "");
+  }
+  console.out << fmt::format("{} of {} files differ by more than {:g}.\n", failed, differences.size(),
+                             tolerance);
+  return failed == 0 ? Outcome::done : Outcome::check_failed;
+}
+
+Outcome info(const Program& program, const Console& console) {
+  console.out << fmt::format("Meltemi {}\nBuilt for: {}\nCompiler: {}\nHost memory: {}\n", version(),
+                             program.backend.name(), __VERSION__, in_bytes(host_memory()))
+              << std::flush;
+  const std::string device = program.backend.start(0);
+  console.out << "Runs on: " << device << '\n';
+  return Outcome::done;
+}
+
+}  // namespace meltemi::driver::impl

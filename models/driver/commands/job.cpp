@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/commands/job.hpp>
+#include <meltemi/models/driver/config/common_keys.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+
+namespace meltemi::driver::impl {
+namespace {
+
+// Which keys there are depends on the model, so a wrong name for it is reported alone.
+const Definition& chosen_model(std::span<const Definition> models, const Config& layers) {
+  if (models.empty()) throw InputError("this program defines no model");
+  std::vector<std::string> names(models.size());
+  std::ranges::transform(models, names.begin(), &Definition::name);
+  const std::vector<Key> table = {key("model", "~", rules::name, "")};
+  Config config = layers.with_keys(table);
+  if (config.text("model").empty()) return models.front();
+  for (const Definition& model : models) {
+    if (lower_case(model.name) == lower_case(config.text("model"))) return model;
+  }
+  config.reject("model", "expected " + one_of(names) + suggestion(config.text("model"), names));
+  throw InputError(config.findings().report());
+}
+
+}  // namespace
+
+DefaultSet default_set_of(const Definition& model, const std::vector<Variable>& variables) {
+  DefaultSet set = model.default_set.value_or(DefaultSet{});
+  if (!model.default_set) {
+    for (const Variable& variable : variables) set.averages.push_back(variable.short_name);
+  }
+  const auto is_absent = [&](const std::string& name) {
+    return std::ranges::count(variables, name, &Variable::short_name) == 0;
+  };
+  std::erase_if(set.averages, is_absent);
+  std::erase_if(set.extremes, is_absent);
+  return set;
+}
+
+Job read_job(std::span<const Definition> models, const JobOptions& options) {
+  Config layers({});
+  for (const auto& file : options.files) layers.add_file(file);
+  for (const auto& assignment : options.assignments) layers.add_assignment(assignment);
+  if (options.job_id) layers.add("job_id", {Value::Kind::scalar, *options.job_id, {}, {}, {"--job_id", 0}});
+  if (options.output_dir && options.output_dir->empty()) layers.findings().error("--output-dir is empty");
+  return read_job(models, layers, options);
+}
+
+Job read_job(std::span<const Definition> models, const Config& layers, const JobOptions& options) {
+  const Definition& model = chosen_model(models, layers);
+  Config config = layers.with_keys(keys_of(model));
+  config.check(config.flag("strict_config"));
+  Plan plan{model.variables};
+  if (model.check) model.check(config, plan);
+  RunSettings run =
+      read_run_settings(config, plan, default_set_of(model, plan.variables), options.output_dir);
+  run.profile = options.profile;
+  config.findings().throw_errors();
+  Estimate estimate = model.estimate ? model.estimate(config) : Estimate{};
+  return {&model, std::move(config), std::move(run), std::move(estimate)};
+}
+
+std::shared_ptr<Runnable> Job::make_model() const {
+  const bool single_precision = config.text("FLOAT_TYPE") == "Float32";
+  const Definition::Maker& make = single_precision ? definition->make_float32 : definition->make_float64;
+  const std::string member = single_precision ? "make_float32" : "make_float64";
+  if (!make) throw InputError("the definition of " + definition->name + " lacks " + member);
+  std::shared_ptr<Runnable> model = make(config);
+  if (model->facts().single_precision != single_precision)
+    throw InputError(member + " of " + definition->name + " gives a state of the other precision");
+  return model;
+}
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/output/variable.hpp>
+
+namespace meltemi::driver {
+
+namespace impl {
+class Runnable;
+}
+
+/// What a model would need. Zero stands for unknown.
+struct Estimate {
+  std::int64_t points = 0;
+  double bytes = 0;
+  std::string remark{};  ///< One more line for the `check` command, such as a Courant number.
+};
+
+/// What depends on a config, and must be known before the model is made.
+struct Plan {
+  std::vector<Variable> variables;  ///< At first, all those of the definition.
+  std::string parameters{};         ///< TOML to record with the output.
+};
+
+/// All that the driver must know to run a model from YAML.
+struct Definition {
+  /// A function that takes the config and returns a Model.
+  using Maker = std::function<std::shared_ptr<impl::Runnable>(const Config&)>;
+
+  std::string name;
+  /// Besides the keys of every model. One with the name of such a key replaces it.
+  std::vector<Key> keys{};
+  std::vector<Variable> variables{};
+  /// Give one or both; FLOAT_TYPE chooses.
+  Maker make_float32{};
+  Maker make_float64{};
+
+  /// Without one, the default diagnostics are the averages of all variables.
+  std::optional<DefaultSet> default_set{};
+  /// Finds what no single key's rule can, with Config::reject() and Config::no_effect().
+  std::function<void(Config&, Plan&)> check{};
+  /// Called with a valid config, before the back end starts.
+  std::function<Estimate(const Config&)> estimate{};
+  /// Markdown for the `keys` command to print after the keys.
+  std::string notes{};
+};
+
+/// A whole program: does what the command line says, and gives the exit code. The key `model` chooses among
+/// the models; the first is the default. It starts and stops Kokkos, unless that is running already.
+int main(int argc, char** argv, const std::vector<Definition>& models);
+
+inline int main(int argc, char** argv, const Definition& model) {
+  return main(argc, argv, std::vector<Definition>(1, model));
+}
+
+}  // namespace meltemi::driver

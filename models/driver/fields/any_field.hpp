@@ -1,0 +1,75 @@
+#pragma once
+
+#include <meltemi/core/meshes/mesh.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
+
+// Fields without their types, so that what the driver does with them is compiled once, and without Kokkos.
+namespace meltemi::driver::impl {
+
+/// Where a field's values lie, and how many there are.
+struct Placement {
+  std::string grid;             ///< Its description.
+  const Mesh* mesh = nullptr;   ///< Null for columns. The field keeps it alive.
+  std::vector<double> xi{};     ///< The nodes along an edge of the reference element.
+  std::vector<double> faces{};  ///< The heights of the grid's faces; none for a field on a surface.
+  int levels = 1;
+  int nodes = 1;
+  int elements = 1;
+  int components = 1;
+  bool single_precision = false;
+  bool over_terrain = false;  ///< Then `faces` are as on flat ground.
+
+  [[nodiscard]] bool on_faces() const { return std::ssize(faces) == levels; }
+};
+
+struct PointIndex {
+  int level = 0;
+  int node = 0;
+  int element = 0;
+};
+
+class AnyField {
+ public:
+  virtual ~AnyField() = default;
+  [[nodiscard]] virtual const std::string& name() const = 0;
+  [[nodiscard]] virtual Placement placement() const = 0;
+  /// The height of the lowest face at each node, over terrain; otherwise empty.
+  [[nodiscard]] virtual std::vector<double> ground() const = 0;
+  /// Level varies fastest, then node, element and component.
+  [[nodiscard]] virtual std::vector<double> values() const = 0;
+  virtual void set_values(std::span<const double> values) const = 0;
+  [[nodiscard]] virtual std::uint64_t hash() const = 0;
+  [[nodiscard]] virtual std::optional<PointIndex> first_not_finite() const = 0;
+};
+
+/// A field of numbers, with what output needs besides.
+class OutputField {
+ public:
+  /// A Remap in the field's precision.
+  using AnyRemap = std::shared_ptr<const void>;
+
+  virtual ~OutputField() = default;
+  [[nodiscard]] virtual const AnyField& field() const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const OutputField> zeros_like() const = 0;
+  /// Folds in `latest`, a field of this type, as the sample after `earlier` others.
+  virtual void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const = 0;
+  [[nodiscard]] virtual AnyRemap remap_to(std::span<const Coordinates> places) const = 0;
+  /// All places of the lowest level come first.
+  [[nodiscard]] virtual std::vector<double> remapped(const AnyRemap& remap) const = 0;
+};
+
+/// Refers to the field, which must outlive it.
+inline Saved saved_field(std::string label, const AnyField& field) {
+  const Placement at = field.placement();
+  const auto size = [](int count) { return static_cast<std::size_t>(count); };
+  return {std::move(label),
+          {{"components", size(at.components)},
+           {"elements", size(at.elements)},
+           {"nodes", size(at.nodes)},
+           {"levels", size(at.levels)}},
+          at.single_precision,
+          [&field] { return field.values(); },
+          [&field](std::span<const double> values) { field.set_values(values); }};
+}
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <meltemi/models/driver/fields/probes.hpp>
+
+namespace meltemi::driver::impl {
+
+/// What a Model has been told.
+struct ModelParts {
+  struct HeldNumber {
+    std::string name;
+    std::function<double()> get;
+    std::function<void(double)> set;
+  };
+  /// Either a field or a number.
+  struct Output {
+    std::string short_name;
+    FieldSource field;
+    std::function<double()> number;
+  };
+  struct Budget {
+    Total total;
+    std::function<double()> compute;
+  };
+  /// The calls that need Kokkos.
+  struct Device {
+    std::string backend;
+    std::function<void()> wait;
+    std::function<void()> start_profile;
+    std::function<std::string()> profile_report;
+  };
+
+  std::function<void(double, double)> step;
+  Device device;
+  std::vector<std::shared_ptr<const AnyField>> state;
+  std::vector<std::shared_ptr<const AnyField>> held_fields;
+  std::vector<HeldNumber> held_numbers;
+  std::vector<Output> outputs;
+  std::vector<Budget> budgets;
+};
+
+std::shared_ptr<Runnable> make_runnable(const ModelParts& parts);
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/broadcast/geometric.hpp>
+#include <meltemi/core/reductions/survey.hpp>
+#include <meltemi/models/driver/fields/any_field.hpp>
+#include <meltemi/operators/remap/remap.hpp>
+
+// The only part of the driver that a model compiles for its own fields.
+namespace meltemi::driver::impl {
+
+template <class Value, class Space>
+class TypedField final : public AnyField {
+  using Real = typename Space::Real;
+  static constexpr int components = meltemi::impl::components_of<Value>;
+
+ public:
+  explicit TypedField(const Field<Value, Space>& field) : field_(field) {}
+
+  [[nodiscard]] const Field<Value, Space>& typed() const { return field_; }
+  [[nodiscard]] const std::string& name() const override { return field_.name(); }
+
+  [[nodiscard]] Placement placement() const override {
+    const auto& grid = field_.space().grid();
+    const Extents extents = field_.space().extents();
+    Placement result{.grid = grid.description(),
+                     .levels = extents.levels,
+                     .nodes = extents.nodes,
+                     .elements = extents.elements,
+                     .components = components,
+                     .single_precision = std::is_same_v<Real, float>,
+                     .over_terrain = Space::warped};
+    if constexpr (Space::has_levels) result.faces = grid.levels().faces();
+    if constexpr (Space::has_nodes) {
+      const auto surface = grid.surface().grid();
+      const GllRule rule(surface.degree() + 1);
+      result.mesh = &surface.mesh();
+      result.xi.assign(rule.node, rule.node + rule.points);
+    }
+    return result;
+  }
+
+  [[nodiscard]] std::vector<double> ground() const override {
+    std::vector<Real> heights;
+    if constexpr (Space::warped)
+      heights = evaluate(field_.space().grid().faces(), height()).level(0).values();
+    return {heights.begin(), heights.end()};
+  }
+
+  [[nodiscard]] std::vector<double> values() const override {
+    std::vector<double> all;
+    all.reserve(field_.space().extents().points() * components);
+    for (int f = 0; f < components; ++f) {
+      const std::vector<Real> part = field_.array().component(f).values();
+      all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
+  }
+
+  void set_values(std::span<const double> values) const override {
+    const std::size_t points = values.size() / components;
+    for (int f = 0; f < components; ++f) {
+      const auto part = values.subspan(f * points, points);
+      field_.array().component(f).set_values(std::vector<Real>(part.begin(), part.end()));
+    }
+  }
+
+  [[nodiscard]] std::uint64_t hash() const override { return hash_of(field_); }
+
+  [[nodiscard]] std::optional<PointIndex> first_not_finite() const override {
+    const auto index = meltemi::first_not_finite(field_);
+    if (!index) return std::nullopt;
+    return PointIndex{index->level, index->node, index->element};
+  }
+
+ private:
+  Field<Value, Space> field_;
+};
+
+template <class Space>
+class TypedOutputField final : public OutputField {
+  using Real = typename Space::Real;
+
+ public:
+  explicit TypedOutputField(const Field<Real, Space>& field) : field_(field) {}
+
+  [[nodiscard]] const AnyField& field() const override { return field_; }
+
+  [[nodiscard]] std::shared_ptr<const OutputField> zeros_like() const override {
+    return std::make_shared<TypedOutputField>(make_field(field_.typed().space(), "reduced diagnostic"));
+  }
+
+  void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const override {
+    const auto& reduced = field_.typed();
+    const auto& sample = static_cast<const TypedOutputField&>(latest).field_.typed();
+    if (earlier == 0) {
+      reduced.array().copy_from(reduced.space().grid().context(), sample.array());
+    } else if (reduction == Reduction::average) {
+      // A running mean keeps a steady value exact, which a long single-precision sum would not.
+      assign(reduced, reduced + (1.0 / static_cast<double>(earlier + 1)) * (sample - reduced));
+    } else {
+      // One kernel serves both extremes.
+      const double sign = reduction == Reduction::maximum ? 1 : -1;
+      assign(reduced, sign * max(sign * sample, sign * reduced));
+    }
+  }
+
+  [[nodiscard]] AnyRemap remap_to([[maybe_unused]] std::span<const Coordinates> places) const override {
+    AnyRemap remap;
+    if constexpr (Space::has_nodes) {
+      remap = std::make_shared<const Remap<Real>>(field_.typed().space().grid().surface().grid(), places,
+                                                  Interpolation::bilinear);
+    }
+    return remap;
+  }
+
+  [[nodiscard]] std::vector<double> remapped([[maybe_unused]] const AnyRemap& remap) const override {
+    std::vector<Real> values;
+    if constexpr (Space::has_nodes) values = (*static_cast<const Remap<Real>*>(remap.get()))(field_.typed());
+    return {values.begin(), values.end()};
+  }
+
+ private:
+  TypedField<Real, Space> field_;
+};
+
+}  // namespace meltemi::driver::impl

@@ -1,0 +1,67 @@
+// Joins the driver to Kokkos and to the process.
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+
+#include <unistd.h>
+
+#include <meltemi/layouts/launch/device.hpp>
+#include <meltemi/layouts/launch/profile_table.hpp>
+#include <meltemi/models/driver/commands/command_line.hpp>
+#include <meltemi/models/driver/model.hpp>
+#include <meltemi/models/driver/run/summary.hpp>
+
+namespace meltemi::driver {
+namespace impl {
+namespace {
+
+class KokkosBackend final : public Backend {
+ public:
+  ~KokkosBackend() override {
+    if (started_here_) Kokkos::finalize();
+  }
+
+  [[nodiscard]] std::string name() const override { return backend_name(); }
+  [[nodiscard]] bool is_gpu() const override {
+    return !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible;
+  }
+  std::string start(int threads) override {
+    if (!Kokkos::is_initialized()) {
+      start_device(threads);
+      started_here_ = true;
+    }
+    return device_description();
+  }
+  [[nodiscard]] double free_bytes() const override { return static_cast<double>(free_device_bytes()); }
+
+ private:
+  bool started_here_ = false;
+};
+
+}  // namespace
+
+ModelParts::Device device_calls(const Context& context) {
+  return {backend_name(), [context] { context.wait(); }, [context] { context.restart_profile(true); },
+          [context] { return profile_table(context.profile(), measure_copy_bandwidth()); }};
+}
+
+}  // namespace impl
+
+int main(int argc, char** argv, const std::vector<Definition>& models) {
+  // Otherwise HDF5 locks readers out of the output until the run ends.
+  setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
+  // A limit on file size becomes a failed write, which is reported.
+  std::signal(SIGXFSZ, SIG_IGN);
+  impl::KokkosBackend backend;
+  const int code = impl::execute({std::filesystem::path(argv[0]).filename().string(), models, backend},
+                                 {argv + 1, argv + argc}, {std::cout, std::cerr, isatty(STDOUT_FILENO) != 0});
+  if (code == static_cast<int>(impl::Outcome::machine_failed)) {
+    // HDF5's exit handler crashes on a file that could not be closed, which would hide the exit code.
+    std::cout.flush();
+    std::_Exit(code);
+  }
+  return code;
+}
+
+}  // namespace meltemi::driver

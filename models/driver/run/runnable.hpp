@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <meltemi/models/driver/output/variable.hpp>
+#include <meltemi/models/driver/time/duration.hpp>
+
+// A model as the run loop sees it, without Kokkos.
+namespace meltemi::driver::impl {
+
+/// How the samples of one output period are combined.
+enum class Reduction : std::uint8_t { snapshot, average, minimum, maximum };
+
+/// Where the user wants a variable's values.
+struct OutputPlaces {
+  bool native = false;                       ///< At the model's own nodes, not on a regular grid.
+  std::optional<std::array<int, 3>> points;  ///< Size of the regular grid: east, north, up.
+};
+
+struct Dimension {
+  std::string name;
+  std::size_t size = 0;
+};
+
+/// Positions along one dimension. One that is not named as its dimension is a CF auxiliary coordinate.
+struct Coordinate {
+  Variable variable;
+  std::string dimension;
+  std::string axis;  ///< "X", "Y", "Z" or empty.
+  std::vector<double> values;
+};
+
+/// The shape of one record of a variable; no dimensions for a global total.
+struct OutputGrid {
+  std::vector<Dimension> dimensions;  ///< Slowest first.
+  std::vector<Coordinate> coordinates;
+};
+
+/// Numbers that a checkpoint keeps.
+struct Saved {
+  std::string label;
+  std::vector<Dimension> shape;  ///< Slowest first.
+  bool single_precision = false;
+  std::function<std::vector<double>()> get;
+  std::function<void(std::span<const double>)> set;
+
+  /// Refers to `values`, which must outlive it.
+  static Saved numbers(std::string label, std::span<double> values) {
+    return {
+        std::move(label),
+        {{"numbers", values.size()}},
+        false,
+        [values] { return std::vector(values.begin(), values.end()); },
+        [values](std::span<const double> given) { std::copy(given.begin(), given.end(), values.begin()); }};
+  }
+};
+
+/// Follows one variable of a running model.
+class Probe {
+ public:
+  virtual ~Probe() = default;
+  [[nodiscard]] virtual const OutputGrid& grid() const = 0;
+  /// Folds the model's present state into the reduction of `earlier` samples. With none, it starts afresh.
+  virtual void sample(std::int64_t earlier) = 0;
+  /// The reduction so far, in the order of grid().
+  virtual std::vector<double> take() = 0;
+  /// The same as it is held, for any reduction but a snapshot.
+  virtual Saved partial() = 0;
+};
+
+/// A global total whose drift is reported.
+struct Total {
+  std::string name;
+  std::optional<double> epsilons;  ///< The relative drift that check_conservation allows, if it is conserved.
+};
+
+/// Facts about a model that do not change while it runs.
+struct ModelFacts {
+  std::string description;  ///< One line: the geometry and its size.
+  std::string backend;
+  std::int64_t points = 0;  ///< Stored centre nodes.
+  int ranks = 1;
+  bool single_precision = false;
+  int horizontal_axes = 2;
+  std::vector<double> faces{};  ///< Their heights; none without levels.
+  std::vector<Total> totals{};
+};
+
+/// What the run loop needs of a set of equations.
+class Runnable {
+ public:
+  virtual ~Runnable() = default;
+  [[nodiscard]] virtual ModelFacts facts() const = 0;
+  /// The height of the terrain at each node; empty if the grid is flat.
+  [[nodiscard]] virtual std::vector<double> ground() const = 0;
+  /// Advances from `time`. May return before a device has finished.
+  virtual void step(Duration time, Duration dt) = 0;
+  /// Returns once all steps have finished.
+  virtual void wait() = 0;
+  virtual std::unique_ptr<Probe> probe(const std::string& short_name, Reduction reduction,
+                                       const OutputPlaces& places) = 0;
+  /// The present value of each of the totals of facts().
+  virtual std::vector<double> budget() = 0;
+  /// Of the prognostic state; independent of threads and tiling.
+  virtual std::uint64_t state_hash() = 0;
+  /// Names the field, place and level of a value that is not finite, if there is one.
+  virtual std::optional<std::string> find_blow_up() = 0;
+  /// All that one step leaves to the next, under distinct labels.
+  virtual std::vector<Saved> saved() = 0;
+  /// Starts to time the model's kernels.
+  virtual void start_profile() = 0;
+  /// A table of the times since start_profile().
+  virtual std::string profile_report() = 0;
+};
+
+}  // namespace meltemi::driver::impl
