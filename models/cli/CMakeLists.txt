@@ -1,3 +1,3 @@
 add_executable(meltemi_cli main.cpp)
 set_target_properties(meltemi_cli PROPERTIES OUTPUT_NAME meltemi)
-target_link_libraries(meltemi_cli PRIVATE meltemi_atmosphere)
+target_link_libraries(meltemi_cli PRIVATE meltemi_atmosphere meltemi_shallow_water)

@@ -1,0 +1,2 @@
+add_library(meltemi_shallow_water STATIC model.cpp shallow_water.cpp)
+target_link_libraries(meltemi_shallow_water PUBLIC meltemi_driver_host PRIVATE meltemi_driver)
