@@ -20,15 +20,21 @@ if(MELTEMI_REQUIRE_CUDA AND NOT Kokkos_ENABLE_CUDA)
   message(FATAL_ERROR "${Kokkos_DIR} has no CUDA back end. Name a CUDA-enabled Kokkos in CMAKE_PREFIX_PATH.")
 endif()
 
+if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+  message(FATAL_ERROR "Use g++ as the compiler, in a new build folder. Kokkos sends the files that need it to nvcc, "
+    "which cannot compile the others.")
+endif()
+
 include(cmake/BuildOptions.cmake)
 
 add_library(meltemi STATIC)
-add_library(meltemi::meltemi ALIAS meltemi)
 target_link_libraries(meltemi PUBLIC meltemi_options Kokkos::kokkos)
 add_subdirectory(layouts)
 add_subdirectory(core)
 add_subdirectory(operators)
 add_subdirectory(models)
+add_library(meltemi::meltemi ALIAS meltemi_driver)
+include(cmake/Install.cmake)
 
 if(MELTEMI_BUILD_TESTS)
   enable_testing()

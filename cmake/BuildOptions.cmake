@@ -13,7 +13,8 @@ target_include_directories(meltemi_options INTERFACE $<BUILD_INTERFACE:${PROJECT
 target_compile_options(meltemi_options INTERFACE -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT Kokkos_ENABLE_CUDA)
   # By default GCC keeps a struct of several SIMD packs in memory, and copies it at every step.
-  target_compile_options(meltemi_options INTERFACE --param=sra-max-scalarization-size-Ospeed=2048)
+  target_compile_options(meltemi_options INTERFACE
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
 endif()
 if(MELTEMI_NATIVE)
   target_compile_options(meltemi_options INTERFACE -march=native)

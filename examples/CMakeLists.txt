@@ -16,5 +16,6 @@ endfunction()
 
 add_example(dry_global dry_global/main.cpp)
 add_example(deformational_flow deformational_flow.cpp)
+add_example(own_model own_model.cpp run --set t_end=1days --set check_conservation=true --output-dir out)
 add_example(ekman ekman.cpp)
 add_example(heat heat.cpp)
