@@ -15,6 +15,7 @@ add_executable(meltemi_tests
   core/meshes_test.cpp
   layouts/layouts_test.cpp
   models/atmosphere/atmosphere_test.cpp
+  models/atmosphere/terrain_cases_test.cpp
   models/steppers/stepper_test.cpp
   support/main.cpp)
 target_include_directories(meltemi_tests PRIVATE .)
@@ -24,6 +25,10 @@ gtest_discover_tests(meltemi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_test(NAME Layers.IncludeOnlyEarlierLayers
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
+add_test(NAME Installed.ProgramRunsAndExamplesPass
+  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -DWARNINGS_AS_ERRORS=${CMAKE_COMPILE_WARNING_AS_ERROR} -P ${CMAKE_CURRENT_SOURCE_DIR}/examples/installed.cmake)
 
 if(Kokkos_ENABLE_CUDA)
   add_test(NAME Float32.KernelsHoldNoFp64Instruction

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
-#include <meltemi/operators/vertical/stencils.hpp>
+#include <meltemi/models/atmosphere/kinematics.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -27,11 +27,15 @@ struct Air {
   MELTEMI_INLINE auto temperature(const auto& e, const auto& K) const {
     return max(inverse_cv * (e - K - (geopotential() - cp * T0)), T_floor);
   }
+  MELTEMI_INLINE auto temperature(const auto& y) const {
+    return temperature(y.energy / y.rho, kinetic_energy(y));
+  }
   MELTEMI_INLINE auto total_energy(const auto& T, const auto& K) const {
     return cv * T + K + (geopotential() - cp * T0);
   }
   MELTEMI_INLINE auto total_enthalpy(const auto& e, const auto& T) const { return e + R * T; }
   MELTEMI_INLINE auto enthalpy(const auto& T) const { return cp * (T - T0); }
+  MELTEMI_INLINE auto static_energy(const auto& T) const { return enthalpy(T) + geopotential(); }
   MELTEMI_INLINE auto pressure(const auto& rho, const auto& T) const { return R * rho * T; }
   MELTEMI_INLINE auto log_exner(const auto& rho, const auto& T) const {
     return kappa * log(R * inverse_p0 * rho * T);
@@ -51,18 +55,14 @@ struct Air {
   MELTEMI_INLINE auto excess_geopotential(const auto& log_exner, const auto& exner) const {
     return geopotential() + cp * (T_aloft * log_exner + T_range * Real(1.0 / 7) * (power<7>(exner) - 1));
   }
+  /// Gravity and the pressure gradient together, on faces.
+  MELTEMI_INLINE auto vertical_force(const auto& phi_excess, const auto& theta_excess,
+                                     const auto& exner) const {
+    return -grad_z(phi_excess, extrapolate()) -
+           cp * to_faces(theta_excess, extrapolate()) * grad_z(exner, extrapolate());
+  }
 
   Real g, R, cp, cv, T0, kappa, inverse_cv, inverse_p0, T_floor, T_aloft, T_range;
 };
-
-/// Per mass, on centres.
-MELTEMI_INLINE auto kinetic_energy(const auto& u, const auto& w) {
-  return 0.5 * (norm_squared(u) + to_centers(norm_squared(w)));
-}
-
-/// Mass per unit of the reference coordinates.
-MELTEMI_INLINE auto face_mass(const auto& rho) { return to_faces(rho * jacobian(), extrapolate()); }
-
-MELTEMI_INLINE auto face_density(const auto& rho) { return face_mass(rho) / jacobian(); }
 
 }  // namespace meltemi::atmosphere::impl

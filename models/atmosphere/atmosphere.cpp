@@ -1,4 +1,3 @@
-#include <numbers>
 #include <sstream>
 
 #include <meltemi/core/reductions/reduce.hpp>
@@ -6,6 +5,7 @@
 #include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/variables.hpp>
 #include <meltemi/models/atmosphere/output/diagnostics.hpp>
+#include <meltemi/models/atmosphere/output/steady_state.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
 #include <meltemi/models/driver/model.hpp>
 
@@ -17,7 +17,8 @@ template <class Grid>
 void add_outputs(driver::Model& model, const State<Grid>& y, const Physics<Grid>& physics,
                  const Settings& settings) {
   const auto values = make_field(y.rho.space(), "diagnostic");
-  for (const driver::Variable& variable : variables(settings.radiation)) {
+  for (const driver::Variable& variable : variables(settings)) {
+    if (compares_with_theory(variable)) continue;
     const Diagnostic diagnostic = diagnostic_named(variable.short_name);
     const auto refresh = [=] { diagnose<Grid>(values, diagnostic, y, physics, settings.parameters); };
     if (diagnostic.extent == Extent::centers) {
@@ -33,6 +34,11 @@ void add_outputs(driver::Model& model, const State<Grid>& y, const Physics<Grid>
   }
 }
 
+/// Relaxation is not accounted for, and a viscosity that varies along a level does not conserve.
+bool conserves_energy(const Settings& settings) {
+  return settings.radiation != Radiation::held_suarez && !(settings.viscous_sponge && has_terrain(settings));
+}
+
 template <class Grid>
 driver::Model model_on(const Settings& settings) {
   const auto simulation = std::make_shared<Simulation<Grid>>(make_grid<Grid>(Context(), settings), settings);
@@ -40,7 +46,13 @@ driver::Model model_on(const Settings& settings) {
   driver::Model model(simulation->state(), [simulation](double /*t*/, double /*dt*/) { simulation->step(); });
   add_outputs(model, simulation->state(), physics, settings);
   model.budget("mass", [simulation] { return simulation->budget().mass; }, 250);
-  model.budget("energy", [simulation] { return simulation->budget().energy; }, 100);
+  model.budget(
+      "energy", [simulation] { return simulation->budget().energy; },
+      conserves_energy(settings) ? std::optional(100.0) : std::nullopt);
+  if (settings.check_steady_state) {
+    compare_with_linear_theory(model, simulation->state(), settings,
+                               [simulation] { return seconds(simulation->elapsed()); });
+  }
 
   model.hold(physics.radiation.longwave_up);
   model.hold(physics.radiation.longwave_down);
@@ -62,24 +74,21 @@ driver::Model in_precision(const Settings& settings) {
 
 driver::Estimate estimate(const Settings& settings) {
   const Levels levels = make_levels(settings);
-  const bool sphere = settings.geometry == Geometry::sphere;
-  const GllRule rule(settings.nh_poly + 1);
-  const double columns = sphere ? 6.0 * power<2>(1.0 * settings.h_elem * rule.points) : 1;
+  const double columns = stored_columns(settings);
 
   // The state, a stage, four explicit tendencies, three implicit rates, the Laplacians and room for a
   // diagnostic.
-  const int fields = 5 + 5 + 4 * 5 + 3 * 3 + 4 + 1 + (settings.radiation == Radiation::none ? 0 : 4);
+  const int fields = 5 + 5 + 4 * 5 + 3 * 3 + 4 + 1 + (settings.radiation == Radiation::gray ? 4 : 0) +
+                     (has_terrain(settings) ? 4 : 0) + (settings.check_steady_state ? 10 : 0);
   constexpr int surface_fields = 40;
   const double numbers = fields * (levels.cells() + 1.0) + surface_fields;
 
   constexpr double sound_speed = 347;  // at 300 K
   const double reach = sound_speed * seconds(settings.dt);
-  const double element =
-      settings.parameters.planet_radius * std::sqrt(4 * std::numbers::pi / 6) / settings.h_elem;
   std::ostringstream remark;
   remark.precision(3);
-  remark << "Courant number of sound: " << (sphere ? reach * settings.nh_poly / element : 0)
-         << " horizontal (explicit), " << reach / levels.faces()[1] << " vertical (implicit)";
+  remark << "Courant number of sound: " << reach / node_spacing(settings) << " horizontal (explicit), "
+         << reach / levels.faces()[1] << " vertical (implicit)";
   return {.points = static_cast<std::int64_t>(columns * levels.cells()),
           .bytes = columns * numbers * (settings.single_precision ? 4 : 8),
           .remark = remark.str()};
@@ -91,8 +100,8 @@ Settings settings_of(driver::Config config) { return read_settings(config); }
 }  // namespace
 
 std::shared_ptr<driver::impl::Runnable> make_model(const Settings& settings) {
-  return settings.geometry == Geometry::sphere ? in_precision<ExtrudedGrid>(settings)
-                                               : in_precision<ColumnGrid>(settings);
+  if (settings.geometry == Geometry::column) return in_precision<ColumnGrid>(settings);
+  return has_terrain(settings) ? in_precision<TerrainGrid>(settings) : in_precision<ExtrudedGrid>(settings);
 }
 
 }  // namespace impl

@@ -1,4 +1,3 @@
-#include <meltemi/core/meshes/cubed_sphere.hpp>
 #include <meltemi/core/reductions/reduce.hpp>
 #include <meltemi/models/atmosphere/initial/initial_state.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
@@ -13,25 +12,6 @@ driver::Scheme scheme_of(Stepper stepper) {
 
 }  // namespace
 
-Levels make_levels(const Settings& s) {
-  if (s.radiation == Radiation::gray && s.z_elem < 2)
-    throw InputError("Gray radiation needs z_elem of at least 2.");
-  if (s.stretching == Stretching::uniform) return Levels::uniform(s.z_elem, s.z_max);
-  if (s.stretching == Stretching::tanh) return Levels::tanh(s.z_elem, s.z_max, s.dz_bottom);
-  return Levels::generalized_exponential(s.z_elem, s.z_max, s.dz_bottom, s.dz_top);
-}
-
-template <class Grid>
-Grid make_grid(const Context& context, const Settings& settings) {
-  if constexpr (Grid::GridShape::has_nodes) {
-    const CubedSphere sphere(settings.parameters.planet_radius, settings.h_elem);
-    return Grid(typename Grid::Surface(context, sphere, settings.nh_poly), make_levels(settings),
-                settings.deep_atmosphere ? Depth::deep : Depth::shallow);
-  } else {
-    return Grid(context, make_levels(settings));
-  }
-}
-
 template <class Grid>
 Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings)
     : grid_(grid),
@@ -39,6 +19,7 @@ Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings)
       y_(initial_state(grid, settings)),
       equations_(grid, settings),
       stepper_(scheme_of(settings.stepper), y_, equations_.problem()) {
+  equations_.set_boundaries(y_);
   refresh_fluxes(true);
 }
 
@@ -63,9 +44,7 @@ Budget Simulation<Grid>::budget() const {
   return {integral(y_.rho), integral(y_.energy) - integral(equations_.physics().energy_received)};
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                 \
-  template Grid make_grid<Grid>(const Context&, const Settings&); \
-  template class Simulation<Grid>;
+#define MELTEMI_INSTANTIATE(Grid) template class Simulation<Grid>;
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,14 +1,10 @@
 #pragma once
 
+#include <meltemi/models/atmosphere/domain.hpp>
 #include <meltemi/models/atmosphere/equations.hpp>
 #include <meltemi/models/driver/steppers/stepper.hpp>
 
 namespace meltemi::atmosphere::impl {
-
-Levels make_levels(const Settings& settings);
-
-template <class Grid>
-Grid make_grid(const Context& context, const Settings& settings);
 
 /// Global totals, less what sources and boundaries have added since the start.
 struct Budget {

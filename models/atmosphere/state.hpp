@@ -3,13 +3,31 @@
 #include <tuple>
 
 #include <meltemi/core/broadcast/geometric.hpp>
-#include <meltemi/core/fields/field.hpp>
+#include <meltemi/core/spaces/terrain_grid.hpp>
 
 /// Calls X(Grid) for each grid that the atmosphere is compiled for.
-#define MELTEMI_ATMOSPHERE_GRIDS(X) \
-  X(ExtrudedGrid<float>) X(ExtrudedGrid<double>) X(ColumnGrid<float>) X(ColumnGrid<double>)
+#define MELTEMI_ATMOSPHERE_GRIDS(X)                                                         \
+  X(ExtrudedGrid<float>)                                                                    \
+  X(ExtrudedGrid<double>) X(TerrainGrid<float>) X(TerrainGrid<double>) X(ColumnGrid<float>) \
+      X(ColumnGrid<double>)
 
 namespace meltemi::atmosphere::impl {
+
+template <class Grid>
+inline constexpr bool over_terrain = Grid::GridShape::warped;
+
+/// The smallest grid that holds a function of height.
+template <class Grid>
+using ProfileGrid = std::conditional_t<over_terrain<Grid>, Grid, ColumnGrid<typename Grid::Real>>;
+
+template <class Grid>
+ProfileGrid<Grid> profile_grid(const Grid& grid) {
+  if constexpr (over_terrain<Grid>) {
+    return grid;
+  } else {
+    return grid.column();
+  }
+}
 
 /// The prognostic variables of dry air, or their rates of change.
 template <class Grid>
@@ -18,7 +36,7 @@ struct State {
   CenterField<Real, Grid> rho;
   CenterField<Covariant12<Real>, Grid> u;
   CenterField<Real, Grid> energy;       ///< Internal, kinetic and potential, per volume.
-  FaceField<Covariant3<Real>, Grid> w;  ///< Zero on the bottom and the top.
+  FaceField<Covariant3<Real>, Grid> w;  ///< On the bottom and the top, u sets it.
 
   [[nodiscard]] auto fields() const { return std::tie(rho, u, energy, w); }
 };
@@ -32,7 +50,7 @@ State<Grid> make_state(const Grid& grid) {
           make_field<Covariant3<Real>>(grid.faces(), "vertical velocity")};
 }
 
-/// A column stands at longitude and latitude 0.
+/// In a box or a plane these are x and y. A column stands at 0.
 template <class Grid>
 auto site_longitude() {
   if constexpr (Grid::GridShape::has_nodes) {

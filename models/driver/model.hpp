@@ -44,6 +44,11 @@ class Model {
     parts_.budgets.push_back({{std::move(name), epsilons}, std::move(total)});
   }
 
+  /// Runs at the end. Its report is shown; if it fails, the exit code is 1.
+  void check(std::string name, std::function<Verdict()> test) {
+    parts_.checks.push_back({std::move(name), std::move(test)});
+  }
+
   /// Puts in checkpoints a field outside the state that one step leaves to the next. An empty one is ignored.
   template <class Value, class Space>
   void hold(const Field<Value, Space>& field) {

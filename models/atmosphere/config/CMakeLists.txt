@@ -1,6 +1,15 @@
 find_package(fmt REQUIRED)
 
-add_library(meltemi_atmosphere_config STATIC definition.cpp keys.cpp parameter_table.cpp settings.cpp variables.cpp)
-target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt)
+add_library(meltemi_atmosphere_config STATIC
+  definition.cpp
+  domain_settings.cpp
+  elevation/cells.cpp
+  elevation/map.cpp
+  keys.cpp
+  parameter_table.cpp
+  settings.cpp
+  variables.cpp)
+target_include_directories(meltemi_atmosphere_config SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})
+target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt ${NETCDF_LIBRARY})
 # No inner loop is here, and this shortens the build.
 target_compile_options(meltemi_atmosphere_config PRIVATE $<$<CONFIG:Release>:-O1>)

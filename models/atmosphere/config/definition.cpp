@@ -14,7 +14,7 @@ physics packages; N for what is specific to ClimaAtmos's Julia code; and N* for 
 
 void check(driver::Config& config, driver::Plan& plan) {
   const Settings settings = read_settings(config);
-  plan = {variables(settings.radiation), to_toml(settings.parameters)};
+  plan = {variables(settings), to_toml(settings.parameters)};
 }
 
 }  // namespace
@@ -22,11 +22,13 @@ void check(driver::Config& config, driver::Plan& plan) {
 driver::Definition definition_of_input() {
   return {.name = "atmosphere",
           .keys = {keys().begin(), keys().end()},
-          .variables = variables(Radiation::gray),
+          .variables = all_variables(),
           .default_set = default_set(),
           .check = check,
           .notes = classes + ("\n### Parameters\n\n" + describe_parameters()) +
-                   "\nThe variables of shortwave and longwave fluxes need `rad: gray`.\n"};
+                   "\nThe variables of shortwave and longwave fluxes need `rad: gray`, `orog` needs terrain, "
+                   "and those of linear theory\n"
+                   "need `check_steady_state`.\n"};
 }
 
 }  // namespace meltemi::atmosphere::impl

@@ -13,15 +13,13 @@ using driver::impl::Rule;
 constexpr Text julia = "specific to the Julia code";
 constexpr Text direct = "the implicit system is always solved directly, with the analytic Jacobian";
 constexpr Text one_newton = "each stage takes one Newton step";
-constexpr Text no_box = "boxes and planes are not built yet";
-constexpr Text flat = "terrain is not built yet";
 constexpr Text dry = "the air is dry and carries no tracers";
 constexpr Rule upwinding = choice("none first_order third_order vanleer_limiter");
 
 // clang-format off
 constexpr auto table = std::to_array<Key>({
   // Grid
-  built("config", "sphere", "A", partly_built("sphere column", "box plane"), "Shape of the domain"),
+  built("config", "sphere", "A", choice("sphere column box plane"), "Shape of the domain"),
   built("FLOAT_TYPE", "Float32", "A", choice("Float32 Float64"), "Precision of the state"),
   built("h_elem", "6", "A", whole(1, 10000), "Elements on each edge of the cube"),
   built("nh_poly", "3", "A", whole(1, 7), "Degree of the polynomials in an element"),
@@ -30,19 +28,19 @@ constexpr auto table = std::to_array<Key>({
   built("z_stretch", "true", "A", flag, "Let levels thicken with height"),
   built("dz_bottom", "500", "A", positive, "Thickness of the first stretched level, m"),
   built("deep_atmosphere", "true", "A", flag, "Drop the shallow-atmosphere approximation"),
-  unbuilt("bubble", "false", "A", flag, "Make each element's quadrature give its true area"),
-  inert("x_elem", "6", "A", whole(1), "Elements along x", no_box),
-  inert("y_elem", "6", "A", whole(1), "Elements along y", no_box),
-  inert("x_max", "300000", "A", positive, "Width along x, m", no_box),
-  inert("y_max", "300000", "A", positive, "Width along y, m", no_box),
+  built("bubble", "false", "A", flag, "Make each element's quadrature give its true area"),
+  built("x_elem", "6", "A", whole(1, 1e6), "Elements along x"),
+  built("y_elem", "6", "A", whole(1, 1e6), "Elements along y"),
+  built("x_max", "300000", "A", positive, "Periodic width along x, m"),
+  built("y_max", "300000", "A", positive, "Periodic width along y, m"),
 
   // Time
   built("ode_algo", "ARS343", "A", partly_built("ARS343 ARS222 SSP333", "*"), "Runge-Kutta scheme"),
   unbuilt("max_newton_iters_ode", "1", "A", whole(1), "Newton steps in an implicit stage"),
   inert("use_newton_rtol", "false", "A", flag, "End Newton's method at a tolerance", one_newton),
   inert("newton_rtol", "1e-5", "A", positive, "That tolerance", one_newton),
-  built("update_jacobian_every", "solve", "A", partly_built("solve stage", "dt"),
-        "When the Jacobian is rebuilt; with one Newton step, `solve` and `stage` agree"),
+  built("update_jacobian_every", "solve", "A", choice("solve stage dt"),
+        "When the Jacobian is rebuilt; with one Newton step, `solve` and `stage` agree. `dt` has no effect"),
   built("update_cache_every", "step", "A", partly_built("step", "stage"), "When surface fluxes are recomputed"),
   inert("update_constrain_state_every", "step", "A", choice("step stage dss"), "When bounds are enforced", dry),
   inert("approximate_linear_solve_iters", "1", "A", whole(1), "Sweeps that solve implicit diffusion", direct),
@@ -67,23 +65,27 @@ constexpr auto table = std::to_array<Key>({
   inert("tracer_upwinding", "vanleer_limiter", "A", upwinding, "Scheme for the vertical flux of tracers", dry),
   unbuilt("apply_sem_quasimonotone_limiter", "false", "A", flag, "Keep tracers within their neighbours' range"),
   built("initial_condition", "DecayingProfile", "A",
-        partly_built("DecayingProfile IsothermalProfile DryBaroclinicWave",
-                     "MoistBaroclinicWave ConstantBuoyancyFrequencyProfile DryDensityCurrentProfile "
-                     "RisingThermalBubbleProfile *"),
+        partly_built("DecayingProfile IsothermalProfile DryBaroclinicWave JablonowskiWilliamson "
+                     "ConstantBuoyancyFrequencyProfile InertiaGravityWave StrakaDensityCurrent "
+                     "DryDensityCurrentProfile RisingThermalBubbleProfile", "MoistBaroclinicWave *"),
         "State at the start"),
-  built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, on the sphere"),
+  built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, if it has one"),
   unbuilt("advection_test", "false", "A", flag, "Freeze the wind"),
-  unbuilt("rayleigh_sponge", "false", "B", flag, "Relax vertical wind near the lid"),
-  unbuilt("viscous_sponge", "false", "B", flag, "Add viscosity near the lid"),
-  unbuilt("topography", "NoWarp", "B", name, "Shape of the ground"),
-  inert("mesh_warp_type", "SLEVE", "B", choice("SLEVE Linear"), "How levels follow the ground", flat),
-  inert("sleve_eta", "0.7", "B", fraction, "Relative height at which SLEVE levels turn flat", flat),
-  inert("sleve_s", "10", "B", positive, "How slowly they flatten", flat),
-  inert("topo_smoothing", "false", "B", flag, "Smooth idealised terrain", flat),
-  inert("topography_damping_factor", "5", "B", positive, "How much real terrain is smoothed", flat),
+  built("rayleigh_sponge", "false", "B", flag, "Relax vertical wind near the lid"),
+  built("viscous_sponge", "false", "B", flag, "Add horizontal viscosity near the lid"),
+  built("viscosity", "0", "B", non_negative, "Constant diffusivity of momentum and heat in all directions, m²/s"),
+  built("topography", "NoWarp", "B",
+        choice("NoWarp Earth DCMIP200 Hughes2023 JablonowskiWilliamson Agnesi Schar Cosine2D Cosine3D"),
+        "Shape of the ground"),
+  built("topography_file", "~", "B", name, "NetCDF file of global surface heights, for `Earth`"),
+  built("mesh_warp_type", "SLEVE", "B", choice("SLEVE Linear"), "How levels follow the ground"),
+  built("sleve_eta", "0.7", "B", between(0.001, 1), "Relative height at which SLEVE levels turn flat"),
+  built("sleve_s", "10", "B", positive, "How slowly they flatten"),
+  built("topo_smoothing", "false", "B", flag, "Smooth idealised terrain"),
+  built("topography_damping_factor", "5", "B", between(1, 1e6), "How much real terrain is smoothed"),
 
   // Physics
-  built("rad", "~", "B", partly_built("~ gray", "held_suarez clearsky allsky allskywithclear DYCOMS TRMM_LBA ISDAC"),
+  built("rad", "~", "B", partly_built("~ gray held_suarez", "clearsky allsky allskywithclear DYCOMS TRMM_LBA ISDAC"),
         "Radiation scheme"),
   built("dt_rad", "6hours", "B", interval, "Time between updates of the radiative fluxes"),
   built("add_isothermal_boundary_layer", "true", "B", flag, "Let the air above the lid absorb and emit"),
@@ -100,7 +102,7 @@ constexpr auto table = std::to_array<Key>({
   built("vert_diff", "~", "B",
         partly_built("~", "VerticalDiffusion DecayWithHeightDiffusion FriersonDiffusion true", "false=~ none=~"),
         "Mixing in the boundary layer"),
-  unbuilt("implicit_diffusion", "false", "B", flag, "Step that mixing implicitly"),
+  inert("implicit_diffusion", "false", "B", flag, "Step that mixing implicitly", "vert_diff is off"),
   unbuilt("microphysics_model", "dry", "B", name, "Water and its removal"),
   inert("implicit_microphysics", "true", "B", flag, "Step precipitation implicitly", dry),
   inert("use_sgs_quadrature", "true", "B", flag, "Average condensation over unresolved variations", dry),
@@ -113,7 +115,7 @@ constexpr auto table = std::to_array<Key>({
   built("strict_params", "true", "A", flag, "Refuse an unknown name in those files"),
   unbuilt("netcdf_output_at_levels", "true", "A", flag, "Write on the model's own levels"),
   inert("reproducible_restart", "false", "A", flag, "Find cloud cover afresh at each step", "a restart always gives the bits of the unbroken run"),
-  unbuilt("check_steady_state", "false", "A", flag, "Test the flow against linear mountain waves"),
+  built("check_steady_state", "false", "A", flag, "Test the flow against linear mountain waves"),
   inert("debug_jacobian", "false", "N", flag, "Compare two Jacobians", julia),
   inert("reference_job_id", "~", "N", anything, "Job whose plots the CI makes", julia),
   inert("reproducibility_test", "false", "N", flag, "Save the last state for the CI", julia),
@@ -197,7 +199,7 @@ constexpr auto table = std::to_array<Key>({
   of_2024(built("energy_upwinding", "~", "A", upwinding, "Sets `energy_q_tot_upwinding`")),
   of_2024(unbuilt("apply_limiter", "false", "A", flag, "Old name of `apply_sem_quasimonotone_limiter`")),
   of_2024(unbuilt("split_ode", "true", "A", flag, "Step vertical sound waves implicitly")),
-  of_2024(unbuilt("discrete_hydrostatic_balance", "false", "A", flag, "Start in exact balance on the grid")),
+  of_2024(built("discrete_hydrostatic_balance", "false", "A", flag, "Start in exact balance on the grid")),
   of_2024(unbuilt("zero_tendency", "~", "A", anything, "Part of the state to hold still")),
   of_2024(inert("dt_save_to_sol", "1days", "N", period, "Time between states kept in memory", julia)),
   of_2024(inert("regression_test", "false", "N", flag, "Old name of `reproducibility_test`", julia)),
@@ -209,7 +211,7 @@ constexpr auto table = std::to_array<Key>({
   of_2024(inert("override_τ_precip", "true", "B", flag, "Remove condensate within one step", dry)),
   of_2024(unbuilt("surface_temperature", "ZonallySymmetric", "B", name, "Pattern of the ground's temperature")),
   of_2024(unbuilt("surface_thermo_state_type", "GCMSurfaceThermoState", "B", name, "How air at the ground is described")),
-  of_2024(inert("smoothing_order", "3", "B", whole(0), "Width of the filter on terrain", flat)),
+  of_2024(inert("smoothing_order", "3", "B", whole(0), "Width of the filter on terrain", "topography_damping_factor has replaced it")),
   of_2024(inert("dt_cloud_fraction", "3hours", "B", period, "Time between updates of cloud cover", dry)),
   of_2024(inert("call_cloud_diagnostics_per_stage", "false", "B", flag, "Update it in each stage instead", dry)),
   of_2024(package("ls_adv", "~", anything, "Advection imposed on a column")),

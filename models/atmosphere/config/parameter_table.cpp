@@ -15,7 +15,16 @@ namespace {
 using namespace driver::impl;
 using namespace key_rows;
 
-enum class Needs : std::uint8_t { nothing, sphere, column, radiation, surface };
+enum class Needs : std::uint8_t {
+  nothing,
+  sphere,
+  no_sphere,
+  radiation,
+  surface,
+  rayleigh,
+  viscous,
+  held_suarez
+};
 
 struct Row {
   Text name;
@@ -30,8 +39,8 @@ constexpr auto rows = std::to_array<Row>({
     {"gravitational_acceleration", &P::gravity, positive, "Gravity, m/s²"},
     {"planet_radius", &P::planet_radius, positive, "Radius of the ground, m", Needs::sphere},
     {"angular_velocity_planet_rotation", &P::rotation_rate, number, "Rate of rotation, 1/s", Needs::sphere},
-    {"f_plane_coriolis_frequency", &P::f_plane_frequency, number, "Coriolis parameter of a column, 1/s",
-     Needs::column},
+    {"f_plane_coriolis_frequency", &P::f_plane_frequency, number, "Coriolis parameter off the sphere, 1/s",
+     Needs::no_sphere},
     {"gas_constant_dry_air", &P::gas_constant, positive, "J/(kg K)"},
     {"isobaric_specific_heat_dry_air", &P::heat_capacity, positive, "J/(kg K)"},
     {"thermodynamics_temperature_reference", &P::energy_zero_temperature, non_negative,
@@ -49,24 +58,48 @@ constexpr auto rows = std::to_array<Row>({
      Needs::radiation},
     {"C_H", &P::exchange_coefficient, non_negative, "Exchange coefficient of the surface fluxes",
      Needs::surface},
+    {"zd_rayleigh", &P::rayleigh_height, number, "Height at which the Rayleigh sponge starts, m",
+     Needs::rayleigh},
+    {"alpha_rayleigh_w", &P::rayleigh_w_rate, non_negative, "Its rate for vertical wind at the lid, 1/s",
+     Needs::rayleigh},
+    {"alpha_rayleigh_uh", &P::rayleigh_u_rate, non_negative, "Its rate for horizontal wind there, 1/s",
+     Needs::rayleigh},
+    {"zd_viscous", &P::viscous_height, number, "Height at which the viscous sponge starts, m",
+     Needs::viscous},
+    {"kappa_2_sponge", &P::sponge_viscosity, non_negative, "Its viscosity at the lid, m²/s", Needs::viscous},
+    {"day", &P::day, positive, "Unit of the Held-Suarez time scales, s", Needs::held_suarez},
+    {"held_suarez_T_equator_dry", &P::equator_temperature, positive,
+     "Equilibrium temperature on the equator, K", Needs::held_suarez},
+    {"equator_pole_temperature_gradient_dry", &P::equator_to_pole, number, "Its fall to the poles, K",
+     Needs::held_suarez},
+    {"potential_temp_vertical_gradient", &P::stability, number,
+     "Rise of its potential temperature in a scale height, K", Needs::held_suarez},
+    {"held_suarez_minimum_temperature", &P::stratosphere_temperature, positive, "Its floor, K",
+     Needs::held_suarez},
+    {"drag_layer_vertical_extent", &P::drag_top, between(0, 0.999),
+     "Pressure at the top of the drag, over that at the ground", Needs::held_suarez},
 });
 
 constexpr Text unbuilt_names =
     "gas_constant_vapor isobaric_specific_heat_vapor isobaric_specific_heat_liquid "
     "isobaric_specific_heat_ice "
     "latent_heat_vaporization_at_reference latent_heat_sublimation_at_reference temperature_water_freeze "
-    "temperature_triple_point pressure_triple_point temperature_homogenous_nucleation zd_rayleigh zd_viscous "
-    "alpha_rayleigh_w alpha_rayleigh_uh kappa_2_sponge day C_E D_0_diffusion H_diffusion "
-    "precipitation_timescale supersaturation_precipitation_threshold held_suarez_T_equator_dry "
-    "held_suarez_T_equator_wet equator_pole_temperature_gradient_dry equator_pole_temperature_gradient_wet "
-    "potential_temp_vertical_gradient drag_layer_vertical_extent held_suarez_minimum_temperature c_smag "
+    "temperature_triple_point pressure_triple_point temperature_homogenous_nucleation C_E D_0_diffusion "
+    "H_diffusion "
+    "precipitation_timescale supersaturation_precipitation_threshold "
+    "held_suarez_T_equator_wet equator_pole_temperature_gradient_wet c_smag "
     "diagnostic_covariance_coeff Tq_correlation_coefficient";
 
 // Empty if the parameter acts.
 Text why_no_effect(Needs needs, const Settings& settings) {
-  if (needs == Needs::sphere && settings.geometry != Geometry::sphere) return "the domain is a column";
-  if (needs == Needs::column && settings.geometry != Geometry::column) return "the domain is a sphere";
-  if (needs == Needs::radiation && settings.radiation == Radiation::none) return "radiation is off";
+  if (needs == Needs::sphere && settings.geometry != Geometry::sphere) return "the domain is not a sphere";
+  if (needs == Needs::no_sphere && settings.geometry == Geometry::sphere) return "the domain is a sphere";
+  if (needs == Needs::radiation && settings.radiation != Radiation::gray) return "gray radiation is off";
+  if (needs == Needs::held_suarez && settings.radiation != Radiation::held_suarez)
+    return "rad is not held_suarez";
+  if (needs == Needs::rayleigh && !settings.rayleigh_sponge && !settings.check_steady_state)
+    return "rayleigh_sponge is off";
+  if (needs == Needs::viscous && !settings.viscous_sponge) return "viscous_sponge is off";
   if (needs == Needs::surface && !settings.surface_fluxes) return "surface fluxes are off";
   return {};
 }

@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,36 +7,16 @@
 #include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/keys.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
+#include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/driver/config/common_keys.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
-using driver::Config;
-using Names = std::initializer_list<std::string_view>;
-
 constexpr std::string_view coefficient = "vorticity_hyperdiffusion_coefficient";
 constexpr std::string_view prandtl_number = "hyperdiffusion_prandtl_number";
 constexpr std::string_view divergence_damping = "divergence_damping_factor";
 constexpr std::string_view scalar_coefficient = "scalar_hyperdiffusion_coefficient";
-constexpr std::string_view in_a_column = "the domain is a column";
-
-template <class Enum>
-Enum chosen(const Config& config, std::string_view key,
-            std::initializer_list<std::pair<std::string_view, Enum>> options) {
-  for (const auto& [spelling, option] : options) {
-    if (spelling == config.text(key)) return option;
-  }
-  throw std::logic_error(fmt::format("The table allows {}: {}, which nothing reads.", key, config.text(key)));
-}
-
-void no_effect(Config& config, Names names, std::string_view why) {
-  for (const auto name : names) config.no_effect(name, why);
-}
-
-bool all_valid(const Config& config, Names names) {
-  return std::ranges::all_of(names, [&](auto name) { return config.is_valid(name); });
-}
 
 // Gives today's key the value that an old one implies.
 void translate(Config& config, std::string_view old_key, std::string_view key, const std::string& text) {
@@ -59,48 +37,6 @@ void translate_keys_of_2024(Config& config) {
     translate(config, scalar_coefficient, prandtl_number,
               fmt::format("{}", config.real(coefficient) / config.real(scalar_coefficient)));
   }
-}
-
-void read_levels(Config& config, Settings& settings) {
-  const bool has_dz_top = !config.text("dz_top").empty();
-  settings.z_elem = config.integer("z_elem");
-  settings.z_max = config.real("z_max");
-  settings.dz_bottom = config.real("dz_bottom");
-  settings.dz_top = has_dz_top ? config.real("dz_top") : 0;
-  settings.stretching = has_dz_top ? Stretching::exponential : Stretching::tanh;
-
-  const double mean = settings.z_max / settings.z_elem;
-  const auto is_mean = [&](double thickness) { return std::abs(thickness - mean) <= 1e-9 * mean; };
-  if (!config.flag("z_stretch")) {
-    settings.stretching = Stretching::uniform;
-    no_effect(config, {"dz_bottom", "dz_top"}, "z_stretch is false");
-  } else if (is_mean(settings.dz_bottom) && (!has_dz_top || is_mean(settings.dz_top))) {
-    settings.stretching = Stretching::uniform;
-  } else if (all_valid(config, {"z_elem", "z_max", "dz_bottom", "dz_top", "z_stretch"})) {
-    const std::string mean_text =
-        fmt::format("z_max / z_elem = {:g} / {} = {:g} m", settings.z_max, settings.z_elem, mean);
-    if (settings.dz_bottom >= mean) {
-      config.reject("dz_bottom", "stretched levels start thinner than " + mean_text +
-                                     "; lower dz_bottom, or set z_stretch: false");
-    }
-    if (has_dz_top && (settings.dz_top <= mean || settings.dz_top + settings.dz_bottom >= settings.z_max)) {
-      config.reject("dz_top", "must lie between " + mean_text + " and z_max - dz_bottom");
-    }
-    if (has_dz_top && settings.z_elem < 3)
-      config.reject("z_elem", "stretching with dz_top needs at least 3 levels");
-  }
-}
-
-void read_grid(Config& config, Settings& settings) {
-  settings.geometry =
-      chosen<Geometry>(config, "config", {{"sphere", Geometry::sphere}, {"column", Geometry::column}});
-  settings.single_precision = config.text("FLOAT_TYPE") == "Float32";
-  settings.h_elem = config.integer("h_elem");
-  settings.nh_poly = config.integer("nh_poly");
-  settings.deep_atmosphere = settings.geometry == Geometry::sphere && config.flag("deep_atmosphere");
-  if (settings.geometry == Geometry::column)
-    no_effect(config, {"h_elem", "nh_poly", "deep_atmosphere"}, in_a_column);
-  read_levels(config, settings);
 }
 
 std::optional<Hyperdiffusion> read_hyperdiffusion(Config& config, Geometry geometry) {
@@ -129,6 +65,8 @@ void read_dynamics(Config& config, Settings& settings) {
   settings.stepper = chosen<Stepper>(
       config, "ode_algo",
       {{"ARS343", Stepper::ars343}, {"ARS222", Stepper::ars222}, {"SSP333", Stepper::ssp333}});
+  if (config.text("update_jacobian_every") == "dt")
+    config.no_effect("update_jacobian_every", "the Jacobian is never stored, so each solve has a fresh one");
   settings.hyperdiffusion = read_hyperdiffusion(config, settings.geometry);
   settings.energy_upwinding = chosen<Upwinding>(config, "energy_q_tot_upwinding",
                                                 {{"none", Upwinding::none},
@@ -137,28 +75,86 @@ void read_dynamics(Config& config, Settings& settings) {
                                                  {"vanleer_limiter", Upwinding::van_leer}});
 }
 
+void read_damping(Config& config, Settings& settings) {
+  settings.rayleigh_sponge = config.flag("rayleigh_sponge");
+  settings.viscous_sponge = config.flag("viscous_sponge") && settings.geometry != Geometry::column;
+  if (config.flag("viscous_sponge") && !settings.viscous_sponge)
+    config.no_effect("viscous_sponge", in_a_column);
+  settings.viscosity = config.real("viscosity");
+  if (settings.viscosity > 0 && (settings.geometry == Geometry::sphere || has_terrain(settings))) {
+    config.reject("viscosity", "needs a column, or a box or a plane with flat ground");
+  }
+}
+
 void read_initial_state(Config& config, Settings& settings) {
   using enum InitialCondition;
-  settings.initial_condition = chosen<InitialCondition>(config, "initial_condition",
-                                                        {{"DecayingProfile", decaying_profile},
-                                                         {"IsothermalProfile", isothermal_profile},
-                                                         {"DryBaroclinicWave", dry_baroclinic_wave}});
+  const InitialCondition kind = settings.initial_condition =
+      chosen<InitialCondition>(config, "initial_condition",
+                               {{"DecayingProfile", decaying_profile},
+                                {"IsothermalProfile", isothermal_profile},
+                                {"DryBaroclinicWave", dry_baroclinic_wave},
+                                {"JablonowskiWilliamson", jablonowski_williamson},
+                                {"ConstantBuoyancyFrequencyProfile", constant_buoyancy_frequency},
+                                {"InertiaGravityWave", inertia_gravity_wave},
+                                {"StrakaDensityCurrent", straka},
+                                {"DryDensityCurrentProfile", density_current},
+                                {"RisingThermalBubbleProfile", rising_bubble}});
+  // The sound of an unbalanced start would drown this wave.
+  settings.discrete_balance = config.flag("discrete_hydrostatic_balance") || kind == inertia_gravity_wave;
   settings.perturb_initstate = config.flag("perturb_initstate");
-  if (settings.geometry == Geometry::column) {
-    if (settings.initial_condition == dry_baroclinic_wave)
-      config.reject("initial_condition", "needs config: sphere");
-    if (settings.perturb_initstate) config.no_effect("perturb_initstate", in_a_column);
-  } else if (settings.initial_condition == isothermal_profile && settings.perturb_initstate) {
-    config.no_effect("perturb_initstate", "IsothermalProfile has no perturbation");
+
+  const bool global = kind == dry_baroclinic_wave || kind == jablonowski_williamson;
+  if (settings.perturb_initstate && settings.geometry == Geometry::column) {
+    config.no_effect("perturb_initstate", in_a_column);
+  } else if (!global && kind != decaying_profile) {
+    config.no_effect("perturb_initstate", config.text("initial_condition") + " has no optional disturbance");
+  }
+  if (!config.is_valid("config")) return;
+  const bool sphere = settings.geometry == Geometry::sphere;
+  if (global && !sphere) {
+    config.reject("initial_condition", "needs config: sphere");
+  } else if (kind == jablonowski_williamson &&
+             (settings.deep_atmosphere || settings.terrain.shape != Topography::jablonowski_williamson)) {
+    config.reject("initial_condition", "needs deep_atmosphere: false and topography: JablonowskiWilliamson");
+  } else if (kind == constant_buoyancy_frequency && sphere) {
+    config.reject("initial_condition", "needs config: plane, box or column");
+  } else if (kind > constant_buoyancy_frequency && (sphere || settings.geometry == Geometry::column)) {
+    config.reject("initial_condition", "needs config: plane or box");
+  }
+}
+
+// These depend on the parameters too.
+void read_checks(Config& config, Settings& settings) {
+  const Parameters& c = settings.parameters;
+  if (settings.rayleigh_sponge && c.rayleigh_height >= settings.z_max)
+    config.no_effect("rayleigh_sponge", "zd_rayleigh is not below z_max");
+  if (settings.viscous_sponge && c.viscous_height >= settings.z_max)
+    config.no_effect("viscous_sponge", "zd_viscous is not below z_max");
+
+  const double least_spacing = std::sqrt(Terrain::smoothing_per_pass / Terrain::stable_smoothing);
+  if (has_terrain(settings) && settings.terrain.smoothing && node_spacing(settings) < least_spacing) {
+    config.reject("topo_smoothing",
+                  fmt::format("is unstable unless nodes are {:.1f} km apart or more", least_spacing / 1000));
+  }
+  if (settings.check_steady_state &&
+      (settings.initial_condition != InitialCondition::constant_buoyancy_frequency ||
+       settings.geometry == Geometry::column || c.f_plane_frequency != 0)) {
+    config.reject(
+        "check_steady_state",
+        "needs initial_condition: ConstantBuoyancyFrequencyProfile, in a plane or a box without rotation");
   }
 }
 
 void read_physics(Config& config, Settings& settings) {
-  settings.radiation = chosen<Radiation>(config, "rad", {{"", Radiation::none}, {"gray", Radiation::gray}});
+  settings.radiation = chosen<Radiation>(
+      config, "rad",
+      {{"", Radiation::none}, {"gray", Radiation::gray}, {"held_suarez", Radiation::held_suarez}});
+  if (settings.radiation == Radiation::held_suarez && settings.geometry != Geometry::sphere)
+    config.reject("rad", "needs config: sphere");
   settings.dt_rad = config.duration("dt_rad");
   settings.add_isothermal_boundary_layer = config.flag("add_isothermal_boundary_layer");
-  if (settings.radiation == Radiation::none)
-    no_effect(config, {"dt_rad", "add_isothermal_boundary_layer"}, "radiation is off");
+  if (settings.radiation != Radiation::gray)
+    no_effect(config, {"dt_rad", "add_isothermal_boundary_layer"}, "gray radiation is off");
   settings.surface_fluxes =
       !config.flag("disable_surface_flux_tendency") && config.text("surface_setup") != "PrescribedSurface";
 
@@ -183,11 +179,14 @@ Settings read_settings(Config& config) {
   translate_keys_of_2024(config);
   config.check(config.flag("strict_config"));  // The translated values too.
   Settings settings;
-  read_grid(config, settings);
+  read_domain(config, settings);
   read_dynamics(config, settings);
+  read_damping(config, settings);
   read_initial_state(config, settings);
   read_physics(config, settings);
+  settings.check_steady_state = config.flag("check_steady_state");
   settings.parameters = read_parameters(config, settings);
+  read_checks(config, settings);
   return settings;
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
@@ -15,7 +16,7 @@ class Config;
 namespace meltemi::atmosphere {
 
 /// The shape of the domain.
-enum class Geometry : std::uint8_t { sphere, column };
+enum class Geometry : std::uint8_t { sphere, column, box, plane };
 /// How levels are spaced: `tanh` is set by dz_bottom, `exponential` by dz_bottom and dz_top.
 enum class Stretching : std::uint8_t { uniform, tanh, exponential };
 /// The implicit-explicit Runge-Kutta scheme.
@@ -23,9 +24,48 @@ enum class Stepper : std::uint8_t { ars343, ars222, ssp333 };
 /// How vertical advection finds a value on a face.
 enum class Upwinding : std::uint8_t { none, first_order, third_order, van_leer };
 /// The state at the start.
-enum class InitialCondition : std::uint8_t { decaying_profile, isothermal_profile, dry_baroclinic_wave };
+enum class InitialCondition : std::uint8_t {
+  decaying_profile,
+  isothermal_profile,
+  dry_baroclinic_wave,
+  jablonowski_williamson,
+  constant_buoyancy_frequency,
+  inertia_gravity_wave,
+  straka,
+  density_current,
+  rising_bubble
+};
 /// The radiation scheme.
-enum class Radiation : std::uint8_t { none, gray };
+enum class Radiation : std::uint8_t { none, gray, held_suarez };
+/// The shape of the ground.
+enum class Topography : std::uint8_t {
+  flat,
+  earth,
+  dcmip200,
+  hughes2023,
+  jablonowski_williamson,
+  agnesi,
+  schar,
+  cosine_2d,
+  cosine_3d
+};
+
+/// The ground, and how levels follow it.
+struct Terrain {
+  static constexpr double smoothing_per_pass = 1e7;  ///< m², of an analytic shape.
+  static constexpr double stable_smoothing =
+      0.05;  ///< The most that a pass may take, in squared node spacings.
+
+  Topography shape = Topography::flat;
+  std::string file{};  ///< Of the Earth's.
+  bool sleve = true;
+  double sleve_eta = 0.7;
+  double sleve_s = 10;
+  bool smoothing = false;
+  double damping_factor = 5;
+
+  bool operator==(const Terrain&) const = default;
+};
 
 /// Fourth-order horizontal diffusion.
 struct Hyperdiffusion {
@@ -41,22 +81,33 @@ struct Settings {
   Geometry geometry = Geometry::sphere;
   bool single_precision = true;
   int h_elem = 6;
+  int x_elem = 6;
+  int y_elem = 6;
+  double x_max = 300000;
+  double y_max = 300000;
   int nh_poly = 3;
+  bool bubble = false;
   int z_elem = 10;
   double z_max = 30000;
   Stretching stretching = Stretching::tanh;
   double dz_bottom = 500;
   double dz_top = 0;            ///< Used by Stretching::exponential alone.
-  bool deep_atmosphere = true;  ///< read_settings makes it false in a column.
+  bool deep_atmosphere = true;  ///< read_settings makes it false off the sphere.
+  Terrain terrain{};
 
   driver::Duration dt = std::chrono::seconds(600);
   driver::Duration dt_rad = std::chrono::hours(6);
   Stepper stepper = Stepper::ars343;
   std::optional<Hyperdiffusion> hyperdiffusion = Hyperdiffusion{};  ///< read_settings gives a column none.
   Upwinding energy_upwinding = Upwinding::van_leer;
+  bool rayleigh_sponge = false;
+  bool viscous_sponge = false;
+  double viscosity = 0;
 
   InitialCondition initial_condition = InitialCondition::decaying_profile;
   bool perturb_initstate = true;
+  bool discrete_balance = false;
+  bool check_steady_state = false;
 
   Radiation radiation = Radiation::none;
   bool add_isothermal_boundary_layer = true;
@@ -68,6 +119,12 @@ struct Settings {
 };
 
 namespace impl {
+
+inline bool has_terrain(const Settings& settings) { return settings.terrain.shape != Topography::flat; }
+/// The mean distance between nodes; infinite in a column.
+double node_spacing(const Settings& settings);
+/// Counting each element's copy of a shared node.
+double stored_columns(const Settings& settings);
 
 /// Problems and notices are left in the config.
 Settings read_settings(driver::Config& config);

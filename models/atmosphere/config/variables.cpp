@@ -3,7 +3,7 @@
 
 namespace meltemi::atmosphere::impl {
 
-std::vector<driver::Variable> variables(Radiation radiation) {
+std::vector<driver::Variable> variables(const Settings& settings) {
   std::vector<driver::Variable> result = {
       {"ta", "Air temperature", "air_temperature", "K"},
       {"thetaa", "Potential temperature", "air_potential_temperature", "K"},
@@ -26,7 +26,16 @@ std::vector<driver::Variable> variables(Radiation radiation) {
       {"hfes", "Upward turbulent energy flux at the surface", "", "W m-2"},
       {"massa", "Total mass of the air", "", "kg"},
       {"energya", "Total energy of the air", "", "J"}};
-  if (radiation == Radiation::none) return result;
+  if (has_terrain(settings)) result.push_back({"orog", "Height of the ground", "surface_altitude", "m"});
+  if (settings.check_steady_state) {
+    result.insert(result.end(), {{"uapredicted", "Eastward wind of linear theory", "", "m s-1"},
+                                 {"vapredicted", "Northward wind of linear theory", "", "m s-1"},
+                                 {"wapredicted", "Upward wind of linear theory", "", "m s-1"},
+                                 {"uaerror", "Eastward wind less that of linear theory", "", "m s-1"},
+                                 {"vaerror", "Northward wind less that of linear theory", "", "m s-1"},
+                                 {"waerror", "Upward wind less that of linear theory", "", "m s-1"}});
+  }
+  if (settings.radiation != Radiation::gray) return result;
   result.insert(
       result.end(),
       {{"rsd", "Downward shortwave flux", "downwelling_shortwave_flux_in_air", "W m-2"},
@@ -44,10 +53,22 @@ std::vector<driver::Variable> variables(Radiation radiation) {
   return result;
 }
 
+std::vector<driver::Variable> all_variables() {
+  Settings everything;
+  everything.radiation = Radiation::gray;
+  everything.terrain.shape = Topography::schar;
+  everything.check_steady_state = true;
+  return variables(everything);
+}
+
+bool compares_with_theory(const driver::Variable& variable) {
+  return variable.short_name.ends_with("predicted") || variable.short_name.ends_with("error");
+}
+
 driver::DefaultSet default_set() {
   using driver::impl::words;
   const std::string fluxes = " rsdt rsds rsut rsus rlds rlut rlus";
-  return {.averages = words("ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss" + fluxes),
+  return {.averages = words("ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss orog" + fluxes),
           .extremes = {"ts"},
           .sampled_hourly = words(fluxes)};
 }

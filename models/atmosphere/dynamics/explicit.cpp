@@ -17,13 +17,13 @@ struct ExplicitDynamics {
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto rho = element[y.rho];
     const auto u = element[y.u];
-    const auto velocity = contravariant(u);
+    const auto velocity = element[along_levels(y)];
     const auto e = y.energy / rho;
-    const auto K = element[kinetic_energy(y.u, y.w)];
+    const auto K = element[kinetic_energy(y)];
     const auto T = air.temperature(e, K);
 
     // Horizontal advection of mass and energy.
-    const auto inflow = element[-y.rho * contravariant(y.u)];
+    const auto inflow = element[-y.rho * along_levels(y)];
     element.store(dy.rho, weak_div(inflow));
     element.store(dy.energy, split_div(inflow, air.total_enthalpy(e, T)));
 
@@ -33,22 +33,26 @@ struct ExplicitDynamics {
     const auto phi_excess = air.excess_geopotential(log_exner, exner);
     if (!laplacians.u.empty()) {
       element.store(laplacians.static_energy, laplacian(air.cp * T_excess + phi_excess));
-      element.store(laplacians.u, grad_div(velocity) - curl_curl(u));
-      element.store(laplacians.w, -curl_curl(to_centers(y.w)));
+      if constexpr (over_terrain<Grid>) {
+        element.store(laplacians.u, grad_div(velocity) - curl_curl(u + to_centers(y.w)));
+      } else {
+        element.store(laplacians.u, grad_div(velocity) - curl_curl(u));
+        element.store(laplacians.w, -curl_curl(to_centers(y.w)));
+      }
     }
 
     // Momentum in vector-invariant form, with the pressure gradient in split form.
     const auto theta_excess = T_excess / exner;
     const auto gradients = grad(K + phi_excess + air.cp / 2 * T_excess) +
                            air.cp / 2 * (theta_excess * grad(exner) - exner * grad(theta_excess));
-    const auto vertical_vorticity = weak_curl(u) + contravariant(vertical(rotation));
+    const auto vertical_vorticity = weak_curl(u) + vertical(contravariant(rotation));
     const auto horizontal_vorticity =
-        weak_curl(y.w) + (curl_z(y.u, extrapolate()) + contravariant(horizontal(rotation)));
-    element.store(dy.u,
-                  cross(velocity, vertical_vorticity) - gradients +
-                      to_centers(cross(face_mass(y.rho) * y.w, horizontal_vorticity)) / (y.rho * jacobian()));
-    element.store(dy.w, interior(cross(to_faces(contravariant(y.u), extrapolate()), horizontal_vorticity) -
-                                 grad_z(kinetic_energy(y.u, y.w), extrapolate())));
+        weak_curl(y.w) + (curl_z(y.u, extrapolate()) + horizontal(contravariant(rotation)));
+    element.store(dy.u, cross(velocity, vertical_vorticity) - gradients +
+                            to_centers(cross(face_mass(y.rho) * through_levels(y), horizontal_vorticity)) /
+                                (y.rho * jacobian()));
+    element.store(dy.w, interior(cross(to_faces(along_levels(y), extrapolate()), horizontal_vorticity) -
+                                 grad_z(kinetic_energy(y), extrapolate())));
   }
 };
 

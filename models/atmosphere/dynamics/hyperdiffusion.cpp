@@ -14,10 +14,11 @@ struct SecondLaplacians {
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto u = element[first.u];
-    element.store(dy.u, dy.u - nu.momentum * (nu.divergence_damping * grad_div(u) - curl_curl(u)));
+    const auto damped = nu.divergence_damping * grad_div(u) - curl_curl(u);
+    element.store(dy.u, dy.u - nu.momentum * horizontal(damped));
     element.store(dy.energy, dy.energy - nu.scalars * weak_div(rho * grad(first.static_energy)));
-    element.store(dy.w,
-                  dy.w + interior(nu.momentum * (face_mass(rho * curl_curl(first.w)) / face_mass(rho))));
+    element.store(dy.w, dy.w + interior(nu.momentum * (face_mass(rho * vertical(curl_curl(first.with_w()))) /
+                                                       face_mass(rho))));
   }
 };
 
@@ -26,7 +27,11 @@ struct SecondLaplacians {
 template <class Grid>
 void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Laplacians<Grid>& laplacians,
                         const Viscosities<typename Grid::Real>& nu) {
-  dss(laplacians.u, laplacians.w, laplacians.static_energy);
+  if constexpr (over_terrain<Grid>) {
+    dss(laplacians.u, laplacians.static_energy);
+  } else {
+    dss(laplacians.u, laplacians.w, laplacians.static_energy);
+  }
   for_each_element("hyperdiffusion", y.rho.space().grid(), SecondLaplacians<Grid>{dy, y.rho, laplacians, nu});
 }
 

@@ -5,8 +5,8 @@
 
 namespace meltemi::atmosphere::impl {
 
-/// The analytic state at the grid's centres. It is not in discrete balance, so a run starts with weak sound
-/// waves.
+/// The analytic state at the grid's centres. Unless the settings ask for discrete balance, a run starts with
+/// weak sound waves.
 template <class Grid>
 State<Grid> initial_state(const Grid& grid, const Settings& settings);
 

@@ -14,6 +14,7 @@ struct StateDiagnostic {
   CenterField<Real, Grid> values;
   State<Grid> y;
   Air<Real> air;
+  SurfaceField<Real, Grid> ground;
   Quantity quantity;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
@@ -26,17 +27,17 @@ struct StateDiagnostic {
       case Quantity::height:
         return give(height());
       case Quantity::eastward_wind:
-        return give(component<0>(local(y.u)));
+        return give(component<0>(local(velocity_on_centers(y))));
       case Quantity::northward_wind:
-        return give(component<1>(local(y.u)));
+        return give(component<1>(local(velocity_on_centers(y))));
       case Quantity::upward_wind:
-        return give(component<0>(to_centers(local(y.w))));
+        return give(component<0>(to_centers(vertical(local(y.w)))));
       case Quantity::kinetic_energy:
-        return give(kinetic_energy(y.u, y.w));
+        return give(kinetic_energy(y));
       default:
         break;
     }
-    const auto T = column[air.temperature(y.energy / y.rho, kinetic_energy(y.u, y.w))];
+    const auto T = column[air.temperature(y)];
     switch (quantity) {
       case Quantity::potential_temperature:
         return give(T * exp(-air.log_exner(y.rho, T)));
@@ -45,12 +46,13 @@ struct StateDiagnostic {
       case Quantity::enthalpy:
         return give(air.enthalpy(T));
       case Quantity::static_energy:
-        return give(air.enthalpy(T) + air.geopotential());
+        return give(air.static_energy(T));
       case Quantity::surface_pressure: {
         // Hydrostatic, with the lapse rate of the two lowest centres continued to the ground.
-        const auto slope = 2 * component<0>(to_centers(local(grad_z(T, extrapolate()))));
-        return give(at_bottom(
-            column[air.pressure(y.rho, T) * exp(air.geopotential() / (air.R * (T - slope * height() / 2)))]));
+        const auto slope = 2 * component<0>(to_centers(vertical(local(grad_z(T, extrapolate())))));
+        const auto rise = height() - ground;
+        return give(
+            at_bottom(column[air.pressure(y.rho, T) * exp(air.g * rise / (air.R * (T - slope * rise / 2)))]));
       }
       default:
         return give(T);
@@ -92,7 +94,8 @@ Diagnostic diagnostic_named(const std::string& short_name) {
       {"rlu", {Q::longwave_up, centers}},       {"rsdt", {Q::shortwave_down, top}},
       {"rsut", {Q::shortwave_up, top}},         {"rlut", {Q::longwave_up, top}},
       {"rsds", {Q::shortwave_down, bottom}},    {"rsus", {Q::shortwave_up, bottom}},
-      {"rlds", {Q::longwave_down, bottom}},     {"rlus", {Q::longwave_up, bottom}}};
+      {"rlds", {Q::longwave_down, bottom}},     {"rlus", {Q::longwave_up, bottom}},
+      {"orog", {Q::ground_height, bottom}}};
   const auto found = known.find(short_name);
   if (found == known.end()) throw InputError("The atmosphere has no variable '" + short_name + "'.");
   return found->second;
@@ -114,6 +117,8 @@ void diagnose(const CenterField<typename Grid::Real, Grid>& values, Diagnostic d
       return give_flux(physics.radiation.longwave_down);
     case Quantity::longwave_up:
       return give_flux(physics.radiation.longwave_up);
+    case Quantity::ground_height:
+      return assign(values, physics.ground.height);
     case Quantity::ground_temperature:
       return assign(values, physics.ground.temperature);
     case Quantity::surface_heat_flux:
@@ -122,9 +127,9 @@ void diagnose(const CenterField<typename Grid::Real, Grid>& values, Diagnostic d
       assign(values, component<0>(local(weak_curl(y.u))));
       return dss(values);
     default:
-      for_each_column(
-          "state diagnostic", grid,
-          StateDiagnostic<Grid>{values, y, Air<typename Grid::Real>(parameters), diagnostic.quantity});
+      for_each_column("state diagnostic", grid,
+                      StateDiagnostic<Grid>{values, y, Air<typename Grid::Real>(parameters),
+                                            physics.ground.height, diagnostic.quantity});
   }
 }
 

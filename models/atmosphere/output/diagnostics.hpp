@@ -21,6 +21,7 @@ enum class Quantity : std::uint8_t {
   static_energy,
   total_energy,
   surface_pressure,
+  ground_height,
   ground_temperature,
   surface_heat_flux,
   shortwave_down,

@@ -32,7 +32,7 @@ struct GrayRadiation {
   }
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto T = column[air.temperature(y.energy / y.rho, kinetic_energy(y.u, y.w))];
+    const auto T = column[air.temperature(y)];
     const auto p = column[air.pressure(y.rho, T)];
 
     // Each face has two nearest centres. Through them T is linear in height, and p a power of T.

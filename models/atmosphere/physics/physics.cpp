@@ -18,11 +18,11 @@ struct BulkFluxes {
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto& T_ground = physics.ground.temperature;
-    const auto T = column[air.temperature(y.energy / y.rho, kinetic_energy(y.u, y.w))];
-    const auto rho_ground = y.rho * T / T_ground * exp(2 * air.geopotential() / (air.R * (T + T_ground)));
+    const auto T = column[air.temperature(y)];
+    const auto lifting = air.g * (height() - physics.ground.height);
+    const auto rho_ground = y.rho * T / T_ground * exp(2 * lifting / (air.R * (T + T_ground)));
     const auto mass_exchange = column[rho_ground * exchange_coefficient * max(sqrt(norm_squared(y.u)), 1)];
-    column.store(physics.surface.heat,
-                 at_bottom(mass_exchange * (air.cp * (T_ground - T) - air.geopotential())));
+    column.store(physics.surface.heat, at_bottom(mass_exchange * (air.cp * (T_ground - T) - lifting)));
     column.store(physics.surface.momentum, at_bottom(-mass_exchange * local(y.u)));
   }
 };
@@ -56,7 +56,10 @@ struct EnergyAccount {
       const auto net = physics.radiation.net_upward();
       column.store(received, received + dt * (at_bottom(net) - at_top(net)));
     }
-    if (!physics.surface.heat.empty()) column.store(received, received + dt * physics.surface.heat);
+    if (!physics.surface.heat.empty()) {
+      const auto ground_area = at_bottom(at_faces(power<2>(radius_ratio())));
+      column.store(received, received + dt * ground_area * physics.surface.heat);
+    }
   }
 };
 
@@ -71,11 +74,23 @@ template <class Grid>
 Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
   using Real = typename Grid::Real;
   constexpr double warm_belt = 26 * std::numbers::pi / 180;
-  const auto latitudes = evaluate(grid.surface(), site_latitude<Grid>());
+  const Parameters& c = settings.parameters;
+  const bool sphere = settings.geometry == Geometry::sphere;
+  const auto on_surface = [&](const auto& x, const char* name) { return evaluate(grid.surface(), x, name); };
   Physics<Grid> physics;
-  physics.ground = {
-      evaluate(grid.surface(), 271 + 29 * exp(-0.5 * power<2>(latitudes / warm_belt)), "ground temperature"),
-      evaluate(grid.surface(), power<2>(sin(latitudes)), "sine of latitude squared")};
+  Ground<Grid>& ground = physics.ground;
+  ground.height = make_field(grid.surface(), "ground height");
+  if constexpr (over_terrain<Grid>) assign(ground.height, evaluate(grid.faces(), height()).level(0));
+  // All else stands on the equator.
+  const auto latitudes = sphere ? on_surface(site_latitude<Grid>(), "latitude") : make_field(grid.surface());
+  const double lapse_rate = sphere ? 0.0065 : 0;
+  ground.temperature =
+      on_surface(271 + 29 * exp(-0.5 * power<2>(latitudes / warm_belt)) - lapse_rate * ground.height,
+                 "ground temperature");
+  ground.standard_pressure =
+      on_surface(c.sea_level_pressure * exp(-c.gravity / c.gas_constant * ground.height / ground.temperature),
+                 "standard pressure");
+  ground.sine_squared = on_surface(power<2>(sin(latitudes)), "sine of latitude squared");
   physics.energy_received = make_field(grid.surface(), "energy received");
   if (settings.radiation == Radiation::gray) {
     physics.radiation = {make_field(grid.faces(), "longwave up"), make_field(grid.faces(), "longwave down"),

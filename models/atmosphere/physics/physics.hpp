@@ -27,8 +27,10 @@ struct SurfaceFluxes {
 /// What does not change at the ground.
 template <class Grid>
 struct Ground {
+  SurfaceField<typename Grid::Real, Grid> height;
   SurfaceField<typename Grid::Real, Grid> temperature;
-  SurfaceField<typename Grid::Real, Grid> sine_squared;  ///< Of the latitude.
+  SurfaceField<typename Grid::Real, Grid> standard_pressure;  ///< From sea level, at that temperature.
+  SurfaceField<typename Grid::Real, Grid> sine_squared;       ///< Of the latitude.
 };
 
 template <class Grid>
@@ -51,6 +53,10 @@ void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y, c
 /// Adds the convergence of the held fluxes to dy.
 template <class Grid>
 void add_physics(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics);
+
+template <class Grid>
+void add_held_suarez(const State<Grid>& dy, const State<Grid>& y, const Ground<Grid>& ground,
+                     const Parameters& constants);
 
 /// Adds what the held fluxes bring in over `dt` seconds to energy_received.
 template <class Grid>

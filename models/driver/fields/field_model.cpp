@@ -28,6 +28,7 @@ class FieldModel final : public Runnable {
                      .horizontal_axes = horizontal_axes(widest),
                      .faces = widest.faces};
     for (const auto& budget : parts_.budgets) facts.totals.push_back(budget.total);
+    facts.checks = parts_.checks;
     return facts;
   }
 

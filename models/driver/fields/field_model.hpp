@@ -36,6 +36,7 @@ struct ModelParts {
   std::vector<HeldNumber> held_numbers;
   std::vector<Output> outputs;
   std::vector<Budget> budgets;
+  std::vector<Check> checks;
 };
 
 std::shared_ptr<Runnable> make_runnable(const ModelParts& parts);

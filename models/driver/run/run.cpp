@@ -142,6 +142,18 @@ void check_conservation(Summary& summary, const ModelFacts& facts) {
   summary.failure = fmt::format("check_conservation failed: {}", fmt::join(failures, ", "));
 }
 
+void run_checks(Summary& summary, const ModelFacts& facts, Log& log) {
+  for (const auto& [name, test] : facts.checks) {
+    const Verdict verdict = test();
+    if (verdict.passed) {
+      log.line(name + ": " + verdict.report);
+      continue;
+    }
+    summary.outcome = Outcome::check_failed;
+    summary.failure += (summary.failure.empty() ? "" : "\n") + name + " failed: " + verdict.report;
+  }
+}
+
 void report(const Summary& summary, const ModelFacts& facts, Log& log) {
   log.line(fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD",
                        summary.outcome == Outcome::blew_up ? "Blew up after" : "Finished", summary.steps,
@@ -179,6 +191,7 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   summary.folder = folder.path();
   summary.restart_file = settings.restart_file.value_or("");
   if (settings.check_conservation && summary.outcome == Outcome::done) check_conservation(summary, facts);
+  if (summary.outcome != Outcome::blew_up) run_checks(summary, facts, log);
   write_text_file(folder.claim(summary_name), to_json(summary, facts, settings.provenance.job_id));
   report(summary, facts, log);
   return summary;

@@ -13,6 +13,16 @@
 #include <meltemi/models/driver/output/variable.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
 
+namespace meltemi::driver {
+
+/// The result of a model's own check.
+struct Verdict {
+  bool passed = false;
+  std::string report;
+};
+
+}  // namespace meltemi::driver
+
 // A model as the run loop sees it, without Kokkos.
 namespace meltemi::driver::impl {
 
@@ -82,6 +92,11 @@ struct Total {
   std::optional<double> epsilons;  ///< The relative drift that check_conservation allows, if it is conserved.
 };
 
+struct Check {
+  std::string name;
+  std::function<Verdict()> test;
+};
+
 /// Facts about a model that do not change while it runs.
 struct ModelFacts {
   std::string description;  ///< One line: the geometry and its size.
@@ -92,6 +107,7 @@ struct ModelFacts {
   int horizontal_axes = 2;
   std::vector<double> faces{};  ///< Their heights; none without levels.
   std::vector<Total> totals{};
+  std::vector<Check> checks{};
 };
 
 /// What the run loop needs of a set of equations.

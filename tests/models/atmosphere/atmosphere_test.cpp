@@ -1,51 +1,21 @@
 #include <numbers>
 
-#include <meltemi/models/atmosphere/atmosphere.hpp>
-#include <meltemi/models/atmosphere/initial/profiles.hpp>
+#include <meltemi/models/atmosphere/config/variables.hpp>
+#include <meltemi/models/atmosphere/initial/global_profiles.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
-#include "support/fields.hpp"
+#include "models/atmosphere/runs.hpp"
 
 namespace meltemi::tests {
 namespace {
 
-using atmosphere::Settings;
 using atmosphere::impl::Budget;
-using atmosphere::impl::make_model;
-using atmosphere::impl::settings_from_yaml;
-using driver::impl::Reduction;
-using driver::impl::Runnable;
 using Sphere = ExtrudedGrid<double>;
-
-Settings wave(const std::string& more = "") {
-  return settings_from_yaml(
-      "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, "
-      "disable_surface_flux_tendency: true, " +
-      more + "}");
-}
-
-std::shared_ptr<Runnable> after_steps(const Settings& settings, int steps) {
-  auto model = make_model(settings);
-  for (int step = 0; step < steps; ++step) model->step(step * settings.dt, settings.dt);
-  return model;
-}
-
-std::vector<double> snapshot(Runnable& model, const std::string& name, bool native = true) {
-  const auto probe = model.probe(name, Reduction::snapshot, {.native = native, .points = {}});
-  probe->sample(0);
-  return probe->take();
-}
 
 Budget budget_of(const std::shared_ptr<Runnable>& model) {
   const std::vector<double> totals = model->budget();
   return {totals.at(0), totals.at(1)};
-}
-
-double largest(const std::vector<double>& values) {
-  double result = 0;
-  for (const double x : values) result = std::isnan(x) ? x : std::max(result, std::abs(x));
-  return result;
 }
 
 /// The two-stream equations have this solution when the net flux is the same at all heights.
@@ -213,7 +183,7 @@ TEST(AtmosphereUnit, ABlowUpIsFoundAndPlaced) {
 TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
   const Settings settings = wave("h_elem: 1, rad: gray, dt_rad: 400secs");
   const auto model = make_model(settings);
-  for (const driver::Variable& variable : atmosphere::definition().variables) {
+  for (const driver::Variable& variable : atmosphere::impl::variables(settings)) {
     const driver::impl::OutputPlaces nodes{.native = true, .points = {}};
     const std::array probes{model->probe(variable.short_name, Reduction::average, nodes),
                             model->probe(variable.short_name, Reduction::minimum, nodes),

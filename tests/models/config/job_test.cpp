@@ -63,43 +63,48 @@ TEST(SettingsUnit, TheTableAndTheStructHaveTheSameDefaults) {
 }
 
 TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
+  const std::string accepted = refusal([] {});
   std::set<std::string_view> names;
   const driver::Definition definition = definition_of_input();
   for (const driver::Key& key : driver::impl::keys_of(definition)) {
     EXPECT_TRUE(names.insert(key.name).second) << key.name;
     for (const auto& choice : driver::impl::words(key.rule.choices)) {
-      EXPECT_NO_THROW(read_text(std::string(key.name) + ": " + choice)) << key.name << choice;
+      // A choice may need others beside it.
+      const std::string why = refusal([&] { read_text(std::string(key.name) + ": " + choice); });
+      EXPECT_THAT(why, testing::AnyOf(accepted, HasSubstr(": needs "))) << key.name << choice;
     }
   }
 }
 
 TEST(SettingsUnit, EachKeyReachesItsSetting) {
-  const Settings expected{.single_precision = false,
-                          .h_elem = 4,
-                          .nh_poly = 5,
-                          .z_elem = 20,
-                          .z_max = 4e4,
-                          .stretching = Stretching::exponential,
-                          .dz_bottom = 50,
-                          .dz_top = 5000,
-                          .deep_atmosphere = false,
-                          .dt = 90s,
-                          .dt_rad = 1h,
-                          .stepper = Stepper::ssp333,
-                          .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2},
-                          .energy_upwinding = Upwinding::third_order,
-                          .initial_condition = InitialCondition::dry_baroclinic_wave,
-                          .perturb_initstate = false,
-                          .radiation = Radiation::gray,
-                          .add_isothermal_boundary_layer = false,
-                          .surface_fluxes = false,
-                          .parameters = {}};
+  const Settings expected{
+      .single_precision = false,
+      .h_elem = 4,
+      .nh_poly = 5,
+      .z_elem = 20,
+      .z_max = 4e4,
+      .stretching = Stretching::exponential,
+      .dz_bottom = 50,
+      .dz_top = 5000,
+      .deep_atmosphere = false,
+      .terrain = {.shape = Topography::hughes2023, .sleve_eta = 0.5, .sleve_s = 3, .smoothing = true},
+      .dt = 90s,
+      .dt_rad = 1h,
+      .stepper = Stepper::ssp333,
+      .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2},
+      .energy_upwinding = Upwinding::third_order,
+      .initial_condition = InitialCondition::dry_baroclinic_wave,
+      .perturb_initstate = false,
+      .radiation = Radiation::gray,
+      .add_isothermal_boundary_layer = false,
+      .surface_fluxes = false,
+      .parameters = {}};
   const Job job =
       read_text(R"({FLOAT_TYPE: Float64, h_elem: 4, nh_poly: 5, z_elem: 20, z_max: 40e3, dz_bottom: 50,
     dz_top: 5000, deep_atmosphere: false, dt: 90secs, dt_rad: 1hours, ode_algo: SSP333, hyperdiff: "true",
     vorticity_hyperdiffusion_coefficient: 1.5, scalar_hyperdiffusion_coefficient: 3, divergence_damping_factor: 2,
     energy_upwinding: third_order, initial_condition: DryBaroclinicWave, perturb_initstate: false, rad: gray,
-    add_isothermal_boundary_layer: false})")
+    add_isothermal_boundary_layer: false, topography: Hughes2023, sleve_eta: 0.5, sleve_s: 3, topo_smoothing: true})")
           .job;
   EXPECT_EQ(job.settings, expected);
   EXPECT_EQ(settings_from_yaml(job.run.provenance.config), expected);
@@ -112,10 +117,8 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
 
 TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
   for (const std::string line :
-       {"config: box", "topography: Schar", "rayleigh_sponge: true", "microphysics_model: 0M",
-        "vert_diff: true", "rad: held_suarez", "apply_limiter: true", "bubble: true",
-        "max_newton_iters_ode: 2", "turbconv: prognostic_edmfx", "netcdf_output_at_levels: false",
-        "update_jacobian_every: dt", "moist: equil"}) {
+       {"microphysics_model: 0M", "vert_diff: true", "apply_limiter: true", "max_newton_iters_ode: 2",
+        "turbconv: prognostic_edmfx", "netcdf_output_at_levels: false", "moist: equil"}) {
     expect_refusals({{line, "case:1: " + line + ": not built yet"}});
   }
 }
@@ -126,6 +129,17 @@ TEST(SettingsUnit, RefusesContradictions) {
        {"dz_top: 100", "dz_top: 100: must lie between"},
        {"nh_poly: 8", "from 1 to 7"},
        {"{config: column, initial_condition: DryBaroclinicWave}", "needs config: sphere"},
+       {"topography: Schar", "needs config: plane or box"},
+       {"{config: plane, topography: Cosine3D}", "needs config: box"},
+       {"{config: box, topography: DCMIP200}", "needs config: sphere"},
+       {"topography: Earth", "needs topography_file"},
+       {"{topography: Earth, topography_file: absent.nc}", "no such file"},
+       {"{config: plane, topography: Agnesi, x_elem: 60, topo_smoothing: true}", "is unstable unless"},
+       {"{config: box, rad: held_suarez}", "needs config: sphere"},
+       {"viscosity: 75", "with flat ground"},
+       {"initial_condition: JablonowskiWilliamson", "needs deep_atmosphere: false and topography"},
+       {"initial_condition: StrakaDensityCurrent", "needs config: plane or box"},
+       {"{config: plane, check_steady_state: true}", "needs initial_condition: ConstantBuoyancy"},
        {"{hyperdiff: CAM_SE, divergence_damping_factor: 1}", "CAM_SE: fixes"},
        {"{energy_upwinding: none, energy_q_tot_upwinding: first_order}", "contradicts"},
        {"{t_start: 2days, t_end: 1days}", "before t_start"},
@@ -139,6 +153,10 @@ TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
              {"dt_save_state_to_disk: 3months", "the run ends before a checkpoint is due"},
              {"dt_rad: 1hours", "radiation is off"},
              {"{z_stretch: false, dz_bottom: 1}", "z_stretch is false"},
+             {"{config: plane, y_elem: 2}", "the domain is a plane"},
+             {"sleve_s: 5", "the ground is flat"},
+             {"{rayleigh_sponge: true, z_max: 10000}", "zd_rayleigh is not below z_max"},
+             {"update_jacobian_every: dt", "each solve has a fresh one"},
              {"use_krylov_method: true", "solved directly"},
              {"{dt: 7secs, t_end: 20secs}", "ends at 21secs"},
              {"{strict_config: false, colour: red}", "colour is ignored"}}) {
@@ -191,7 +209,7 @@ TEST(ParametersUnit, FilesAboveTheConfigOverrideDefaults) {
   folder.write("toml/small.toml",
                "[planet_radius]\r\nvalue = 50000\r\ntype = \"float\"\r\n[zd_rayleigh]\r\nvalue = 1.0\r\n");
   const auto [job, notices] = read_files({folder.write("config/case.yml", "toml: toml/small.toml")});
-  EXPECT_EQ(job.settings.parameters, Parameters{.planet_radius = 5e4});
+  EXPECT_EQ(job.settings.parameters, (Parameters{.planet_radius = 5e4, .rayleigh_height = 1}));
   EXPECT_THAT(notices, ElementsAre(HasSubstr("zd_rayleigh has no effect")));
   EXPECT_EQ(settings_from_yaml("toml: " + folder.write("saved.toml", job.run.provenance.parameters)),
             job.settings);
@@ -246,6 +264,20 @@ TEST_F(PeerConfigReference, TodaysGrayColumnAndBaroclinicWaveAreAccepted) {
                        .job;
   EXPECT_EQ(wave.run.diagnostics.size(), 14U);
   EXPECT_EQ(wave.run.folder.base, "output/numerics_sphere_he6ze10_baroclinic_wave");
+}
+
+TEST_F(PeerConfigReference, TheDryCasesAreAccepted) {
+  const fs::path sphere = configs / "common_configs/numerics_sphere_he6ze10.yml";
+  for (const char* name : {"baroclinic_wave_dense_autodiff.yml", "baroclinic_wave_sparse_autodiff.yml"}) {
+    EXPECT_NO_THROW(read_files({sphere, configs / "model_configs" / name})) << name;
+  }
+  EXPECT_EQ(read_files({configs / "common_configs/numerics_sphere_he6ze31.yml",
+                        configs / "model_configs/held_suarez.yml"})
+                .job.settings.parameters.rayleigh_height,
+            35000);
+  EXPECT_EQ(read_files({configs / "model_configs/plane_schar_mountain_float64_test.yml"})
+                .job.settings.terrain.shape,
+            Topography::schar);
 }
 
 TEST_F(PeerConfigReference, NoKeyOrParameterOfAnyConfigIsUnknown) {

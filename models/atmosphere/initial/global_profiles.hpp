@@ -2,18 +2,11 @@
 
 #include <numbers>
 
-#include <meltemi/core/broadcast/functions.hpp>
-#include <meltemi/models/atmosphere/config/parameters.hpp>
+#include <meltemi/models/atmosphere/initial/jablonowski_williamson.hpp>
+#include <meltemi/models/atmosphere/initial/weather.hpp>
 
 // Analytic initial states: functions of longitude, latitude and height, always in double precision.
 namespace meltemi::atmosphere::impl {
-
-template <class Real>
-struct Weather {
-  Real temperature;
-  Real pressure;
-  UV<Real> wind;
-};
 
 /// At rest, at 300 K.
 MELTEMI_INLINE Weather<double> isothermal_profile(const Parameters& c, double z) {
@@ -35,23 +28,31 @@ MELTEMI_INLINE Weather<double> decaying_profile(const Parameters& c, bool pertur
   return {T_ground - cooling * t + nudge, c.sea_level_pressure * exp(-thickness / scale_height), {}};
 }
 
-/// A small vortex at 20°E, 40°N that sets off the baroclinic wave.
+// Both baroclinic waves are set off at 20°E, 40°N.
+inline constexpr double center_lon = std::numbers::pi / 9;
+inline constexpr double center_lat = 2 * std::numbers::pi / 9;
+
+MELTEMI_INLINE double angle_from_center(double lon, double lat) {
+  const double center = center_lat;  // a device cannot take the constant by reference
+  return acos(min(1.0, sin(center) * sin(lat) + cos(center) * cos(lat) * cos(lon - center_lon)));
+}
+
+/// A small vortex there.
 MELTEMI_INLINE UV<double> wave_trigger(double lon, double lat, double z) {
   constexpr double pi = std::numbers::pi;
-  constexpr double center_lon = pi / 9;
-  constexpr double center_lat = 2 * pi / 9;
+  const double center = center_lat;
   constexpr double reach = 1.0 / 6;
   constexpr double top = 15000;
   if (z > top || abs(lat - center_lat) >= reach) return {};
   const double cos_lon = cos(lon - center_lon);
-  const double angle = acos(min(1.0, sin(center_lat) * sin(lat) + cos(center_lat) * cos(lat) * cos_lon));
+  const double angle = angle_from_center(lon, lat);
   if (angle == 0 || angle >= reach) return {};
   const double taper = 1 - 3 * power<2>(z / top) + 2 * power<3>(z / top);
   const double phase = pi * angle / (2 * reach);
   const double strength =
       16 / (3 * std::numbers::sqrt3) * taper * power<3>(cos(phase)) * sin(phase) / sin(angle);
-  return {strength * (sin(center_lat) * cos(lat) - cos(center_lat) * sin(lat) * cos_lon),
-          strength * cos(center_lat) * sin(lon - center_lon)};
+  return {strength * (sin(center) * cos(lat) - cos(center) * sin(lat) * cos_lon),
+          strength * cos(center) * sin(lon - center_lon)};
 }
 
 /// The balanced jets of Ullrich, Melvin, Jablonowski and Staniforth (2014).
@@ -78,6 +79,15 @@ MELTEMI_INLINE Weather<double> baroclinic_wave(const Parameters& c, bool deep, b
   const double spin = c.rotation_rate * a * axis_distance;
   const UV<double> jet{sqrt(spin * spin + a * axis_distance * U) - spin, 0};
   return {T, p, perturb ? jet + wave_trigger(lon, lat, z) : jet};
+}
+
+/// Its disturbance is a patch of eastward wind.
+MELTEMI_INLINE Weather<double> jablonowski_williamson(const Parameters& c, bool perturb, double lon,
+                                                      double lat, double z) {
+  const JablonowskiWilliamson jets(c, lat);
+  const double eta = jets.eta_at(c.gravity * z);
+  const double patch = perturb ? exp(-power<2>(10 * angle_from_center(lon, lat))) : 0;
+  return {jets.temperature(eta), JablonowskiWilliamson::surface_pressure * eta, {jets.wind(eta) + patch, 0}};
 }
 
 }  // namespace meltemi::atmosphere::impl

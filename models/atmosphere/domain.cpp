@@ -1,0 +1,92 @@
+#include <meltemi/core/core.hpp>
+#include <meltemi/models/atmosphere/config/elevation/map.hpp>
+#include <meltemi/models/atmosphere/domain.hpp>
+#include <meltemi/models/atmosphere/topography.hpp>
+#include <meltemi/operators/dss/dss.hpp>
+#include <meltemi/operators/spectral/spectral.hpp>
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+template <class Real>
+using Heights = SurfaceField<Real, HorizontalGrid<Real>>;
+
+template <class Real>
+HorizontalGrid<Real> make_horizontal_grid(const Context& context, const Settings& s) {
+  const Interval x{s.x_max, s.x_elem};
+  if (s.geometry == Geometry::plane) return {context, Line(x), s.nh_poly};
+  if (s.geometry == Geometry::box) return {context, Rectangle(x, {s.y_max, s.y_elem}), s.nh_poly};
+  return {context, CubedSphere(s.parameters.planet_radius, s.h_elem), s.nh_poly,
+          s.bubble ? Bubble::on : Bubble::off};
+}
+
+template <class Real, class Function>
+Heights<Real> sample(const HorizontalGrid<Real>& grid, const Function& height_at) {
+  std::vector<Real> heights;
+  for (const auto& place : evaluate(grid.surface(), east_north(longitude(), latitude())).values()) {
+    heights.push_back(static_cast<Real>(height_at(place[0], place[1])));
+  }
+  const auto ground = make_field(grid.surface(), "ground");
+  ground.set_values(heights);
+  dss(ground);
+  return ground;
+}
+
+template <class Real>
+void smooth(const Heights<Real>& ground, long passes, double square_metres) {
+  for (long pass = 0; pass < passes; ++pass) {
+    assign(ground, ground + square_metres * laplacian(ground));
+    dss(ground);
+  }
+}
+
+template <class Real>
+Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& settings) {
+  const Terrain& terrain = settings.terrain;
+  if (terrain.shape != Topography::earth) {
+    const auto ground = sample(
+        grid, [&](double x, double y) { return analytic_ground(terrain.shape, settings.parameters, x, y); });
+    if (terrain.smoothing) smooth(ground, 100, Terrain::smoothing_per_pass);
+    return ground;
+  }
+  const ElevationMap map(terrain.file);
+  const double spacing = node_spacing(settings);
+  const auto ground = sample(grid, [&](double lon, double lat) {
+    return map.mean_around(lon, lat, spacing / 2 / grid.mesh().radius());
+  });
+  constexpr double share = Terrain::stable_smoothing;
+  smooth(ground, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
+  assign(ground, max(ground, 0));
+  return ground;
+}
+
+}  // namespace
+
+Levels make_levels(const Settings& s) {
+  if (s.stretching == Stretching::uniform) return Levels::uniform(s.z_elem, s.z_max);
+  if (s.stretching == Stretching::tanh) return Levels::tanh(s.z_elem, s.z_max, s.dz_bottom);
+  return Levels::generalized_exponential(s.z_elem, s.z_max, s.dz_bottom, s.dz_top);
+}
+
+template <class Grid>
+Grid make_grid(const Context& context, const Settings& settings) {
+  const Levels levels = make_levels(settings);
+  if constexpr (Grid::GridShape::has_nodes) {
+    const auto horizontal = make_horizontal_grid<typename Grid::Real>(context, settings);
+    const Depth depth = settings.deep_atmosphere ? Depth::deep : Depth::shallow;
+    if constexpr (over_terrain<Grid>) {
+      const Terrain& terrain = settings.terrain;
+      const Warp warp = terrain.sleve ? Warp::sleve(terrain.sleve_eta, terrain.sleve_s) : Warp::linear();
+      return Grid(make_ground(horizontal, settings), levels, warp, depth);
+    } else {
+      return Grid(horizontal, levels, depth);
+    }
+  } else {
+    return Grid(context, levels);
+  }
+}
+
+#define MELTEMI_INSTANTIATE(Grid) template Grid make_grid<Grid>(const Context&, const Settings&);
+MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
+
+}  // namespace meltemi::atmosphere::impl

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/air.hpp>
+#include <meltemi/models/atmosphere/config/settings.hpp>
+#include <meltemi/models/atmosphere/state.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// The sponges below the lid, and a constant viscosity. The fields of what is off are empty.
+template <class Grid>
+struct Damping {
+  using Real = typename Grid::Real;
+  FaceField<Real, ProfileGrid<Grid>> w_rate;  ///< 1/s; stepped implicitly, and zero where it is off.
+  CenterField<Real, ProfileGrid<Grid>> u_rate;
+  CenterField<Real, ProfileGrid<Grid>> horizontal_viscosity;  ///< m²/s
+  FaceField<Real, ProfileGrid<Grid>> horizontal_viscosity_on_faces;
+  Real vertical_viscosity = 0;
+};
+
+template <class Grid>
+Damping<Grid> make_damping(const Grid& grid, const Settings& settings);
+
+/// Adds all of it but `w_rate`.
+template <class Grid>
+void add_damping(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
+                 const Damping<Grid>& damping);
+
+}  // namespace meltemi::atmosphere::impl

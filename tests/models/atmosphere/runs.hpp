@@ -1,0 +1,41 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/atmosphere.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
+
+#include "support/fields.hpp"
+
+namespace meltemi::tests {
+
+using atmosphere::Settings;
+using atmosphere::impl::make_model;
+using atmosphere::impl::settings_from_yaml;
+using driver::impl::Reduction;
+using driver::impl::Runnable;
+
+inline Settings wave(const std::string& more = "") {
+  return settings_from_yaml(
+      "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, "
+      "disable_surface_flux_tendency: true, " +
+      more + "}");
+}
+
+inline std::shared_ptr<Runnable> after_steps(const Settings& settings, int steps) {
+  auto model = make_model(settings);
+  for (int step = 0; step < steps; ++step) model->step(step * settings.dt, settings.dt);
+  return model;
+}
+
+inline std::vector<double> snapshot(Runnable& model, const std::string& name, bool native = true) {
+  const auto probe = model.probe(name, Reduction::snapshot, {.native = native, .points = {}});
+  probe->sample(0);
+  return probe->take();
+}
+
+inline double largest(const std::vector<double>& values) {
+  double result = 0;
+  for (const double x : values) result = std::isnan(x) ? x : std::max(result, std::abs(x));
+  return result;
+}
+
+}  // namespace meltemi::tests
