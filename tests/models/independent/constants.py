@@ -1,8 +1,8 @@
 """The model's default constants, in SI units."""
 
 GRAVITY = 9.81
-RADIUS = 6.371e6
 ROTATION_RATE = 7.2921159e-5
+DAY = 86400.0
 
 GAS_CONSTANT = 287.0
 CP = 1004.5

@@ -1,22 +1,24 @@
-"""The tendencies of the dry dynamical core over flat ground, and its Newton step."""
+"""The tendencies of the dry dynamical core, and its Newton step."""
 
 import numpy as np
 
 from . import constants as c
-from .grid import Array, Grid
-from .state import Air, State
+from .grid import Grid
+from .state import Air, State, with_closed_boundaries
+from .surface import Array
 
 
-def coriolis(grid: Grid) -> tuple[Array, Array]:
+def coriolis(grid: Grid, f_plane: float) -> tuple[Array, Array]:
     """Contravariant components: the horizontal pair on faces, and the vertical one on centres."""
     latitude = grid.surface.latitude
-    northward = 2 * c.ROTATION_RATE * np.cos(latitude) * grid.deep
-    horizontal = grid.faces.contravariant(np.array([np.zeros_like(northward), northward]))
-    return horizontal, 2 * c.ROTATION_RATE * np.sin(latitude) / grid.centres.dz
+    vector = np.zeros((3, *grid.ground_height.shape))
+    vector[1] = 2 * c.ROTATION_RATE * np.cos(latitude) * grid.deep
+    vector[2] = 2 * c.ROTATION_RATE * np.sin(latitude) if grid.surface.is_sphere else f_plane
+    return grid.faces.contravariant(vector)[:2], grid.centres.contravariant(vector)[2]
 
 
-def vorticity_force(grid: Grid, air: Air) -> State:
-    planetary, planetary_up = coriolis(grid)
+def vorticity_force(grid: Grid, air: Air, f_plane: float) -> State:
+    planetary, planetary_up = coriolis(grid, f_plane)
     first, second, third = (grid.surface.gradient(u, weak=True) for u in (*air.horizontal, air.vertical))
     shear = grid.jump(air.horizontal)
     # These three are the absolute vorticity times the volume.
@@ -33,46 +35,47 @@ def vorticity_force(grid: Grid, air: Air) -> State:
     )
 
 
-def explicit_tendency(grid: Grid, air: Air) -> State:
+def explicit_tendency(grid: Grid, air: Air, f_plane: float) -> State:
     gradient = grid.surface.gradient
     theta, exner = air.theta_excess, air.exner
     pressure_term = c.CP / 2 * (theta * gradient(exner) + gradient(theta * exner) - exner * gradient(theta))
     mass_flux = air.density * air.contravariant
-    return vorticity_force(grid, air) + State(
-        density=-grid.divergence(mass_flux, weak=True),
-        energy=-grid.split_divergence(mass_flux, air.enthalpy),
+    return vorticity_force(grid, air, f_plane) + State(
+        density=-grid.centres.divergence(mass_flux, weak=True),
+        energy=-grid.centres.split_divergence(mass_flux, air.enthalpy),
         horizontal=-gradient(air.kinetic + air.geopotential_excess) - pressure_term,
         vertical=-grid.jump(air.kinetic),
     )
 
 
 def vector_laplacian(grid: Grid, covariant: Array, divergence_factor: float) -> Array:
-    result = -grid.covariant_curl(grid.covariant_curl(covariant), weak=True)
-    divergence = grid.divergence(grid.centres.raised(covariant[:2]))
-    result[:2] += divergence_factor * grid.surface.gradient(divergence, weak=True)
-    return result
+    curl = grid.centres.covariant_curl
+    return divergence_factor * grid.centres.gradient_of_divergence(covariant) - curl(
+        curl(covariant), weak=True
+    )
 
 
 def hyperdiffusion(grid: Grid, air: Air) -> State:
     viscosity = c.HYPERVISCOSITY_SPEED * grid.surface.node_spacing**3
-    once = vector_laplacian(grid, np.array([*air.horizontal, grid.to_centres(air.vertical)]), 1.0)
-    once = np.array([*grid.dss_vector(once[:2]), grid.surface.dss(once[2])])
+    once = grid.centres.dss_vector(vector_laplacian(grid, air.covariant, 1.0))
     twice = vector_laplacian(grid, once, c.DIVERGENCE_DAMPING)
-    heat = grid.laplacian(grid.surface.dss(grid.laplacian(air.static_energy_excess)), air.density)
+    heat = grid.centres.laplacian(
+        grid.surface.dss(grid.centres.laplacian(air.static_energy_excess)), air.density
+    )
     return State(
         energy=-viscosity / c.HYPERDIFFUSION_PRANDTL_NUMBER * heat,
         horizontal=-viscosity * twice[:2],
-        vertical=-viscosity * grid.to_faces(air.density * grid.centres.volume * twice[2]) / air.face_mass,
+        vertical=-viscosity * grid.to_faces_by_mass(twice[2], air.density),
     )
 
 
-def implicit_tendency(grid: Grid, air: Air) -> State:
+def implicit_tendency(grid: Grid, air: Air, damping: Array) -> State:
     mass_flux = air.face_density * air.cells_per_second
     pressure_term = c.CP * grid.to_faces(air.theta_excess) * grid.jump(air.exner)
     return State(
         density=-grid.vertical_divergence(mass_flux),
         energy=-grid.vertical_divergence(mass_flux * grid.to_faces(air.enthalpy)),
-        vertical=-grid.jump(air.geopotential_excess) - pressure_term,
+        vertical=-grid.jump(air.geopotential_excess) - pressure_term - damping * air.vertical,
     )
 
 
@@ -116,13 +119,13 @@ def diagonal(values: Array) -> Array:
     return values[..., None] * np.eye(values.shape[-1])
 
 
-def jacobian(grid: Grid, air: Air) -> Array:
+def jacobian(grid: Grid, air: Air, damping: Array) -> Array:
     """One dense matrix per column, for the unknowns (density, energy, vertical velocity).
 
     The horizontal velocity has no implicit tendency, hence no increment for its blocks to act on.
     """
     mean_density = grid.to_faces(air.density)
-    face_weights = diagonal(grid.interior * air.face_mass / grid.faces.dz**2)
+    face_weights = diagonal(grid.interior * air.face_mass * grid.faces.inverse_metric[2, 2])
     transport = -diagonal(1 / grid.centres.volume) @ grid.centre_difference @ face_weights
     push = -diagonal(1 / mean_density) @ grid.face_difference
 
@@ -132,7 +135,10 @@ def jacobian(grid: Grid, air: Air) -> Array:
     by_density = push @ diagonal(pressure_per_energy * energy_offset) + diagonal(buoyancy) @ grid.face_mean
     by_energy = push * pressure_per_energy
     by_kinetic = push @ diagonal(-pressure_per_energy * air.density)
-    by_velocity = by_kinetic @ grid.centre_mean @ diagonal(air.cells_per_second)
+    kinetic_by_velocity = (
+        grid.centre_mean @ diagonal(air.raised_vertical) + diagonal(air.crossing) @ grid.centre_mean
+    )
+    by_velocity = by_kinetic @ kinetic_by_velocity - diagonal(damping)
 
     zero = np.zeros_like(diagonal(air.density))
     return np.block(
@@ -144,13 +150,14 @@ def jacobian(grid: Grid, air: Air) -> Array:
     )
 
 
-def newton_increment(grid: Grid, air: Air, stage_dt: float) -> State:
-    residual = implicit_tendency(grid, air) * stage_dt
+def newton_step(grid: Grid, guess: State, damping: Array, stage_dt: float) -> State:
+    start = with_closed_boundaries(grid, guess)
+    air = Air(grid, start)
+    residual = guess - start + implicit_tendency(grid, air, damping) * stage_dt
     right_side = np.concatenate([residual.density, residual.energy, residual.vertical], axis=-1)
-    matrix = np.eye(right_side.shape[-1]) - stage_dt * jacobian(grid, air)
+    matrix = np.eye(right_side.shape[-1]) - stage_dt * jacobian(grid, air, damping)
     # The rows differ widely in their units, which would mislead the choice of pivots.
     row_size = np.abs(matrix).max(axis=-1, keepdims=True)
     increment = np.linalg.solve(matrix / row_size, right_side[..., None] / row_size)[..., 0]
-    levels = len(grid.centres.z)
-    density, energy, vertical = np.split(increment, [levels, 2 * levels], axis=-1)
-    return State(density=density, energy=energy, vertical=vertical * grid.interior)
+    density, energy, vertical = np.split(increment, [grid.levels, 2 * grid.levels], axis=-1)
+    return start + State(density=density, energy=energy, vertical=vertical)

@@ -1,36 +1,14 @@
-"""The settings of a run, and its time stepping."""
+"""The time stepping of a run."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from . import dynamics, physics
-from .grid import Grid, Surface, stretched_faces
+from . import dynamics, physics, sponges
 from .initial import INITIAL_STATES
-from .state import Air, State, dss
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Named as the program's keys. Times are in seconds."""
-
-    config: str = "sphere"
-    h_elem: int = 2
-    nh_poly: int = 3
-    z_elem: int = 8
-    z_max: float = 30000
-    dz_bottom: float = 500
-    deep_atmosphere: bool = True
-    dt: int = 400
-    t_end: int = 2000
-    ode_algo: str = "ARS343"
-    hyperdiff: str | None = "Hyperdiffusion"
-    energy_q_tot_upwinding: str = "vanleer_limiter"
-    initial_condition: str = "DryBaroclinicWave"
-    disable_surface_flux_tendency: bool = True
-    rad: str | None = None
-    dt_rad: int = 800
-    add_isothermal_boundary_layer: bool = True
+from .settings import Settings
+from .state import Air, State, dss, with_closed_boundaries
+from .terrain import make_grid
 
 
 @dataclass(frozen=True)
@@ -73,15 +51,24 @@ TABLEAUS = {"ARS343": ars343(), "ARS222": ars222(), "SSP333": ssp333()}
 class Model:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        surface = Surface(settings.h_elem, settings.nh_poly) if settings.config == "sphere" else Surface()
-        z_faces = stretched_faces(settings.z_elem, settings.z_max, settings.dz_bottom)
-        self.grid = Grid(surface, z_faces, settings.deep_atmosphere)
-        self.state = INITIAL_STATES[settings.initial_condition](self.grid)
+        self.grid = make_grid(settings)
+        self.state = self.settled(
+            INITIAL_STATES[settings.initial_condition](self.grid, settings.perturb_initstate)
+        )
+        self.horizontal_damping, self.vertical_damping = sponges.rayleigh_rates(self.grid, settings)
         self.time = 0
         self.radiation = State()
 
+    def settled(self, state: State) -> State:
+        return with_closed_boundaries(self.grid, dss(self.grid, state))
+
     def explicit_tendency(self, air: Air, surface_fluxes: physics.SurfaceFluxes) -> State:
-        tendency = dynamics.explicit_tendency(self.grid, air) + self.radiation
+        tendency = dynamics.explicit_tendency(self.grid, air, self.settings.toml.f_plane_coriolis_frequency)
+        tendency += self.radiation + State(horizontal=-self.horizontal_damping * air.horizontal)
+        if self.settings.viscous_sponge:
+            tendency += sponges.viscous_sponge(self.grid, air, self.settings)
+        if self.settings.rad == "held_suarez":
+            tendency += physics.held_suarez(self.grid, air)
         if self.settings.hyperdiff:
             tendency += dynamics.hyperdiffusion(self.grid, air)
         if not self.settings.disable_surface_flux_tendency:
@@ -101,17 +88,20 @@ class Model:
         tableau = TABLEAUS[settings.ode_algo]
         air = Air(grid, self.state)
         surface_fluxes = physics.SurfaceFluxes(grid, air)
-        if settings.rad and self.time % settings.dt_rad == 0:
+        if settings.rad == "gray" and self.time % settings.dt_rad == 0:
             self.radiation = physics.gray_radiation(grid, air, settings.add_isothermal_boundary_layer)
 
         explicit = [self.explicit_tendency(air, surface_fluxes)]
-        implicit = [dynamics.implicit_tendency(grid, air) + self.upwind_correction(air)]
+        implicit = [
+            dynamics.implicit_tendency(grid, air, self.vertical_damping) + self.upwind_correction(air)
+        ]
         for explicit_row, implicit_row in zip(tableau.explicit[:-1], tableau.implicit[:-1], strict=True):
             guess = self.advanced(explicit_row + implicit_row[:-1], explicit + implicit)
             stage_dt = implicit_row[-1] * settings.dt
-            stage = guess + dynamics.newton_increment(grid, Air(grid, guess), stage_dt)
-            stage = dss(grid, stage + self.upwind_correction(Air(grid, stage)) * stage_dt)
+            stage = dynamics.newton_step(grid, guess, self.vertical_damping, stage_dt)
+            stage = self.settled(stage + self.upwind_correction(Air(grid, stage)) * stage_dt)
             implicit.append((stage - guess) * (1 / stage_dt))
             explicit.append(self.explicit_tendency(Air(grid, stage), surface_fluxes))
-        self.state = self.advanced(tableau.explicit[-1] + tableau.implicit[-1], explicit + implicit)
+        end = self.advanced(tableau.explicit[-1] + tableau.implicit[-1], explicit + implicit)
+        self.state = with_closed_boundaries(grid, end)
         self.time += settings.dt

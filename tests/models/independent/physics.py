@@ -1,15 +1,18 @@
-"""Dry bulk surface fluxes and gray radiation. Fluxes count upwards."""
+"""Dry bulk surface fluxes, gray radiation and the Held-Suarez forcing. Fluxes count upwards."""
 
 import numpy as np
 
 from . import constants as c
-from .grid import Array, Grid
+from .grid import Grid
 from .state import Air, State
+from .surface import Array
 
 
 def ground_temperature(grid: Grid) -> Array:
-    """A column stands on the equator, where this gives its 300 K."""
-    return 271 + 29 * np.exp(-(np.degrees(grid.surface.latitude) ** 2) / (2 * 26**2))
+    if not grid.surface.is_sphere:
+        return np.full_like(grid.ground_height, 300.0)
+    at_sea_level = 271 + 29 * np.exp(-(np.degrees(grid.surface.latitude) ** 2) / (2 * 26**2))
+    return at_sea_level - 0.0065 * grid.ground_height
 
 
 def convergence(grid: Grid, flux: Array) -> Array:
@@ -20,17 +23,17 @@ class SurfaceFluxes:
     """The fluxes of one state, held through a step."""
 
     def __init__(self, grid: Grid, air: Air) -> None:
-        density, temperature, wind = air.density[..., :1], air.temperature[..., :1], air.wind[..., :1]
-        geopotential = air.geopotential[0]
+        density, temperature, wind = air.density[..., :1], air.temperature[..., :1], air.level_wind[..., :1]
+        geopotential = air.geopotential[..., :1] - c.GRAVITY * grid.ground_height
         ground = ground_temperature(grid)
         compression = np.exp(2 * geopotential / (c.GAS_CONSTANT * (temperature + ground)))
         ground_density = density * temperature / ground * compression
         exchange = ground_density * c.EXCHANGE_COEFFICIENT * np.maximum(np.hypot(*wind), 1.0)
 
-        on_ground = np.eye(len(grid.faces.z))[0]
+        on_ground = np.eye(grid.levels + 1)[0]
         heat = exchange * (c.CP * (ground - temperature) - geopotential)
         self.heating = convergence(grid, heat * on_ground)
-        self.force = grid.centres.covariant(convergence(grid, -exchange * wind * on_ground))
+        self.force = convergence(grid, -exchange * air.horizontal[..., :1] * on_ground)
 
     def tendency(self, air: Air) -> State:
         return State(energy=self.heating, horizontal=self.force / air.density)
@@ -38,9 +41,9 @@ class SurfaceFluxes:
 
 def temperature_and_pressure_on_faces(grid: Grid, air: Air) -> tuple[Array, Array]:
     z = grid.centres.z
-    below = np.clip(np.arange(len(z) + 1) - 1, 0, len(z) - 2)
+    below = np.clip(np.arange(grid.levels + 1) - 1, 0, grid.levels - 2)
     above = below + 1
-    fraction = (grid.faces.z - z[below]) / (z[above] - z[below])
+    fraction = (grid.faces.z - z[..., below]) / (z[..., above] - z[..., below])
     temperature, pressure = air.temperature[..., below], air.pressure[..., below]
     warming = (air.temperature[..., above] - temperature) / temperature
     # In the isothermal limit the exponent tends to the fraction, which a tiny warming reproduces.
@@ -89,10 +92,24 @@ def gray_radiation(grid: Grid, air: Air, isothermal_layer: bool) -> State:
         face_pressure = np.append(face_pressure, np.zeros_like(lid_pressure), axis=-1)
         face_temperature = np.append(face_temperature, face_temperature[..., -1:], axis=-1)
 
-    latitude = grid.surface.latitude
+    latitude = grid.surface.latitude * np.ones_like(grid.ground_height)
     sigma = pressure / face_pressure[..., :1]
     thickness = np.abs(np.diff(face_pressure)) / face_pressure[..., :1]
     longwave_depth = (7.2 - 5.4 * np.sin(latitude) ** 2) * (0.2 + 3.2 * sigma**3) * thickness
     flux = net_longwave(longwave_depth, face_temperature, ground_temperature(grid))
     flux += net_shortwave(0.44 * sigma * thickness, latitude)
-    return State(energy=convergence(grid, flux[..., : len(grid.faces.z)] / grid.faces.widening**2))
+    return State(energy=convergence(grid, flux[..., : grid.levels + 1] / grid.faces.widening**2))
+
+
+def held_suarez(grid: Grid, air: Air) -> State:
+    scale_height = c.GAS_CONSTANT * ground_temperature(grid) / c.GRAVITY
+    sigma = air.pressure / (c.SEA_LEVEL_PRESSURE * np.exp(-grid.ground_height / scale_height))
+    near_ground = np.maximum((sigma - 0.7) / (1 - 0.7), 0)
+    cos_squared = np.cos(grid.surface.latitude) ** 2
+    relaxation_rate = (1 / 40 + (1 / 4 - 1 / 40) * near_ground * cos_squared**2) / c.DAY
+    theta = 315 - 60 * (1 - cos_squared) - 10 * np.log(air.pressure / c.EXNER_PRESSURE) * cos_squared
+    equilibrium = np.maximum(theta * air.exner, 200)
+    return State(
+        energy=air.density * c.CV * relaxation_rate * (equilibrium - air.temperature),
+        horizontal=-near_ground / c.DAY * air.horizontal,
+    )

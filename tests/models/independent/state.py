@@ -1,11 +1,12 @@
 """The prognostic state, and what is diagnosed from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from . import constants as c
-from .grid import Array, Grid
+from .grid import Grid, with_zero_third
+from .surface import Array
 
 
 @dataclass
@@ -28,10 +29,21 @@ class State:
 
 
 def dss(grid: Grid, state: State) -> State:
-    """Make the state continuous, and close the ground and the lid."""
     average = grid.surface.dss
-    vertical = average(state.vertical) * grid.interior
-    return State(average(state.density), average(state.energy), grid.dss_vector(state.horizontal), vertical)
+    horizontal = grid.centres.dss_vector(with_zero_third(state.horizontal))[:2]
+    return State(average(state.density), average(state.energy), horizontal, average(state.vertical))
+
+
+def level_crossing(grid: Grid, state: State) -> Array:
+    """The third contravariant component that the horizontal velocity has where the levels slope."""
+    return (grid.centres.inverse_metric[2, :2] * state.horizontal).sum(axis=0)
+
+
+def with_closed_boundaries(grid: Grid, state: State) -> State:
+    """Make the flow follow the ground and the lid."""
+    crossing = grid.to_faces_by_mass(level_crossing(grid, state), state.density)
+    following = -crossing / grid.faces.inverse_metric[2, 2]
+    return replace(state, vertical=np.where(grid.interior, state.vertical, following))
 
 
 def internal_energy(temperature: Array | float) -> Array:
@@ -42,15 +54,21 @@ class Air:
     """A state with its diagnosed fields."""
 
     def __init__(self, grid: Grid, state: State) -> None:
+        state = with_closed_boundaries(grid, state)
         self.density, self.horizontal, self.vertical = state.density, state.horizontal, state.vertical
-        self.wind = grid.centres.wind(state.horizontal)
-        self.contravariant = grid.centres.contravariant(self.wind)
-        self.cells_per_second = state.vertical / grid.faces.dz**2
+        self.covariant = np.array([*state.horizontal, grid.to_centres(state.vertical)])
+        self.contravariant = grid.centres.raised(self.covariant)[:2]
+        self.level_wind = grid.centres.wind(with_zero_third(state.horizontal))[:2]
+        self.crossing = level_crossing(grid, state)
+        self.raised_vertical = grid.faces.inverse_metric[2, 2] * state.vertical
+        self.cells_per_second = grid.interior * (
+            grid.to_faces_by_mass(self.crossing, state.density) + self.raised_vertical
+        )
         self.face_mass = grid.to_faces(state.density * grid.centres.volume)
         self.face_density = self.face_mass / grid.faces.volume
 
-        w_squared = grid.to_centres(state.vertical * self.cells_per_second)
-        self.kinetic = ((self.wind**2).sum(axis=0) + w_squared) / 2
+        squares = (self.level_wind**2).sum(axis=0) + grid.to_centres(state.vertical * self.raised_vertical)
+        self.kinetic = squares / 2 + self.crossing * self.covariant[2]
         self.geopotential = c.GRAVITY * grid.centres.z
         internal = state.energy / state.density - self.kinetic - self.geopotential
         self.temperature = np.maximum((internal - internal_energy(0.0)) / c.CV, c.TEMPERATURE_FLOOR)

@@ -2,54 +2,37 @@
 
 import json
 import subprocess
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import pytest
 import xarray as xr
 
-from .grid import Array, Surface
-from .model import Model, Settings
+from .cases import CASES
+from .model import Model
+from .settings import Parameters, Settings
 from .state import Air
+from .surface import Array, Surface
 
 TOLERANCE = 1e-9
 VARIABLES = ["rhoa", "ta", "ua", "va", "wa"]
 
-GRAY_SPHERE = Settings(rad="gray", disable_surface_flux_tendency=False)
-CASES = {
-    "deep_wave": Settings(h_elem=3, z_elem=10),
-    "shallow_wave": Settings(h_elem=3, deep_atmosphere=False),
-    "ars222": Settings(ode_algo="ARS222"),
-    "ssp333": Settings(ode_algo="SSP333"),
-    "no_upwinding": Settings(energy_q_tot_upwinding="none"),
-    "first_order_upwinding": Settings(energy_q_tot_upwinding="first_order"),
-    "third_order_upwinding": Settings(energy_q_tot_upwinding="third_order"),
-    "no_hyperdiffusion": Settings(hyperdiff=None),
-    "degree_2": Settings(h_elem=3, nh_poly=2, z_elem=6),
-    "degree_4": Settings(nh_poly=4, z_elem=7),
-    "gray_sphere": GRAY_SPHERE,
-    "gray_sphere_without_isothermal_layer": replace(GRAY_SPHERE, add_isothermal_boundary_layer=False),
-    "gray_shallow_sphere": replace(GRAY_SPHERE, deep_atmosphere=False),
-    "decaying_profile": Settings(initial_condition="DecayingProfile"),
-    "gray_column": Settings(
-        config="column",
-        initial_condition="IsothermalProfile",
-        rad="gray",
-        dt=10800,
-        dt_rad=10800,
-        t_end=54000,
-    ),
-    "gray_column_with_surface_fluxes": replace(
-        GRAY_SPHERE, config="column", initial_condition="DecayingProfile"
-    ),
-}
+
+def write_parameters(parameters: Parameters, path: Path) -> list[str]:
+    """The value of `toml:`. Defaults are left out, so that the program's own are tested."""
+    changed = {
+        name: value for name, value in asdict(parameters).items() if value != getattr(Parameters, name)
+    }
+    path.write_text("".join(f"[{name}]\nvalue = {value}\n" for name, value in changed.items()))
+    return [str(path)] if changed else []
 
 
 def run_program(program: Path, settings: Settings, folder: Path) -> xr.Dataset:
     config = asdict(settings)
     config |= {key: f"{config[key]}secs" for key in ("dt", "dt_rad", "t_end")}
     config |= {
+        "toml": write_parameters(settings.toml, folder / "parameters.toml"),
         "FLOAT_TYPE": "Float64",
         "output_default_diagnostics": False,
         "diagnostics": [{"short_name": VARIABLES, "period": "1steps", "writer": "h5"}],
@@ -63,13 +46,26 @@ def run_program(program: Path, settings: Settings, folder: Path) -> xr.Dataset:
     return xr.merge(files, compat="equals", join="exact")
 
 
+def with_element_centres(points: Array, elements: int) -> Array:
+    centres = points.reshape(elements, -1, points.shape[1]).mean(axis=1)
+    return np.hstack([points, centres.repeat(len(points) // elements, axis=0)])
+
+
 def matching_nodes(surface: Surface, output: xr.Dataset) -> list[int]:
-    """For each node of the program, a node of the NumPy model at the same place."""
-    if not surface.is_sphere:
+    """For each node of the program, the node of the NumPy model at the same place and in the same element.
+
+    The element matters over terrain, where the slope, and with it the wind, differs between a node's copies.
+    """
+    if surface.is_sphere:
+        lon, lat = np.radians(output["lon"].values), np.radians(output["lat"].values)
+        position = [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
+    elif surface.directions:
+        position = [output[name].values for name in "xy"[: surface.directions]]
+    else:
         return [0]
-    lon, lat = np.radians(output["lon"].values), np.radians(output["lat"].values)
-    points = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
-    distance = np.linalg.norm(points[:, None] - surface.points, axis=-1)
+    theirs = with_element_centres(np.stack(position, axis=-1), len(surface.area))
+    ours = with_element_centres(surface.points[:, : len(position)], len(surface.area))
+    distance = np.linalg.norm(theirs[:, None] - ours, axis=-1) / np.abs(ours).max()
     assert max(distance.min(axis=0).max(), distance.min(axis=1).max()) < 1e-12, "the meshes differ"
     return distance.argmin(axis=1).tolist()
 
@@ -77,7 +73,8 @@ def matching_nodes(surface: Surface, output: xr.Dataset) -> list[int]:
 def snapshot(model: Model) -> Array:
     """The values of VARIABLES, with the axes (variable, level, node)."""
     grid, air = model.grid, Air(model.grid, model.state)
-    fields = [air.density, air.temperature, *air.wind, grid.to_centres(air.vertical / grid.faces.dz)]
+    east, north, _ = grid.centres.wind(air.covariant)
+    fields = [air.density, air.temperature, east, north, grid.to_centres(air.vertical / grid.faces.dz)]
     return np.array([field.reshape(-1, model.settings.z_elem).T for field in fields])
 
 
@@ -96,7 +93,7 @@ def test_program_agrees_with_numpy(case: str, program: Path, tmp_path: Path) -> 
     errors = {}
     for name, expected in zip(VARIABLES, expected_fields, strict=True):
         difference = output[name].values.reshape(expected.shape) - expected
-        # A column has no wind to scale by.
+        # A column has no wind, and a plane may have no v, to scale by.
         errors[name] = np.abs(difference).max() / (np.abs(expected).max() or 1.0)
     report = "  ".join(f"{name} {error:.1e}" for name, error in errors.items())
     print(f"\n{case:38}{report}", end=" ")
