@@ -5,6 +5,7 @@ project(meltemi_examples LANGUAGES CXX)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(meltemi REQUIRED)
 enable_testing()
 

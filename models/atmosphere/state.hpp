@@ -6,10 +6,10 @@
 #include <meltemi/core/spaces/terrain_grid.hpp>
 
 /// Calls X(Grid) for each grid that the atmosphere is compiled for.
-#define MELTEMI_ATMOSPHERE_GRIDS(X)                                                         \
-  X(ExtrudedGrid<float>)                                                                    \
-  X(ExtrudedGrid<double>) X(TerrainGrid<float>) X(TerrainGrid<double>) X(ColumnGrid<float>) \
-      X(ColumnGrid<double>)
+#define MELTEMI_ATMOSPHERE_GRIDS(X) \
+  X(ExtrudedGrid<float>)            \
+  X(ExtrudedGrid<double>)           \
+  X(TerrainGrid<float>) X(TerrainGrid<double>) X(ColumnGrid<float>) X(ColumnGrid<double>)
 
 namespace meltemi::atmosphere::impl {
 

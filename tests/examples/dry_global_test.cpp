@@ -78,6 +78,9 @@ TEST_F(DryGlobalReference, TendenciesAndOneStepMatchClimaCore) {
 }
 
 TEST_F(DryGlobalReference, TenDaysMatchClimaCore) {
+#ifdef MELTEMI_BOUNDS_CHECKS
+  GTEST_SKIP() << "Too long for a checked build.";
+#endif
   const Grid grid = grid_of(4, 4);
   const State y = baroclinic_wave(grid);
   const driver::Stepper stepper(driver::Scheme::ssp333(), y, Equations(grid).problem({.iterations = 10}));

@@ -104,19 +104,31 @@ TEST(ProfileUnit, AnalyticStatesAreHydrostatic) {
   EXPECT_NEAR(constant_buoyancy_frequency(c, 40e3).temperature, 100, 1e-10);
 }
 
+Settings steady_jets(int h_elem, int z_elem) {
+  Settings settings = frictionless(
+      "initial_condition: JablonowskiWilliamson, topography: JablonowskiWilliamson, "
+      "deep_atmosphere: false, perturb_initstate: false, z_stretch: false, z_max: 20e3");
+  settings.h_elem = h_elem;
+  settings.z_elem = z_elem;
+  return settings;
+}
+
 TEST(JablonowskiWilliamsonConvergence, TheJetsBecomeSteadyAsTheGridIsRefined) {
   const auto spurious_wind = [](int refinement) {
-    Settings settings = frictionless(
-        "initial_condition: JablonowskiWilliamson, topography: JablonowskiWilliamson, "
-        "deep_atmosphere: false, perturb_initstate: false, z_stretch: false, z_max: 20e3");
-    settings.h_elem = 3 * refinement;
-    settings.z_elem = 8 * refinement;
+    Settings settings = steady_jets(3 * refinement, 8 * refinement);
     settings.dt /= refinement;
-    EXPECT_THAT(snapshot(*after_steps(settings, 0), "ps"),
-                testing::Each(testing::DoubleNear(1e5, 100.0 / (refinement * refinement))));
     return largest(snapshot(*after_steps(settings, 12 * refinement), "va"));
   };
   EXPECT_GT(std::log2(spurious_wind(1) / spurious_wind(2)), 1.8);
+}
+
+// It takes these levels to resolve the inversion over the poles.
+TEST(JablonowskiWilliamsonConvergence, TheSurfacePressureIsUniform) {
+  const auto error = [](int levels) {
+    const auto ps = snapshot(*after_steps(steady_jets(2, levels), 0), "ps");
+    return relative_error(ps, std::vector(ps.size(), 1e5));
+  };
+  EXPECT_GT(std::log2(error(32) / error(64)), 2);
 }
 
 TEST(MountainWavesUnit, FollowTheGroundConserveMassAndTiltUpstream) {
