@@ -1,10 +1,10 @@
 # A dry baroclinic wave on a coarse sphere: a small disturbance of two jets grows into a train of cyclones.
 config: sphere
-h_elem: 10 # nodes about 310 km apart
+h_elem: 8 # nodes about 380 km apart
 z_elem: 14
 z_max: 30000
 dz_bottom: 300
-dt: 360secs
+dt: 450secs
 t_end: 10days
 initial_condition: DryBaroclinicWave
 disable_surface_flux_tendency: true

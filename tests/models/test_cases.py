@@ -59,7 +59,7 @@ def test_the_ground_comes_from_a_users_file(program, tmp_path):
     heights = xr.DataArray(mountain(lon, lat[:, None]), {"lat": lat, "lon": lon}, attrs={"units": "m"})
     heights.to_dataset(name="elevation").to_netcdf(tmp_path / "earth.nc")
     settings = ["topography=Earth", f"topography_file={tmp_path / 'earth.nc'}", "t_end=1hours"]
-    settings.append("diagnostics=[{short_name: orog, period: 1hours, writer: h5}]")
+    settings += ["h_elem=10", "dt=360secs", "diagnostics=[{short_name: orog, period: 1hours, writer: h5}]"]
 
     def ground(damping):
         folder = tmp_path / str(damping)
