@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cmath>
 
 #include <meltemi/core/broadcast/assign.hpp>
@@ -13,7 +12,7 @@
 
 namespace meltemi::atmosphere::impl {
 
-inline double seconds(driver::Duration duration) { return std::chrono::duration<double>(duration).count(); }
+using driver::seconds;
 
 /// Dynamics and physics together, as a Stepper wants them.
 template <class Grid>

@@ -1,4 +1,5 @@
-add_executable(meltemi_program_tests restart_test.cpp shallow_water_test.cpp users_model.cpp users_model_test.cpp)
+add_executable(meltemi_program_tests
+  ../../support/main.cpp restart_test.cpp shallow_water_test.cpp users_model.cpp users_model_test.cpp)
 target_include_directories(meltemi_program_tests PRIVATE ../..)
 target_compile_definitions(meltemi_program_tests PRIVATE MELTEMI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(meltemi_program_tests

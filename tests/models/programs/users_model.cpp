@@ -1,8 +1,5 @@
-// The only file of these tests that includes Kokkos, so it has their main() too.
-#include <gtest/gtest.h>
-
+// The only file of these tests that includes the library, which keeps their build short.
 #include <meltemi/core/core.hpp>
-#include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/models/driver/driver.hpp>
 
 namespace meltemi::test {
@@ -63,12 +60,3 @@ driver::Definition users_model() {
 }
 
 }  // namespace meltemi::test
-
-int main(int argc, char** argv) {
-  testing::InitGoogleTest(&argc, argv);
-  if (GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();  // needs no device
-  meltemi::start_device();
-  const int status = RUN_ALL_TESTS();
-  Kokkos::finalize();
-  return status;
-}
