@@ -31,6 +31,7 @@ add_library(meltemi_driver_host STATIC
   fields/field_model.cpp
   fields/places.cpp
   fields/probes.cpp
+  fields/routes.cpp
   output/compare.cpp
   output/diagnostic.cpp
   output/folder.cpp
@@ -58,5 +59,5 @@ target_link_libraries(meltemi_driver_host
 target_compile_options(meltemi_driver_host PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")
 
-add_library(meltemi_driver STATIC main.cpp)
+add_library(meltemi_driver STATIC main.cpp fields/device_field.cpp)
 target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host)

@@ -27,6 +27,7 @@ struct Estimate {
 struct Plan {
   std::vector<Variable> variables;  ///< At first, all those of the definition.
   std::string parameters{};         ///< TOML to record with the output.
+  bool has_pressure = false;        ///< Whether the model will call Model::pressure().
 };
 
 /// All that the driver must know to run a model from YAML.

@@ -10,6 +10,14 @@ namespace impl {
 ModelParts::Device device_calls(const Context& context);
 }
 
+/// An average that is due for a sample: `mean += share * (value - mean)`, or `mean = value` if `share` is 1.
+template <class F>
+struct RunningMean {
+  std::string_view short_name;
+  F mean;
+  double share;
+};
+
 /// A state, the function that advances it, and what can be written of it. The functions are called long
 /// after the model is made, so they must capture by value. Fields are handles, which makes that cheap.
 class Model {
@@ -38,6 +46,37 @@ class Model {
     parts_.outputs.push_back({std::move(short_name), {}, std::move(number)});
   }
 
+  /// Gives the pressure on the centres, in Pa, for `pressure_coordinates`. No variable's `refresh` may change
+  /// the field. Set Plan::has_pressure too.
+  template <class Space>
+  void pressure(const Field<typename Space::Real, Space>& field, std::function<void()> refresh = {}) {
+    static_assert(Space::position == Position::center, "Give the pressure on the centres of the levels.");
+    parts_.pressure = {std::make_shared<impl::TypedOutputField<Space>>(field), std::move(refresh)};
+  }
+
+  /// Lets one kernel sample the averages of several variables. `update` gets those that are due, each name
+  /// at most once, in place of their `refresh`. F is the type of the fields that output() has for them.
+  template <class F>
+  void average_together(std::vector<std::string> short_names,
+                        std::function<void(const std::vector<RunningMean<F>>&)> update) {
+    using Typed = impl::TypedOutputField<typename F::Space>;
+    parts_.averagers.push_back(
+        {std::move(short_names),
+         [](const impl::OutputField& field) { return dynamic_cast<const Typed*>(&field) != nullptr; },
+         [update = std::move(update)](const std::vector<impl::Averager::Mean>& due) {
+           std::vector<RunningMean<F>> means;
+           means.reserve(due.size());
+           for (const auto& one : due)
+             means.push_back({one.short_name, static_cast<const Typed*>(one.mean)->typed(), one.share});
+           update(means);
+         }});
+  }
+
+  /// On a grid of independent columns, writes one value for each, such as its latitude, with every field.
+  void member_coordinate(Variable variable, std::vector<double> values) {
+    parts_.member_coordinates.push_back({std::move(variable), "", "", std::move(values)});
+  }
+
   /// Reports the relative change of a total, as `<name>_drift`. Give `epsilons` if the total is conserved:
   /// check_conservation then allows a drift of that many machine epsilons.
   void budget(std::string name, std::function<double()> total, std::optional<double> epsilons = {}) {
@@ -59,6 +98,9 @@ class Model {
   void hold(std::string name, std::function<double()> get, std::function<void(double)> set) {
     parts_.held_numbers.push_back({std::move(name), std::move(get), std::move(set)});
   }
+
+  /// Runs once a checkpoint's state and held values are all in place, to compute what follows from them.
+  void after_restore(std::function<void()> action) { parts_.after_restore.push_back(std::move(action)); }
 
   /// The driver's way in; not for programs.
   operator std::shared_ptr<impl::Runnable>() const { return impl::make_runnable(parts_); }

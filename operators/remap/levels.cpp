@@ -17,6 +17,7 @@ struct InterpolateColumn {
   const Real* targets;
   int levels;
   Real beyond;  ///< Added to the nearest value.
+  bool logarithmic;
 
   MELTEMI_INLINE void operator()(int v, int node, int h) const {
     int low = 0;
@@ -33,27 +34,46 @@ struct InterpolateColumn {
       (past(middle) > 0 ? high : low) = middle;
     }
     const Real below = numbers(low, node, 0, h);
-    result(v, node, 0, h) =
-        below + past(low) / (past(low) - past(high)) * (numbers(high, node, 0, h) - below);
+    const Real start = coordinate(low, node, 0, h);
+    const Real share =
+        logarithmic ? Kokkos::log(targets[v] / start) / Kokkos::log(coordinate(high, node, 0, h) / start)
+                    : past(low) / (past(low) - past(high));
+    result(v, node, 0, h) = below + share * (numbers(high, node, 0, h) - below);
   }
 };
 
 }  // namespace
 
 template <class Real>
-VIJFH<Real> interpolate_columns(const Context& context, const Extents& extents, const Strided<Real>& numbers,
-                                const Strided<Real>& coordinate, std::span<const double> targets,
-                                Beyond beyond) {
+LevelChange<Real>::LevelChange(std::span<const double> targets, Beyond beyond, bool logarithmic)
+    : count_(static_cast<int>(targets.size())), beyond_(beyond), logarithmic_(logarithmic) {
   if (targets.empty() || !std::ranges::all_of(targets, [](double x) { return std::isfinite(x); })) {
     throw InputError("Give at least one level to interpolate to, each with a finite value.");
   }
-  const auto on_device = upload<Real>("target levels", std::vector<Real>(targets.begin(), targets.end()));
-  const int count = static_cast<int>(targets.size());
-  VIJFH<Real> result("values on other levels", {count, extents.nodes, extents.elements});
-  for_each_tile<Real>(
-      context, {"remap levels"}, {count, extents.nodes, extents.elements},
-      InterpolateColumn<Real>{result.strided(), numbers, coordinate, on_device.get(), extents.levels,
-                              beyond == Beyond::missing ? std::numeric_limits<Real>::quiet_NaN() : 0});
+  targets_ = upload<Real>("target levels", std::vector<Real>(targets.begin(), targets.end()));
+}
+
+template <class Real>
+void LevelChange<Real>::operator()(const Context& context, const Extents& extents,
+                                   const Strided<Real>& result, const Strided<Real>& numbers,
+                                   const Strided<Real>& coordinate) const {
+  const Real beyond = beyond_ == Beyond::missing ? std::numeric_limits<Real>::quiet_NaN() : 0;
+  for_each_tile<Real>(context, {"remap levels"}, {count_, extents.nodes, extents.elements},
+                      InterpolateColumn<Real>{result, numbers, coordinate, targets_.get(), extents.levels,
+                                              beyond, logarithmic_});
+}
+
+template class LevelChange<float>;
+template class LevelChange<double>;
+
+template <class Real>
+VIJFH<Real> interpolate_columns(const Context& context, const Extents& extents, const Strided<Real>& numbers,
+                                const Strided<Real>& coordinate, std::span<const double> targets,
+                                Beyond beyond) {
+  const LevelChange<Real> change(targets, beyond);
+  VIJFH<Real> result("values on other levels",
+                     {static_cast<int>(targets.size()), extents.nodes, extents.elements});
+  change(context, extents, result.strided(), numbers, coordinate);
   context.wait();
   return result;
 }

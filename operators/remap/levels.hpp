@@ -26,6 +26,23 @@ LevelsOf(Field<Real, Space>, std::vector<double>, Rest...) -> LevelsOf<Space>;
 
 namespace impl {
 
+/// Moves columns to the levels at which a coordinate has given values. It neither allocates nor waits.
+template <class Real>
+class LevelChange {
+ public:
+  /// If `logarithmic`, values are taken to be linear in the logarithm of the coordinate.
+  LevelChange(std::span<const double> targets, Beyond beyond, bool logarithmic = false);
+  /// `extents` are those of `numbers` and `coordinate`.
+  void operator()(const Context& context, const Extents& extents, const Strided<Real>& result,
+                  const Strided<Real>& numbers, const Strided<Real>& coordinate) const;
+
+ private:
+  std::shared_ptr<const Real> targets_;
+  int count_;
+  Beyond beyond_;
+  bool logarithmic_;
+};
+
 template <class Real>
 VIJFH<Real> interpolate_columns(const Context& context, const Extents& extents, const Strided<Real>& numbers,
                                 const Strided<Real>& coordinate, std::span<const double> targets,

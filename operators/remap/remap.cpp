@@ -37,11 +37,24 @@ struct Interpolate {
   }
 };
 
+template <class Real>
+struct OrderByLevel {
+  Strided<Real> numbers;
+  Real* result;
+  Extents extents;
+
+  MELTEMI_INLINE void operator()(int v, int node, int h) const {
+    result[(std::int64_t{v} * extents.elements + h) * extents.nodes + node] = numbers(v, node, 0, h);
+  }
+};
+
 }  // namespace
 
+namespace impl {
+
 template <class Real>
-Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
-                   Interpolation interpolation)
+PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
+                               Interpolation interpolation)
     : grid_(grid), places_(static_cast<int>(places.size())) {
   const GllRule rule(grid.degree() + 1);
   std::vector<int> elements;
@@ -56,23 +69,43 @@ Remap<Real>::Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates
       }
     }
   }
-  elements_ = impl::upload<int>("remap elements", elements);
-  weights_ = impl::upload<Real>("remap weights", weights);
+  elements_ = upload<int>("remap elements", elements);
+  weights_ = upload<Real>("remap weights", weights);
 }
+
+template <class Real>
+void PlaceChange<Real>::operator()(Real* result, const Strided<Real>& numbers, int levels) const {
+  const auto& grid = data_of(grid_);
+  for_each_tile<Real>(
+      grid.context, {"remap"}, {levels, 1, places_},
+      Interpolate<Real>{numbers, elements_.get(), weights_.get(), result, grid.tables.nq, places_});
+}
+
+template <class Real>
+void order_by_level(const Context& context, const Extents& extents, Real* result,
+                    const Strided<Real>& numbers) {
+  for_each_tile<Real>(context, {"order by level"}, {extents.levels, extents.nodes, extents.elements},
+                      OrderByLevel<Real>{numbers, result, extents});
+}
+
+template class PlaceChange<float>;
+template class PlaceChange<double>;
+template void order_by_level(const Context&, const Extents&, float*, const Strided<float>&);
+template void order_by_level(const Context&, const Extents&, double*, const Strided<double>&);
+
+}  // namespace impl
 
 template <class Real>
 std::vector<Real> Remap<Real>::interpolate(impl::FieldUse use, const Strided<Real>& numbers,
                                            int levels) const {
-  const auto& grid = data_of(grid_);
+  const auto& grid = data_of(change_.grid());
   use.position = Position::none;  // any levels will do
   impl::Inspector("the remap", grid.identity, false).read(use);
 
-  std::vector<Real> values(std::size_t{1} * levels * places_);
+  std::vector<Real> values(std::size_t{1} * levels * change_.places());
   const std::size_t bytes = values.size() * sizeof(Real);
   const auto on_device = impl::allocate("remapped values", bytes);
-  impl::for_each_tile<Real>(grid.context, {"remap"}, {levels, 1, places_},
-                            Interpolate<Real>{numbers, elements_.get(), weights_.get(),
-                                              static_cast<Real*>(on_device.get()), grid.tables.nq, places_});
+  change_(static_cast<Real*>(on_device.get()), numbers, levels);
   impl::copy_to_host(values.data(), on_device.get(), bytes);
   return values;
 }

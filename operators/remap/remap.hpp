@@ -13,12 +13,40 @@ enum class Interpolation : std::uint8_t {
   bilinear,  ///< Between the four nearest nodes; it never overshoots.
 };
 
+namespace impl {
+
+/// Interpolates to fixed places, and leaves the values on the device. It neither allocates nor waits.
+template <class Real>
+class PlaceChange {
+ public:
+  PlaceChange(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
+              Interpolation interpolation);
+  [[nodiscard]] const HorizontalGrid<Real>& grid() const { return grid_; }
+  [[nodiscard]] int places() const { return places_; }
+  /// All places of the lowest level come first.
+  void operator()(Real* result, const Strided<Real>& numbers, int levels) const;
+
+ private:
+  HorizontalGrid<Real> grid_;
+  int places_;
+  std::shared_ptr<const int> elements_;
+  std::shared_ptr<const Real> weights_;  // [place][axis][node on that axis]
+};
+
+/// Gives that order to the values at the nodes themselves.
+template <class Real>
+void order_by_level(const Context& context, const Extents& extents, Real* result,
+                    const Strided<Real>& numbers);
+
+}  // namespace impl
+
 /// Interpolates fields of numbers from a horizontal grid, or an extrusion of it, to fixed places.
 template <class Real>
 class Remap {
  public:
   Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
-        Interpolation interpolation = Interpolation::spectral);
+        Interpolation interpolation = Interpolation::spectral)
+      : change_(grid, places, interpolation) {}
 
   /// The values on the host: all places of the lowest level first.
   template <class Space>
@@ -40,10 +68,7 @@ class Remap {
   [[nodiscard]] std::vector<Real> interpolate(impl::FieldUse use, const Strided<Real>& numbers,
                                               int levels) const;
 
-  HorizontalGrid<Real> grid_;
-  int places_;
-  std::shared_ptr<const int> elements_;
-  std::shared_ptr<const Real> weights_;  // [place][axis][node on that axis]
+  impl::PlaceChange<Real> change_;
 };
 
 /// Every pair of a longitude and a latitude, both in degrees, as places; longitude varies fastest.

@@ -113,7 +113,6 @@ constexpr auto table = std::to_array<Key>({
   // Input and output
   built("toml", "[]", "A", list, "Files that override physical constants"),
   built("strict_params", "true", "A", flag, "Refuse an unknown name in those files"),
-  unbuilt("netcdf_output_at_levels", "true", "A", flag, "Write on the model's own levels"),
   inert("reproducible_restart", "false", "A", flag, "Find cloud cover afresh at each step", "a restart always gives the bits of the unbroken run"),
   built("check_steady_state", "false", "A", flag, "Test the flow against linear mountain waves"),
   inert("debug_jacobian", "false", "N", flag, "Compare two Jacobians", julia),

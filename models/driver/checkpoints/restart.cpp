@@ -164,6 +164,7 @@ void restore(const RunState& state, const RunSettings& settings, Log& log) {
       std::erase(unused, item.label);
     }
   }
+  state.model.restored();
   const std::vector<std::string> afresh = state.recorder.restore(checkpoint);
 
   log.line(fmt::format("Continuing from {}, at {}", settings.restart_file->string(),

@@ -35,6 +35,7 @@ DefaultSet default_set_of(const Definition& model, const std::vector<Variable>& 
   };
   std::erase_if(set.averages, is_absent);
   std::erase_if(set.extremes, is_absent);
+  std::erase_if(set.snapshots, is_absent);
   return set;
 }
 

@@ -25,6 +25,7 @@ constexpr auto table = std::to_array<Key>({
   key("output_default_diagnostics", "true", flag, "Write the default averages"),
   key("diagnostics", "[]", list_rule, "Further fields to write"),
   key("netcdf_interpolation_num_points", "~", list_rule, "Output grid, as `[longitudes, latitudes, heights]` or `[x, y, z]`"),
+  key("netcdf_output_at_levels", "true", flag, "Write on the model's own levels, not at fixed heights"),
   key("dt_save_state_to_disk", "Inf", period_rule, "Time between checkpoints"),
   key("restart_file", "~", name, "Checkpoint to continue"),
   key("detect_restart_file", "false", flag, "Continue the newest checkpoint of this job, if there is one"),

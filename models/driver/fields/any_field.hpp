@@ -42,20 +42,49 @@ class AnyField {
   [[nodiscard]] virtual std::optional<PointIndex> first_not_finite() const = 0;
 };
 
-/// A field of numbers, with what output needs besides.
+/// A field of numbers, with what output needs besides. Other fields given to it must be of its precision.
 class OutputField {
  public:
-  /// A Remap in the field's precision.
+  /// Weights for horizontal interpolation, in the field's precision.
   using AnyRemap = std::shared_ptr<const void>;
+  using Pointer = std::shared_ptr<const OutputField>;
+  /// Moves a field to other levels.
+  using LevelChange = std::function<void(const OutputField& from, const OutputField& to)>;
+  /// Sends a field to the host, with all places of the lowest level first.
+  using Sender = std::function<PendingRecord(const OutputField&)>;
 
   virtual ~OutputField() = default;
   [[nodiscard]] virtual const AnyField& field() const = 0;
-  [[nodiscard]] virtual std::shared_ptr<const OutputField> zeros_like() const = 0;
+  [[nodiscard]] virtual Pointer zeros_like() const = 0;
+  /// With `count` levels on each of this field's columns.
+  [[nodiscard]] virtual Pointer zeros_on_levels(int count) const = 0;
+  /// A new field of the heights of this one's points; null if it has no levels.
+  [[nodiscard]] virtual Pointer heights() const = 0;
   /// Folds in `latest`, a field of this type, as the sample after `earlier` others.
   virtual void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const = 0;
+  /// To the levels at which this field, which must outlive it, has the values `targets`.
+  [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, bool logarithmic) const = 0;
   [[nodiscard]] virtual AnyRemap remap_to(std::span<const Coordinates> places) const = 0;
-  /// All places of the lowest level come first.
-  [[nodiscard]] virtual std::vector<double> remapped(const AnyRemap& remap) const = 0;
+  /// For fields of this one's shape. Without a remap, values stay at their nodes.
+  [[nodiscard]] virtual Sender sender(const AnyRemap& remap) const = 0;
+};
+
+/// A field, and what brings it up to date. Several variables may share the field.
+struct FieldSource {
+  OutputField::Pointer latest;
+  std::function<void()> refresh;
+};
+
+/// Samples the averages of several variables in one call.
+struct Averager {
+  struct Mean {
+    std::string_view short_name;
+    const OutputField* mean;
+    double share;
+  };
+  std::vector<std::string> short_names;
+  std::function<bool(const OutputField&)> accepts;
+  std::function<void(const std::vector<Mean>&)> update;
 };
 
 /// Refers to the field, which must outlive it.

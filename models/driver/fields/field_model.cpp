@@ -1,12 +1,11 @@
-#include <map>
 #include <set>
-#include <tuple>
 
 #include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/fields/field_model.hpp>
 #include <meltemi/models/driver/fields/places.hpp>
+#include <meltemi/models/driver/fields/probes.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
@@ -17,7 +16,19 @@ std::int64_t center_points(const Placement& at) {
 
 class FieldModel final : public Runnable {
  public:
-  explicit FieldModel(ModelParts parts) : parts_(std::move(parts)) {}
+  explicit FieldModel(ModelParts parts)
+      : parts_(std::move(parts)), routes_(parts_.pressure, parts_.member_coordinates) {
+    if (!parts_.member_coordinates.empty() && widest_field().placement().mesh != nullptr)
+      throw InputError("member_coordinate() is for a model on independent columns");
+    for (const Averager& averager : parts_.averagers) {
+      for (const auto& [short_name, field, number] : parts_.outputs) {
+        if (std::ranges::count(averager.short_names, short_name) > 0 &&
+            (number || !averager.accepts(*field.latest)))
+          throw InputError("average_together() takes another type of field than output() has for " +
+                           short_name);
+      }
+    }
+  }
 
   [[nodiscard]] ModelFacts facts() const override {
     const Placement widest = widest_field().placement();
@@ -48,14 +59,14 @@ class FieldModel final : public Runnable {
           short_name));
     }
     if (output->number) return number_probe(output->number, reduction);
-    const Placement at = output->field.latest->field().placement();
-    if (places.native || at.mesh == nullptr)
-      return field_probe(output->field, reduction, native_grid(at), {});
-    RegularGrid regular = regular_grid(at, places.points);
-    auto& remap =
-        remaps_[{at.mesh, at.nodes, at.single_precision, places.points.value_or(std::array<int, 3>{})}];
-    if (!remap) remap = output->field.latest->remap_to(regular.places);
-    return field_probe(output->field, reduction, std::move(regular.grid), remap);
+    return std::make_unique<FieldProbe>(short_name, output->field, reduction,
+                                        routes_.find(short_name, *output->field.latest, places));
+  }
+
+  void sample(std::span<const Sample> samples) override { sample_together(samples, parts_.averagers); }
+
+  void restored() override {
+    for (const auto& action : parts_.after_restore) action();
   }
 
   std::vector<double> budget() override {
@@ -108,8 +119,7 @@ class FieldModel final : public Runnable {
   }
 
   ModelParts parts_;
-  // By the mesh, its nodes, the precision and the size of the regular grid.
-  std::map<std::tuple<const Mesh*, int, bool, std::array<int, 3>>, OutputField::AnyRemap> remaps_;
+  Routes routes_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/models/driver/fields/probes.hpp>
+#include <meltemi/models/driver/fields/any_field.hpp>
 
 namespace meltemi::driver::impl {
 
@@ -37,6 +37,10 @@ struct ModelParts {
   std::vector<Output> outputs;
   std::vector<Budget> budgets;
   std::vector<Check> checks;
+  std::vector<Averager> averagers;
+  FieldSource pressure;
+  std::vector<Coordinate> member_coordinates;
+  std::vector<std::function<void()>> after_restore;
 };
 
 std::shared_ptr<Runnable> make_runnable(const ModelParts& parts);

@@ -1,9 +1,11 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 
 #include <fmt/core.h>
 
+#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/fields/places.hpp>
 
 namespace meltemi::driver::impl {
@@ -33,16 +35,21 @@ Coordinates coordinates_of(const Placement& at, int node, int element) {
   return at.mesh->at({element, {at.xi[node % per_edge], at.xi[node / per_edge]}}).coordinates;
 }
 
-OutputGrid levels_of(const Placement& at) {
-  if (at.faces.empty()) return {};
-  std::vector<double> heights = at.faces;
-  if (!at.on_faces()) {
-    for (int v = 0; v < at.levels; ++v) heights[v] = (at.faces[v] + at.faces[v + 1]) / 2;
-    heights.pop_back();
+OutputGrid members(std::size_t count, const std::vector<Coordinate>& coordinates) {
+  OutputGrid grid{{}, coordinates};
+  for (Coordinate& coordinate : grid.coordinates) {
+    if (coordinate.values.size() != count) {
+      throw InputError(fmt::format("the member coordinate {} has {} values, and the grid has {} columns",
+                                   coordinate.variable.short_name, coordinate.values.size(), count));
+    }
+    coordinate.dimension = count > 1 ? "member" : "";
   }
-  const Variable z = at.over_terrain ? Variable{"z", "Height of the level over flat ground", "", "m"}
-                                     : Variable{"z", "Height", "height", "m"};
-  return {{{"z", heights.size()}}, {{z, "z", "Z", heights}}};
+  if (count == 1) return grid;
+  std::vector<double> indices(count);
+  std::iota(indices.begin(), indices.end(), 0.0);
+  grid.dimensions.push_back({"member", count});
+  grid.coordinates.push_back({{"member", "Index of the column", "", "1"}, "member", "", std::move(indices)});
+  return grid;
 }
 
 struct Span {
@@ -83,10 +90,42 @@ std::vector<double> evenly_spaced(const Span& span) {
 
 int horizontal_axes(const Placement& at) { return at.mesh == nullptr ? 0 : at.mesh->dimensions(); }
 
-OutputGrid native_grid(const Placement& at) {
-  OutputGrid grid = levels_of(at);
+std::optional<Coordinate> own_levels(const Placement& at) {
+  if (at.faces.empty()) return std::nullopt;
+  std::vector<double> heights = at.faces;
+  if (!at.on_faces()) {
+    for (int v = 0; v < at.levels; ++v) heights[v] = (at.faces[v] + at.faces[v + 1]) / 2;
+    heights.pop_back();
+  }
+  const Variable z = at.over_terrain ? Variable{"z", "Height of the level over flat ground", "height", "m"}
+                                     : Variable{"z", "Height", "height", "m"};
+  return Coordinate{z, "z", "Z", heights};
+}
+
+Coordinate height_levels(const Placement& at, int count) {
+  constexpr double scale_height = 7000;
+  const double top = at.faces.back();
+  const double bottom = at.faces[0] <= 100 && top > 100 ? 100 : (at.faces[0] + at.faces[1]) / 2;
+  std::vector<double> heights(count, bottom);
+  for (int k = 1; k < count; ++k) {
+    const double fall = std::expm1((bottom - top) / scale_height) * k / (count - 1);
+    heights[k] = k == count - 1 ? top : bottom - scale_height * std::log1p(fall);
+  }
+  const Variable z =
+      at.over_terrain ? Variable{"z", "Altitude", "altitude", "m"} : Variable{"z", "Height", "height", "m"};
+  return {z, "z", "Z", heights};
+}
+
+Coordinate pressure_levels() {
+  std::vector<double> pressures = {100, 200, 300, 500, 700, 1000, 2000, 3000, 5000, 7000};
+  for (int hpa = 100; hpa <= 1000; hpa += hpa >= 250 && hpa < 750 ? 50 : 25) pressures.push_back(100 * hpa);
+  return {{"pressure_level", "Pressure", "air_pressure", "Pa"}, "pressure_level", "Z", pressures};
+}
+
+OutputGrid native_grid(const Placement& at, const std::vector<Coordinate>& of_members) {
   const std::size_t count = std::size_t{1} * at.nodes * at.elements;
-  if (count > 1) grid.dimensions.push_back({at.mesh != nullptr ? "node" : "column", count});
+  if (at.mesh == nullptr) return members(count, of_members);
+  OutputGrid grid{{{"node", count}}, {}};
   for (int axis = 0; axis < horizontal_axes(at); ++axis) {
     const Axis along = axis_of(at, axis);
     std::vector<double> values;
@@ -100,7 +139,7 @@ OutputGrid native_grid(const Placement& at) {
 }
 
 RegularGrid regular_grid(const Placement& at, const std::optional<std::array<int, 3>>& points) {
-  RegularGrid result{levels_of(at), {Coordinates{}}};
+  RegularGrid result{{}, {Coordinates{}}};
   for (int axis = horizontal_axes(at) - 1; axis >= 0; --axis) {
     const Axis along = axis_of(at, axis);
     Span span = span_of(at, axis);

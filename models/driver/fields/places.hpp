@@ -8,10 +8,19 @@ namespace meltemi::driver::impl {
 /// 2 for a surface, 1 for a line and 0 for columns.
 int horizontal_axes(const Placement& at);
 
-/// The field's own levels, and its own nodes or columns.
-OutputGrid native_grid(const Placement& at);
+/// The field's own levels; nothing for a field on a surface.
+std::optional<Coordinate> own_levels(const Placement& at);
 
-/// The field's own levels over evenly spaced places that reach both ends of each axis.
+/// Heights from 100 m to the top, evenly spaced in the pressure of an isothermal atmosphere.
+Coordinate height_levels(const Placement& at, int count);
+
+/// The 37 standard ones, rising.
+Coordinate pressure_levels();
+
+/// The field's own nodes, or its columns with the coordinates `of_members`.
+OutputGrid native_grid(const Placement& at, const std::vector<Coordinate>& of_members);
+
+/// Evenly spaced places that reach both ends of each axis.
 struct RegularGrid {
   OutputGrid grid;
   std::vector<Coordinates> places;

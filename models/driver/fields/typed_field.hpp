@@ -3,8 +3,7 @@
 #include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/core/reductions/survey.hpp>
-#include <meltemi/models/driver/fields/any_field.hpp>
-#include <meltemi/operators/remap/remap.hpp>
+#include <meltemi/models/driver/fields/device_field.hpp>
 
 // The only part of the driver that a model compiles for its own fields.
 namespace meltemi::driver::impl {
@@ -78,16 +77,25 @@ class TypedField final : public AnyField {
 };
 
 template <class Space>
-class TypedOutputField final : public OutputField {
+class TypedOutputField final : public DeviceField<typename Space::Real> {
   using Real = typename Space::Real;
 
  public:
-  explicit TypedOutputField(const Field<Real, Space>& field) : field_(field) {}
+  explicit TypedOutputField(const Field<Real, Space>& field) : DeviceField<Real>(field), field_(field) {}
 
+  [[nodiscard]] const Field<Real, Space>& typed() const { return field_.typed(); }
   [[nodiscard]] const AnyField& field() const override { return field_; }
 
   [[nodiscard]] std::shared_ptr<const OutputField> zeros_like() const override {
     return std::make_shared<TypedOutputField>(make_field(field_.typed().space(), "reduced diagnostic"));
+  }
+
+  [[nodiscard]] std::shared_ptr<const OutputField> heights() const override {
+    std::shared_ptr<const OutputField> result;
+    if constexpr (Space::has_levels)
+      result =
+          std::make_shared<TypedOutputField>(evaluate(typed().space(), height(), "heights of the output"));
+    return result;
   }
 
   void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const override {
@@ -103,21 +111,6 @@ class TypedOutputField final : public OutputField {
       const double sign = reduction == Reduction::maximum ? 1 : -1;
       assign(reduced, sign * max(sign * sample, sign * reduced));
     }
-  }
-
-  [[nodiscard]] AnyRemap remap_to([[maybe_unused]] std::span<const Coordinates> places) const override {
-    AnyRemap remap;
-    if constexpr (Space::has_nodes) {
-      remap = std::make_shared<const Remap<Real>>(field_.typed().space().grid().surface().grid(), places,
-                                                  Interpolation::bilinear);
-    }
-    return remap;
-  }
-
-  [[nodiscard]] std::vector<double> remapped([[maybe_unused]] const AnyRemap& remap) const override {
-    std::vector<Real> values;
-    if constexpr (Space::has_nodes) values = (*static_cast<const Remap<Real>*>(remap.get()))(field_.typed());
-    return {values.begin(), values.end()};
   }
 
  private:

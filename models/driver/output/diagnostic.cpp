@@ -27,7 +27,7 @@ class EntryReader {
   EntryReader(const Value& entry, Findings& findings) : entry_(entry), findings_(findings) {}
 
   // All but the short name.
-  Diagnostic read() {
+  Diagnostic read(bool has_pressure) {
     check_field_names();
     Diagnostic result;
     result.period = period("period", {});
@@ -45,8 +45,11 @@ class EntryReader {
       findings_.no_effect("compute_every", "a snapshot is computed when it is written");
     }
     result.writer = writer();
-    if (text("pressure_coordinates", {.type = Type::flag}) == "true") {
-      reject("pressure_coordinates", "not built yet; only false is accepted");
+    result.on_pressure_levels = text("pressure_coordinates", {.type = Type::flag}) == "true";
+    if (result.on_pressure_levels && result.writer != Writer::netcdf) {
+      reject("pressure_coordinates", "needs writer: netcdf; the others keep the model's own points");
+    } else if (result.on_pressure_levels && !has_pressure) {
+      reject("pressure_coordinates", "this model has no pressure, so only false is accepted");
     }
     result.output_name = output_name();
     return result;
@@ -147,18 +150,18 @@ std::string_view label(Reduction reduction) {
 }
 
 std::string Diagnostic::file_name() const {
-  const std::string stem = output_name.empty()
-                               ? fmt::format("{}_{}_{}", short_name, file_label(period), label(reduction))
-                               : output_name;
+  const std::string every = period.kind == Period::Kind::never ? "" : "_" + file_label(period);
+  const std::string stem = output_name.empty() ? fmt::format("{}{}_{}{}", short_name, every, label(reduction),
+                                                             on_pressure_levels ? "_pressure" : "")
+                                               : output_name;
   if (writer == Writer::text) return stem + ".txt";
   return stem + (writer == Writer::native_netcdf ? "_native.nc" : ".nc");
 }
 
-std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Variable>& variables,
-                                         Findings& findings) {
+std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Findings& findings) {
   constexpr std::size_t most_files = 500;  // Each stays open throughout the run.
-  std::vector<std::string> known(variables.size());
-  std::ranges::transform(variables, known.begin(), &Variable::short_name);
+  std::vector<std::string> known(plan.variables.size());
+  std::ranges::transform(plan.variables, known.begin(), &Variable::short_name);
   std::vector<Diagnostic> result;
   for (const Value& entry : list.items) {
     if (entry.kind != Value::Kind::mapping) {
@@ -166,7 +169,7 @@ std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Va
       continue;
     }
     EntryReader reader(entry, findings);
-    Diagnostic diagnostic = reader.read();
+    Diagnostic diagnostic = reader.read(plan.has_pressure);
     for (const Value& name : reader.short_names()) {
       diagnostic.short_name = trim(name.text);
       if (std::ranges::find(known, diagnostic.short_name) == known.end()) {
@@ -191,6 +194,10 @@ std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Va
 
 void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,
                              const Timeline& timeline) {
+  for (const auto& name : set.snapshots) {
+    const Diagnostic once{.short_name = name, .period = {}};
+    if (with_same_file(diagnostics, once) == nullptr) diagnostics.push_back(once);
+  }
   const Period period = default_period(timeline);
   if (period.kind == Period::Kind::never) return;
   const auto add = [&](const std::string& name, Reduction reduction) {

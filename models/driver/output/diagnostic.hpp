@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <meltemi/models/driver/config/findings.hpp>
+#include <meltemi/models/driver/definition.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
@@ -16,11 +16,12 @@ enum class Writer : std::uint8_t { netcdf, native_netcdf, text };
 /// One variable, written to one file.
 struct Diagnostic {
   std::string short_name;
-  Period period;
+  Period period;  ///< `never` for a snapshot of the start alone.
   Reduction reduction = Reduction::snapshot;
   Period sampling = Period::every_steps(1);  ///< Of a reduction.
   Writer writer = Writer::netcdf;
   std::string output_name{};  ///< Replaces the usual stem of the file's name.
+  bool on_pressure_levels = false;
 
   /// Such as "ta_1d_inst.nc".
   [[nodiscard]] std::string file_name() const;
@@ -31,8 +32,7 @@ struct Diagnostic {
 std::string_view label(Reduction reduction);
 
 /// Reads the entries of a `diagnostics:` list. Problems go to `findings`.
-std::vector<Diagnostic> read_diagnostics(const Value& list, const std::vector<Variable>& variables,
-                                         Findings& findings);
+std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Findings& findings);
 
 /// Adds the default set, with a period that suits the run. A file already in `diagnostics` is left alone.
 void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,

@@ -84,7 +84,8 @@ void NetcdfFile::set_chunks(int variable, const std::vector<std::size_t>& shape)
 
 void NetcdfFile::check_size(int variable, std::size_t size) const {
   const auto sizes = shape(variable);
-  if (size != Slab(sizes, 0, sizes.at(0)).size()) throw std::logic_error("A variable has the wrong size.");
+  if (size != Slab(sizes, 0, sizes.empty() ? 0 : sizes[0]).size())
+    throw std::logic_error("A variable has the wrong size.");
 }
 
 void NetcdfFile::write(int variable, std::span<const double> values) {

@@ -19,7 +19,7 @@ std::string label_of(std::string_view part, const Diagnostic& diagnostic) {
 }  // namespace
 
 Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, const RunSettings& settings)
-    : settings_(settings), single_precision_(model.facts().single_precision) {
+    : model_(model), settings_(settings), single_precision_(model.facts().single_precision) {
   for (const Diagnostic& diagnostic : diagnostics) {
     const auto variable = std::ranges::find(settings.variables, diagnostic.short_name, &Variable::short_name);
     if (variable == settings.variables.end())
@@ -29,8 +29,9 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
     const std::int64_t first_record =
         is_snapshot && !settings.restart_file ? 0 : settings.timeline.next_event(diagnostic.period, 0);
     if (is_wasted(first_record)) continue;
-    const OutputPlaces places{.native = diagnostic.writer != Writer::netcdf,
-                              .points = settings.output_points};
+    OutputPlaces places{.native = diagnostic.writer != Writer::netcdf, .points = settings.output_points};
+    if (!places.native && !settings.at_model_levels) places.vertical = Vertical::heights;
+    if (diagnostic.on_pressure_levels) places.vertical = Vertical::pressures;
     streams_.push_back({.diagnostic = diagnostic,
                         .variable = *variable,
                         .probe = model.probe(diagnostic.short_name, diagnostic.reduction, places),
@@ -52,18 +53,23 @@ std::int64_t Recorder::next_step() const {
 }
 
 void Recorder::record(std::int64_t step, OutputFolder& folder) {
+  std::vector<Sample> samples;
   for (Stream& stream : streams_) {
     if (step >= stream.next_sample) {
-      stream.probe->sample(stream.samples++);
       stream.next_sample = settings_.timeline.next_event(stream.diagnostic.sampling, step);
+    } else if (step < stream.next_record || stream.samples > 0) {
+      continue;
     }
+    samples.push_back({stream.probe.get(), stream.samples++});
+  }
+  model_.sample(samples);
+  for (Stream& stream : streams_) {
     if (step >= stream.next_record) write(stream, step, folder);
   }
 }
 
 void Recorder::write(Stream& stream, std::int64_t step, OutputFolder& folder) {
   const Timeline& timeline = settings_.timeline;
-  if (stream.samples == 0) stream.probe->sample(0);
   const std::vector<double> values = stream.probe->take();
   if (!stream.file) {
     stream.file = create_series_file(folder.claim(stream.diagnostic.file_name()),

@@ -44,6 +44,7 @@ class Recorder {
   void write(Stream& stream, std::int64_t step, OutputFolder& folder);
   [[nodiscard]] bool is_wasted(std::int64_t next_record) const;
 
+  Runnable& model_;
   const RunSettings& settings_;
   bool single_precision_;
   std::vector<Stream> streams_;

@@ -13,6 +13,8 @@
 namespace meltemi::driver::impl {
 namespace {
 
+constexpr const char* true_height = "z_physical";
+
 std::string_view cell_method(Reduction reduction) {
   switch (reduction) {
     case Reduction::average:
@@ -61,9 +63,17 @@ class NetcdfSeries final : public SeriesFile {
     std::vector<int> coordinates;
     coordinates.reserve(header.grid.coordinates.size());
     for (const Coordinate& coordinate : header.grid.coordinates) {
-      coordinates.push_back(define_coordinate(coordinate, by_name.at(coordinate.dimension)));
+      coordinates.push_back(define_coordinate(coordinate, by_name));
+    }
+    std::optional<int> heights;
+    if (header.grid.heights) {
+      heights = file_.add_variable(true_height, {dimensions.begin() + 1, dimensions.end()},
+                                   header.single_precision);
+      describe(*heights, {true_height, "", "altitude", "m"}, "Altitude of the point");
+      file_.set_attribute(*heights, "positive", "up");
     }
     define_data(header, dimensions);
+    if (heights) file_.write(*heights, *header.grid.heights);
     for (std::size_t i = 0; i < coordinates.size(); ++i)
       file_.write(coordinates[i], header.grid.coordinates[i].values);
   }
@@ -109,8 +119,10 @@ class NetcdfSeries final : public SeriesFile {
     return dimension;
   }
 
-  int define_coordinate(const Coordinate& coordinate, int dimension) {
-    const int id = file_.add_variable(coordinate.variable.short_name, {dimension});
+  int define_coordinate(const Coordinate& coordinate, const std::map<std::string, int>& by_name) {
+    std::vector<int> dimensions;
+    if (!coordinate.dimension.empty()) dimensions.push_back(by_name.at(coordinate.dimension));
+    const int id = file_.add_variable(coordinate.variable.short_name, dimensions);
     describe(id, coordinate.variable, coordinate.variable.long_name);
     if (coordinate.variable.short_name == coordinate.dimension)
       file_.set_attribute(id, "axis", coordinate.axis);
@@ -132,6 +144,7 @@ class NetcdfSeries final : public SeriesFile {
       if (coordinate.variable.short_name != coordinate.dimension)
         auxiliary.push_back(coordinate.variable.short_name);
     }
+    if (header.grid.heights) auxiliary.emplace_back(true_height);
     file_.set_attribute(data_, "coordinates", fmt::format("{}", fmt::join(auxiliary, " ")));
   }
 

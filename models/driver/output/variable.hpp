@@ -18,7 +18,8 @@ struct DefaultSet {
   std::vector<std::string> averages{};
   std::vector<std::string> extremes{};  ///< Their minimum and maximum are written.
   std::vector<std::string>
-      sampled_hourly{};  ///< In periods over a day, the others are sampled every 6 hours.
+      sampled_hourly{};                  ///< In periods over a day, the others are sampled every 6 hours.
+  std::vector<std::string> snapshots{};  ///< Written once, at the start, as `<name>_inst.nc`.
 };
 
 }  // namespace meltemi::driver

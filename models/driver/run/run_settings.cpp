@@ -92,8 +92,9 @@ RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet
   }
   settings.variables = plan.variables;
   settings.output_points = read_output_points(config);
+  settings.at_model_levels = config.flag("netcdf_output_at_levels");
   if (config.flag("enable_diagnostics")) {
-    settings.diagnostics = read_diagnostics(config.value("diagnostics"), plan.variables, config.findings());
+    settings.diagnostics = read_diagnostics(config.value("diagnostics"), plan, config.findings());
     note_unfinished_periods(settings, config.findings());
     if (config.flag("output_default_diagnostics")) settings.default_set = default_set;
   } else {

@@ -22,6 +22,7 @@ struct RunSettings {
   /// If present, run() writes it too.
   std::optional<DefaultSet> default_set;
   std::optional<std::array<int, 3>> output_points;  ///< East, north and up.
+  bool at_model_levels = true;
   Period checkpoints;
   std::optional<std::filesystem::path> restart_file;
   int check_every = 50;  ///< Steps between searches for a blow-up; 0: only at the end.

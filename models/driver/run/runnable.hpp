@@ -29,10 +29,14 @@ namespace meltemi::driver::impl {
 /// How the samples of one output period are combined.
 enum class Reduction : std::uint8_t { snapshot, average, minimum, maximum };
 
+/// What a variable's vertical dimension counts.
+enum class Vertical : std::uint8_t { model_levels, heights, pressures };
+
 /// Where the user wants a variable's values.
 struct OutputPlaces {
   bool native = false;                       ///< At the model's own nodes, not on a regular grid.
   std::optional<std::array<int, 3>> points;  ///< Size of the regular grid: east, north, up.
+  Vertical vertical = Vertical::model_levels;
 };
 
 struct Dimension {
@@ -43,8 +47,8 @@ struct Dimension {
 /// Positions along one dimension. One that is not named as its dimension is a CF auxiliary coordinate.
 struct Coordinate {
   Variable variable;
-  std::string dimension;
-  std::string axis;  ///< "X", "Y", "Z" or empty.
+  std::string dimension;  ///< Empty for a single value.
+  std::string axis;       ///< "X", "Y", "Z" or empty.
   std::vector<double> values;
 };
 
@@ -52,7 +56,12 @@ struct Coordinate {
 struct OutputGrid {
   std::vector<Dimension> dimensions;  ///< Slowest first.
   std::vector<Coordinate> coordinates;
+  /// The true height of each point, where levels follow terrain. Several grids share the values.
+  std::shared_ptr<const std::vector<double>> heights{};
 };
+
+/// Waits for a record that is on its way from the device, and gives its values. Any thread may call it.
+using PendingRecord = std::function<std::vector<double>()>;
 
 /// Numbers that a checkpoint keeps.
 struct Saved {
@@ -80,10 +89,18 @@ class Probe {
   [[nodiscard]] virtual const OutputGrid& grid() const = 0;
   /// Folds the model's present state into the reduction of `earlier` samples. With none, it starts afresh.
   virtual void sample(std::int64_t earlier) = 0;
-  /// The reduction so far, in the order of grid().
-  virtual std::vector<double> take() = 0;
+  /// Sends the reduction so far to the host, in the order of grid(). The record before it must have been
+  /// collected, as both use one buffer. A snapshot is sent by sample() itself.
+  virtual PendingRecord send() = 0;
+  std::vector<double> take() { return send()(); }
   /// The same as it is held, for any reduction but a snapshot.
   virtual Saved partial() = 0;
+};
+
+/// A call of Probe::sample().
+struct Sample {
+  Probe* probe;
+  std::int64_t earlier;
 };
 
 /// A global total whose drift is reported.
@@ -123,6 +140,8 @@ class Runnable {
   virtual void wait() = 0;
   virtual std::unique_ptr<Probe> probe(const std::string& short_name, Reduction reduction,
                                        const OutputPlaces& places) = 0;
+  /// Samples several of this model's probes, and shares the work that they have in common.
+  virtual void sample(std::span<const Sample> samples) = 0;
   /// The present value of each of the totals of facts().
   virtual std::vector<double> budget() = 0;
   /// Of the prognostic state; independent of threads and tiling.
@@ -131,6 +150,8 @@ class Runnable {
   virtual std::optional<std::string> find_blow_up() = 0;
   /// All that one step leaves to the next, under distinct labels.
   virtual std::vector<Saved> saved() = 0;
+  /// Called once all of those have been set.
+  virtual void restored() = 0;
   /// Starts to time the model's kernels.
   virtual void start_profile() = 0;
   /// A table of the times since start_profile().

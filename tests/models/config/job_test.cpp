@@ -116,9 +116,8 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
 }
 
 TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
-  for (const std::string line :
-       {"microphysics_model: 0M", "vert_diff: true", "apply_limiter: true", "max_newton_iters_ode: 2",
-        "turbconv: prognostic_edmfx", "netcdf_output_at_levels: false", "moist: equil"}) {
+  for (const std::string line : {"microphysics_model: 0M", "vert_diff: true", "apply_limiter: true",
+                                 "max_newton_iters_ode: 2", "turbconv: prognostic_edmfx", "moist: equil"}) {
     expect_refusals({{line, "case:1: " + line + ": not built yet"}});
   }
 }
@@ -193,8 +192,8 @@ TEST(DiagnosticsUnit, RefusesBadEntries) {
        {"diagnostics: [ta]", "expected an entry"},
        {"diagnostics: [{short_name: ta, period: 1days, reduction: min}]", "a diagnostic takes"},
        {"diagnostics: [{short_name: ta, period: 0.5secs}]", "whole seconds"},
-       {"diagnostics: [{short_name: ta, period: 1days, pressure_coordinates: true}]",
-        "pressure_coordinates: true: not built"},
+       {"diagnostics: [{short_name: ta, period: 1days, pressure_coordinates: true, writer: h5}]",
+        "needs writer: netcdf"},
        {"diagnostics: [{short_name: ta, period: 1days, output_name: ../x}]", "without slashes"},
        {"diagnostics: [{short_name: ta, period: 1days, output_name: day1.0}]", "name of a checkpoint"},
        {"diagnostics: [{short_name: [ta, ua], period: 1days, output_name: x}]", "single short_name"},

@@ -39,6 +39,10 @@ class FakeModel final : public driver::impl::Runnable {
     return std::make_unique<Probe>(*this, reduction,
                                    short_name == "massa" ? driver::impl::OutputGrid{} : grid(places));
   }
+  void sample(std::span<const driver::impl::Sample> samples) override {
+    for (const auto& [probe, earlier] : samples) probe->sample(earlier);
+  }
+  void restored() override {}
   std::vector<double> budget() override { return {4 * (1 - leak * static_cast<double>(steps)), -2}; }
   std::uint64_t state_hash() override { return static_cast<std::uint64_t>(steps); }
   std::optional<std::string> find_blow_up() override {
@@ -60,7 +64,7 @@ class FakeModel final : public driver::impl::Runnable {
       samples_.push_back(model_.scale * static_cast<double>(model_.steps));
     }
     driver::impl::Saved partial() override { return driver::impl::Saved::numbers("", samples_); }
-    std::vector<double> take() override {
+    driver::impl::PendingRecord send() override {
       double first = samples_.at(samples_.size() - 1);
       if (reduction_ == driver::impl::Reduction::minimum) first = std::ranges::min(samples_);
       if (reduction_ == driver::impl::Reduction::maximum) first = std::ranges::max(samples_);
@@ -71,7 +75,7 @@ class FakeModel final : public driver::impl::Runnable {
       for (const auto& dimension : grid_.dimensions) size *= dimension.size;
       std::vector<double> values(size);
       std::iota(values.begin(), values.end(), first);
-      return values;
+      return [values] { return values; };
     }
 
    private:

@@ -11,6 +11,33 @@ struct State {
   [[nodiscard]] auto fields() const { return std::tie(q); }
 };
 
+// Variables that share a field.
+template <class Space>
+void add_derived(driver::Model& model, const Field<float, Space>& q, const driver::Config& config) {
+  using Mean = driver::RunningMean<Field<float, Space>>;
+  const auto work = make_field(q.space(), "work");
+  const auto factor = [](std::string_view name) { return name == "twice" ? 2.0 : 3.0; };
+  // The count shows how often the driver has asked for them.
+  const auto calls = std::make_shared<double>(0);
+  model.output("calls", [=] { return *calls; });
+  for (const char* name : {"twice", "thrice"}) {
+    model.output(name, work, [=] {
+      ++*calls;
+      assign(work, factor(name) * q);
+    });
+  }
+  if (config.flag("fused")) {
+    model.average_together<Field<float, Space>>({"twice", "thrice"}, [=](const std::vector<Mean>& means) {
+      ++*calls;
+      for (const Mean& one : means)
+        assign(one.mean, (1 - one.share) * one.mean + one.share * factor(one.short_name) * q);
+    });
+  }
+  const auto restored = std::make_shared<double>(0);
+  model.after_restore([=] { *restored += largest_magnitude(q); });
+  model.output("restored", [=] { return *restored; });
+}
+
 // Each step builds on a field, a number and the time, so a restart needs all three.
 template <class Space, class Start>
 driver::Model model_on(const Space& space, const Start& start, const driver::Config& config) {
@@ -26,6 +53,13 @@ driver::Model model_on(const Space& space, const Start& start, const driver::Con
   model.hold("count", [=] { return *count; }, [=](double saved) { *count = saved; });
   model.output("q", y.q);
   model.output("count", [=] { return *count; });
+  add_derived(model, y.q, config);
+  if constexpr (Space::position == Position::center) {
+    const auto pressure = make_field(space, "pressure");
+    model.pressure(pressure, [=] { assign(pressure, 1e5 * exp((*count - height()) / 40)); });
+  }
+  if constexpr (!Space::has_nodes)
+    model.member_coordinate({"lat", "Latitude", "latitude", "degrees_north"}, {-60, -30, 0, 30, 60});
   return model;
 }
 
@@ -54,9 +88,17 @@ driver::Definition users_model() {
                    key("third_face", "30", rules::between(11, 99), "Its height"),
                    key("summit", "200", rules::number, "Where the hill is"),
                    key("growth", "1", rules::number, "Factor on the tracer in each step"),
+                   key("fused", "false", rules::flag, "Average in one call"),
                    key("t_end", "2hours", rules::instant, "Time to stop at")},
-          .variables = {{"q", "Tracer", "", "1"}, {"count", "Steps", "", "1"}},
-          .make_float32 = make};
+          .variables = {{"q", "Tracer", "", "1"},
+                        {"count", "Steps", "", "1"},
+                        {"twice", "Twice the tracer", "", "1"},
+                        {"thrice", "Three times the tracer", "", "1"},
+                        {"calls", "Requests for those", "", "1"},
+                        {"restored", "Largest tracer in the checkpoint", "", "1"}},
+          .make_float32 = make,
+          .default_set = DefaultSet{.averages = {"q", "count"}, .snapshots = {"thrice", "absent"}},
+          .check = [](Config& config, Plan& plan) { plan.has_pressure = config.text("shape") != "plane"; }};
 }
 
 }  // namespace meltemi::test

@@ -51,6 +51,7 @@ TEST_F(UsersModelIntegration, ASliceOverTerrainIsWrittenOnItsLevelsAlongX) {
     const double ground = std::max(0.0, 20 - 0.1 * std::abs(x[k % 7] - 200));
     EXPECT_NEAR(height[k], z[k / 7] + (1 - z[k / 7] / 100) * ground, 1e-4) << k;
   }
+  EXPECT_EQ(values(file, "z_physical"), height);
   EXPECT_THAT(values("out/q_1h_inst_native.nc", "x"), ElementsAre(0, 100, 200, 200, 300, 400, 400, 500, 600));
 }
 
@@ -60,6 +61,75 @@ TEST_F(UsersModelIntegration, ColumnsAreWrittenSideBySide) {
   EXPECT_THAT(values("out/q_1h_inst.nc", "q"),
               ElementsAre(5, 5, 5, 5, 5, 20, 20, 20, 20, 20, 65, 65, 65, 65, 65));
   EXPECT_THAT(printed, HasSubstr("netcdf_interpolation_num_points has no effect"));
+  EXPECT_THAT(values("out/q_1h_inst.nc", "member"), ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_THAT(values("out/q_1h_inst.nc", "lat"), ElementsAre(-60, -30, 0, 30, 60));
+}
+
+TEST_F(UsersModelIntegration, FixedHeightsAreTrueHeightsOverTerrain) {
+  ASSERT_EQ(run("out", start,
+                {"shape=hill", "netcdf_output_at_levels=false", "netcdf_interpolation_num_points=[7, 1, 9]"}),
+            0)
+      << complaint;
+  const auto z = values("out/q_1h_inst.nc", "z"), height = values("out/q_1h_inst.nc", "q");
+  ASSERT_EQ(height.size(), 7U * 9);
+  EXPECT_EQ(z.back(), 100);
+  EXPECT_NEAR(std::exp(-z[4] / 7000), (std::exp(-z[0] / 7000) + std::exp(-z[8] / 7000)) / 2, 1e-12);
+  for (std::size_t k = 0; k < height.size(); ++k) {
+    const double ground = k % 7 == 2 ? 20 : (k % 7 == 1 || k % 7 == 3 ? 10 : 0);
+    EXPECT_NEAR(height[k], std::clamp(z[k / 7], 5 + 0.95 * ground, 65 + 0.35 * ground), 1e-4) << k;
+  }
+  EXPECT_EQ(values("out/q_1h_inst_native.nc", "z").size(), 3U);
+}
+
+TEST_F(UsersModelIntegration, EachSampleIsTakenToThePressureLevels) {
+  const std::string yaml = R"({model: mine, shape: columns, t_end: 10mins, diagnostics: [
+      {short_name: twice, period: 10mins, pressure_coordinates: true},
+      {short_name: twice, period: 10mins, pressure_coordinates: true, reduction_time: average}], fused: true})";
+  ASSERT_EQ(run("out", yaml), 0) << complaint;
+  const auto p = values("out/twice_10m_inst_pressure.nc", "pressure_level");
+  const auto both = values("out/twice_10m_inst_pressure.nc", "twice");
+  const auto mean = values("out/twice_10m_average_pressure.nc", "twice");
+  ASSERT_EQ(p.size(), 37U);
+  EXPECT_THAT((std::array{p[0], p[16], p[17], p[27], p[36]}), ElementsAre(100, 25000, 30000, 77500, 100000));
+  ASSERT_EQ(mean.size(), 37U * 5);
+  for (std::size_t k = 0; k < mean.size(); ++k) {
+    const double z = 40 * std::log(1e5 / p[k / 5]);
+    EXPECT_NEAR(both[k], 2 * std::clamp(z, 5.0, 65.0), 1e-3) << k;
+    EXPECT_NEAR(mean[k], std::clamp(z, 5.0, 65.0) + std::clamp(z + 1, 5.0, 65.0) + 1e-3, 1e-3) << k;
+  }
+  EXPECT_EQ(command({"check", folder / "case.yml", "--set", "shape=plane"}), 2);
+  EXPECT_THAT(complaint, HasSubstr("case.yml:2: pressure_coordinates: true: this model has no pressure"));
+  EXPECT_EQ(run("out", yaml, {"shape=box"}), 2);
+  EXPECT_THAT(complaint, HasSubstr("call pressure(...)"));
+}
+
+TEST_F(UsersModelIntegration, AveragesCanBeTakenInOneCallAndExtremesShareARefresh) {
+  const std::string yaml = R"({model: mine, t_end: 1hours, output_default_diagnostics: false, diagnostics: [
+      {short_name: [twice, thrice], period: 1hours, reduction_time: min},
+      {short_name: [twice, thrice], period: 1hours, reduction_time: average},
+      {short_name: [twice, thrice], period: 1hours, reduction_time: max},
+      {short_name: twice, period: 30mins, reduction_time: average}, {short_name: calls, period: 1hours}]})";
+  ASSERT_EQ(run("apart", yaml), 0) << complaint;
+  ASSERT_EQ(run("fused", yaml, {"fused=true"}), 0) << complaint;
+  EXPECT_THAT(values("apart/calls_1h_inst.nc", "calls"), ElementsAre(0, 6 * 2));
+  EXPECT_THAT(values("fused/calls_1h_inst.nc", "calls"), ElementsAre(0, 6 * (2 + 2)));
+  for (const std::string file :
+       {"twice_1h_average.nc", "thrice_1h_average.nc", "twice_30m_average.nc", "thrice_1h_max.nc"}) {
+    const std::string name = file.substr(0, file.find('_'));
+    EXPECT_THAT(values("fused/" + file, name),
+                testing::Pointwise(testing::DoubleNear(2e-3), values("apart/" + file, name)));
+  }
+}
+
+TEST_F(UsersModelIntegration, ADefaultSnapshotIsWrittenOnceAndARestoreIsAnnouncedOnce) {
+  const std::string yaml = R"({model: mine, shape: columns, dt_save_state_to_disk: 1hours,
+      diagnostics: [{short_name: [q, restored], period: 1hours}]})";
+  ASSERT_EQ(run("first", yaml), 0) << complaint;
+  EXPECT_THAT(values("first/thrice_inst.nc", "time"), ElementsAre(0));
+  EXPECT_THAT(values("first/restored_1h_inst.nc", "restored"), ElementsAre(0, 0, 0));
+  ASSERT_EQ(run("rest", yaml, {"restart_file=" + (folder / "first/day0.3600.nc").string()}), 0) << complaint;
+  EXPECT_THAT(values("rest/restored_1h_inst.nc", "restored"),
+              ElementsAre(values("first/q_1h_inst.nc", "q").at(29)));
 }
 
 TEST_F(UsersModelIntegration, WritesAveragesByDefaultAndIsProfiled) {
@@ -102,6 +172,7 @@ TEST_F(UsersModelIntegration, MistakesInADefinitionAreNamed) {
     mine = users_model();
   };
   mine.variables.push_back({"lost", "", "", ""});
+  mine.default_set.reset();
   expect_refusal("call output(\"lost\", ...)");
   std::swap(mine.make_float32, mine.make_float64);
   expect_refusal("make_float64 of mine gives a state of the other precision");

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <meltemi/core/fields/field.hpp>
+#include <meltemi/models/driver/fields/any_field.hpp>
+
+namespace meltemi::driver::impl {
+
+/// The part of an OutputField that depends on its precision alone, and so is compiled once.
+template <class Real>
+class DeviceField : public OutputField {
+ public:
+  /// The derived class keeps the field alive.
+  template <class Space>
+  explicit DeviceField(const Field<Real, Space>& field)
+      : context_(field.space().grid().context()),
+        extents_(field.array().extents()),
+        numbers_(field.array().strided()) {
+    if constexpr (Space::has_nodes) surface_ = field.space().grid().surface().grid();
+  }
+
+  [[nodiscard]] Pointer zeros_on_levels(int count) const final;
+  [[nodiscard]] LevelChange change_to(std::span<const double> targets, bool logarithmic) const final;
+  [[nodiscard]] AnyRemap remap_to(std::span<const Coordinates> places) const final;
+  [[nodiscard]] Sender sender(const AnyRemap& remap) const final;
+
+ private:
+  static const DeviceField& of(const OutputField& field) { return static_cast<const DeviceField&>(field); }
+
+  Context context_;
+  Extents extents_;
+  Strided<Real> numbers_;
+  std::optional<HorizontalGrid<Real>> surface_;  // None for independent columns.
+};
+
+extern template class DeviceField<float>;
+extern template class DeviceField<double>;
+
+}  // namespace meltemi::driver::impl
