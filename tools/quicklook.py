@@ -13,6 +13,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 SECONDS_PER_DAY = 86400
+TOTALS = ("mass", "energy", "water", "volume")
 CHECKPOINT = re.compile(r"day\d+\.[\d.e-]+\.nc")
 
 
@@ -58,6 +59,7 @@ def curve(title: str, x: xr.DataArray, y: xr.DataArray) -> Figure:
     figure = new_figure(title, x, y)
     figure.gca().plot(x.values, y.values, marker=".")
     figure.gca().grid(alpha=0.3)
+    figure.gca().yaxis.set_inverted(y.name == "pressure_level")
     return figure
 
 
@@ -80,6 +82,7 @@ def shading(title: str, field: xr.DataArray, x: str, y: str) -> Figure:
         mesh = axes.pcolormesh(field[x], field[y], values, cmap=colours, vmin=low, vmax=high)
         figure.colorbar(mesh, label=label(field))
         axes.set(xlim=field[x].values[[0, -1]], ylim=field[y].values[[0, -1]])
+        axes.yaxis.set_inverted(y == "pressure_level")
     return figure
 
 
@@ -88,27 +91,32 @@ def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
     name = field.attrs.get("long_name", str(field.name))
     if field.ndim == 1:
         yield "series", curve(name, field["time"], field)
+        if str(field.name).startswith(TOTALS) and field[0] != 0:
+            total = field.astype(float)
+            change = ((total - total[0]) / abs(total[0])).rename("relative change").drop_attrs()
+            yield "budget", curve(name, field["time"], change)
         return
     last = field.isel(time=-1).load()
     title = f"{name}, day {float(last['time']):g}"
-    has_levels = "z" in last.dims
+    up = "pressure_level" if "pressure_level" in last.dims else "z"
+    has_levels = up in last.dims
     east, north = ("lon", "lat") if "lon" in last.coords else ("x", "y")
     if north in last.coords:
-        layer = last.isel(z=level) if has_levels else last
-        height = f", z = {float(layer['z']):.0f} m" if has_levels else ""
+        layer = last.isel({up: level if up == "z" else -1 - level}) if has_levels else last
+        height = f", {float(layer[up]):.0f} {layer[up].attrs.get('units', 'm')}" if has_levels else ""
         yield "map", shading(title + height, layer, east, north)
-    elif "x" in last.dims or "column" in last.dims:
-        kind, along = ("section", "x") if "x" in last.dims else ("columns", "column")
-        yield kind, shading(title, last, along, "z") if has_levels else curve(title, last[along], last)
+    elif "x" in last.dims or "member" in last.dims:
+        kind, along = ("section", "x") if "x" in last.dims else ("members", "member")
+        yield kind, shading(title, last, along, up) if has_levels else curve(title, last[along], last)
     if "lon" in last.dims:
         mean = zonal_mean(last)
         if has_levels:
-            yield "zonal_mean", shading(f"{title}, zonal mean", mean, "lat", "z")
-            yield "profile", curve(f"{title}, global mean", global_mean(last), last["z"])
+            yield "zonal_mean", shading(f"{title}, zonal mean", mean, "lat", up)
+            yield "profile", curve(f"{title}, global mean", global_mean(last), last[up])
         else:
             yield "zonal_mean", curve(f"{title}, zonal mean", mean["lat"], mean)
-    elif last.dims == ("z",):
-        yield "profile", curve(title, last, last["z"])
+    elif last.dims == (up,):
+        yield "profile", curve(title, last, last[up])
 
 
 def plot_file(path: Path, destination: Path, level: int) -> None:

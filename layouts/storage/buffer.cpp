@@ -11,6 +11,7 @@
 #endif
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/portability.hpp>
 
 namespace meltemi::impl {
@@ -34,6 +35,8 @@ std::shared_ptr<void> allocate(const std::string& name, std::size_t bytes) {
   const std::size_t words = std::max<std::size_t>(1, (bytes + 7) / 8);
   void* memory = nullptr;
   try {
+    // Linux grants more than it has, and kills the process without a word once the pages are touched.
+    if (!on_gpu && bytes >> 24 > 0 && bytes > free_device_bytes()) throw std::bad_alloc();
     memory = Kokkos::kokkos_malloc<DeviceSpace>(name, 8 * words);
   } catch (const std::exception&) {
     throw MachineError("Out of " + std::string(on_gpu ? "GPU " : "") + "memory: '" + name + "' needs " +

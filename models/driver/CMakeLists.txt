@@ -38,10 +38,13 @@ add_library(meltemi_driver_host STATIC
   output/netcdf_file.cpp
   output/recorder.cpp
   output/series_file.cpp
+  output/superseded.cpp
+  output/write_queue.cpp
   run/log.cpp
   run/progress.cpp
   run/run.cpp
   run/run_settings.cpp
+  run/stop_requests.cpp
   run/summary.cpp
   text/strings.cpp
   text/text_file.cpp
@@ -52,7 +55,7 @@ add_library(meltemi_driver_host STATIC
 target_include_directories(meltemi_driver_host SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_link_libraries(meltemi_driver_host
   PUBLIC meltemi_options
-  PRIVATE fmt::fmt ${yaml_target} ${NETCDF_LIBRARY}
+  PRIVATE fmt::fmt ${yaml_target} ${NETCDF_LIBRARY} -pthread
   # These are headers alone, so an installed library does not need them.
   $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # No inner loop is here, and this shortens the build.

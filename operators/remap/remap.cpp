@@ -2,6 +2,7 @@
 
 #include <meltemi/layouts/launch/tiles.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
+#include <meltemi/operators/remap/polar_weights.hpp>
 #include <meltemi/operators/remap/remap.hpp>
 
 namespace meltemi {
@@ -38,6 +39,39 @@ struct Interpolate {
 };
 
 template <class Real>
+struct InterpolatePolar {
+  Strided<Real> numbers;
+  const int* elements;
+  const int* polar_places;
+  const Real* weights;
+  Real* result;
+  int nodes;
+  int places;
+
+  MELTEMI_INLINE void operator()(int v, int /*row*/, int index) const {
+    const int place = polar_places[index];
+    Real sum = 0;
+    for (int node = 0; node < nodes; ++node)
+      sum += weights[std::int64_t{index} * nodes + node] * numbers(v, node, 0, elements[place]);
+    result[std::int64_t{v} * places + place] = sum;
+  }
+};
+
+std::vector<double> polar_weights(const Mesh& mesh, const GllRule& rule, const ElementPlace& place,
+                                  const Coordinates& coordinates) {
+  std::vector<double> weights;
+  std::vector<Coordinates> nodes;
+  for (int j = 0; j < rule.points; ++j) {
+    for (int i = 0; i < rule.points; ++i) {
+      weights.push_back(hat(rule, i, place.xi[0]) * hat(rule, j, place.xi[1]));
+      nodes.push_back(mesh.at({place.element, {rule.node[i], rule.node[j]}}).coordinates);
+    }
+  }
+  impl::fit_to_vector_component(weights, nodes, coordinates);
+  return weights;
+}
+
+template <class Real>
 struct OrderByLevel {
   Strided<Real> numbers;
   Real* result;
@@ -59,8 +93,19 @@ PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, std::span<const
   const GllRule rule(grid.degree() + 1);
   std::vector<int> elements;
   std::vector<Real> weights;
+  std::vector<int> polar_places;
+  std::vector<Real> weights_by_node;
+  const bool turns = interpolation == Interpolation::vector_component && std::isfinite(grid.mesh().radius());
   for (const Coordinates& coordinates : places) {
-    const ElementPlace place = grid.mesh().locate(coordinates);
+    const bool is_polar = turns && std::abs(coordinates[1]) > std::numbers::pi / 3;
+    // Of the elements that meet at a pole, this takes the one in the direction of the longitude.
+    const ElementPlace place =
+        grid.mesh().locate({coordinates[0], coordinates[1] * (is_polar ? 1 - 1e-12 : 1)});
+    if (is_polar) {
+      polar_places.push_back(static_cast<int>(elements.size()));
+      for (const double weight : polar_weights(grid.mesh(), rule, place, coordinates))
+        weights_by_node.push_back(static_cast<Real>(weight));
+    }
     elements.push_back(place.element);
     for (const double xi : place.xi) {
       for (int j = 0; j < rule.points; ++j) {
@@ -71,6 +116,10 @@ PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, std::span<const
   }
   elements_ = upload<int>("remap elements", elements);
   weights_ = upload<Real>("remap weights", weights);
+  if (polar_places.empty()) return;
+  polar_count_ = static_cast<int>(polar_places.size());
+  polar_places_ = upload<int>("polar places", polar_places);
+  polar_weights_ = upload<Real>("polar weights", weights_by_node);
 }
 
 template <class Real>
@@ -79,6 +128,9 @@ void PlaceChange<Real>::operator()(Real* result, const Strided<Real>& numbers, i
   for_each_tile<Real>(
       grid.context, {"remap"}, {levels, 1, places_},
       Interpolate<Real>{numbers, elements_.get(), weights_.get(), result, grid.tables.nq, places_});
+  for_each_tile<Real>(grid.context, {"remap poles"}, {levels, 1, polar_count_},
+                      InterpolatePolar<Real>{numbers, elements_.get(), polar_places_.get(),
+                                             polar_weights_.get(), result, grid.tables.nodes, places_});
 }
 
 template <class Real>

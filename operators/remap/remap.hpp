@@ -11,6 +11,9 @@ namespace meltemi {
 enum class Interpolation : std::uint8_t {
   spectral,  ///< With the element's own polynomials.
   bilinear,  ///< Between the four nearest nodes; it never overshoots.
+  /// For the eastward or northward part of a vector: bilinear, but beyond 60° it follows the turning of east
+  /// and north around the pole.
+  vector_component,
 };
 
 namespace impl {
@@ -31,6 +34,10 @@ class PlaceChange {
   int places_;
   std::shared_ptr<const int> elements_;
   std::shared_ptr<const Real> weights_;  // [place][axis][node on that axis]
+  // The places whose weights are not a product of those of the axes.
+  int polar_count_ = 0;
+  std::shared_ptr<const int> polar_places_;
+  std::shared_ptr<const Real> polar_weights_;  // [polar place][node]
 };
 
 /// Gives that order to the values at the nodes themselves.

@@ -42,11 +42,12 @@ def test_integration_each_shape_gets_its_plots(tmp_path: Path) -> None:
     native = native.assign_coords(lon=native["node"], lat=native["node"] / 2).drop_vars("node")
     for array in (field("ta", "z", "lat", "lon"), field("ps", "lat", "lon"), field("ua", "z"), native):
         array.to_netcdf(folder / f"{array.name}_1d.nc")
-    field("massa").to_netcdf(folder / "massa_1d.nc")
+    (field("massa") + 1).assign_attrs(short_name="massa").to_netcdf(folder / "massa_1d.nc")
 
     assert quicklook.main([str(tmp_path)]) == 0
     images = sorted((folder / "quicklook").iterdir())
     assert [image.stem.replace("_1d", "") for image in images] == [
+        "massa_budget",
         "massa_series",
         "ps_map",
         "ps_zonal_mean",
@@ -62,12 +63,28 @@ def test_integration_each_shape_gets_its_plots(tmp_path: Path) -> None:
 def test_integration_planes_and_columns_are_plotted_and_checkpoints_are_not(tmp_path: Path) -> None:
     field("box", "z", "lat", "lon").rename(lon="x", lat="y").to_netcdf(tmp_path / "box.nc")
     field("slice", "z", "lon").rename(lon="x").to_netcdf(tmp_path / "slice.nc")
-    field("many", "z", "lon").rename(lon="column").drop_vars("column").to_netcdf(tmp_path / "many.nc")
+    field("many", "z", "lon").rename(lon="member").to_netcdf(tmp_path / "many.nc")
     (tmp_path / "day1.3600.nc").touch()
 
     assert quicklook.main([str(tmp_path)]) == 0
     images = sorted(image.stem for image in (tmp_path / "quicklook").iterdir())
-    assert images == ["box_map", "many_columns", "slice_section"]
+    assert images == ["box_map", "many_members", "slice_section"]
+
+
+def test_unit_pressure_falls_upwards_and_the_first_map_is_the_lowest() -> None:
+    plots = dict(quicklook.figures(field("ta", "z", "lat", "lon").rename(z="pressure_level"), level=0))
+    assert ", 900 " in plots["map"].axes[0].get_title()
+    assert [plots[kind].axes[0].yaxis_inverted() for kind in ("map", "zonal_mean", "profile")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_unit_a_budget_is_the_change_relative_to_the_start() -> None:
+    total = field("energya").copy(data=[-4.0, -3.0])
+    curve = dict(quicklook.figures(total, level=0))["budget"].axes[0].lines[0]
+    np.testing.assert_array_equal(curve.get_ydata(), [0, 0.25])
 
 
 def test_integration_bad_input_is_named(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:

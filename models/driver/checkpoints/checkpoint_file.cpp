@@ -1,14 +1,11 @@
 #include <algorithm>
 #include <bit>
 #include <cctype>
-#include <cerrno>
 #include <map>
 #include <set>
 #include <system_error>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
@@ -93,15 +90,6 @@ void write_file(const fs::path& path, const CheckpointHeader& header, const std:
   seal(path);
 }
 
-// Gives the error number.
-int force_to_disk(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return errno;
-  const int cause = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  return cause;
-}
-
 // HDF5 can crash or hang on a damaged file, so this comes before it is opened.
 const fs::path& intact(const fs::path& path) {
   if (!fs::is_regular_file(path)) throw InputError(path.string() + ": no such file");
@@ -116,18 +104,17 @@ const fs::path& intact(const fs::path& path) {
 void write_checkpoint(OutputFolder& folder, const CheckpointHeader& header, const std::vector<Saved>& items) {
   const std::string name = checkpoint_name(header.time);
   const fs::path whole = folder.claim(name);
-  const fs::path partial = folder.claim(name + ".partial");
+  const fs::path partial = folder.claim(name + partial_ending);
   try {
     write_file(partial, header, items);
-    if (const int cause = force_to_disk(partial); cause != 0 && cause != EINVAL)
-      throw MachineError(partial.string() + ": cannot be written: " + std::generic_category().message(cause));
+    force_to_disk(partial);
     fs::rename(partial, whole);
   } catch (...) {
     std::error_code ignored;
     fs::remove(partial, ignored);
     throw;
   }
-  force_to_disk(folder.path());  // Not every file system can do this for a folder.
+  force_to_disk(folder.path());
 }
 
 Checkpoint::Checkpoint(const fs::path& path) : path_(path), file_(intact(path), NetcdfFile::Mode::read) {

@@ -46,7 +46,10 @@ bool has_broken_seal(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string end(seal_size, '\0');
   file.seekg(-std::ssize(end), std::ios::end).read(end.data(), std::ssize(end));
-  return end.starts_with(seal_start) && end != seal_of(path, fs::file_size(path) - seal_size);
+  // Either half shows that there was a seal, should the damage have hit the other.
+  const bool was_sealed =
+      end.find("\nmeltemi") != std::string::npos || end.find(" seal: ") != std::string::npos;
+  return was_sealed && end != seal_of(path, fs::file_size(path) - seal_size);
 }
 
 }  // namespace meltemi::driver::impl

@@ -116,6 +116,7 @@ void plan_restart(Config& config, RunSettings& settings) {
     settings.restart_file = user_path(config.text("restart_file"));
     if (config.flag("detect_restart_file")) config.no_effect("detect_restart_file", "restart_file is given");
   } else if (config.flag("detect_restart_file")) {
+    settings.resumes_job = true;
     settings.restart_file = newest_checkpoint(settings.folder);
     if (!settings.restart_file)
       config.findings().notice(settings.folder.base.string() +
@@ -131,6 +132,8 @@ void plan_restart(Config& config, RunSettings& settings) {
 }
 
 void save(const RunState& state, const RunSettings& settings, std::int64_t step, OutputFolder& folder) {
+  // A run that continues from here will not write the records so far again.
+  state.recorder.flush();
   const ModelFacts facts = state.model.facts();
   std::vector<Saved> items = state.model.saved();
   auto grid = grid_heights(state.model);

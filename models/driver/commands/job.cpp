@@ -59,6 +59,11 @@ Job read_job(std::span<const Definition> models, const Config& layers, const Job
   run.profile = options.profile;
   config.findings().throw_errors();
   Estimate estimate = model.estimate ? model.estimate(config) : Estimate{};
+  if (const auto& points = run.output_points) {
+    constexpr double weights_of_a_place = 150;
+    estimate.bytes += 1.0 * (*points)[0] * (*points)[1] *
+                      (weights_of_a_place + sizeof(double) * static_cast<double>(run.diagnostics.size()));
+  }
   return {&model, std::move(config), std::move(run), std::move(estimate)};
 }
 

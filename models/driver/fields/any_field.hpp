@@ -64,7 +64,8 @@ class OutputField {
   virtual void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const = 0;
   /// To the levels at which this field, which must outlive it, has the values `targets`.
   [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, bool logarithmic) const = 0;
-  [[nodiscard]] virtual AnyRemap remap_to(std::span<const Coordinates> places) const = 0;
+  [[nodiscard]] virtual AnyRemap remap_to(std::span<const Coordinates> places,
+                                          bool is_vector_component) const = 0;
   /// For fields of this one's shape. Without a remap, values stay at their nodes.
   [[nodiscard]] virtual Sender sender(const AnyRemap& remap) const = 0;
 };

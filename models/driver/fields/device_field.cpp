@@ -31,8 +31,11 @@ OutputField::LevelChange DeviceField<Real>::change_to(std::span<const double> ta
 }
 
 template <class Real>
-OutputField::AnyRemap DeviceField<Real>::remap_to(std::span<const Coordinates> places) const {
-  return std::make_shared<const PlaceChange<Real>>(surface_.value(), places, Interpolation::bilinear);
+OutputField::AnyRemap DeviceField<Real>::remap_to(std::span<const Coordinates> places,
+                                                  bool is_vector_component) const {
+  return std::make_shared<const PlaceChange<Real>>(
+      surface_.value(), places,
+      is_vector_component ? Interpolation::vector_component : Interpolation::bilinear);
 }
 
 template <class Real>

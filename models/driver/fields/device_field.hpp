@@ -20,7 +20,7 @@ class DeviceField : public OutputField {
 
   [[nodiscard]] Pointer zeros_on_levels(int count) const final;
   [[nodiscard]] LevelChange change_to(std::span<const double> targets, bool logarithmic) const final;
-  [[nodiscard]] AnyRemap remap_to(std::span<const Coordinates> places) const final;
+  [[nodiscard]] AnyRemap remap_to(std::span<const Coordinates> places, bool is_vector_component) const final;
   [[nodiscard]] Sender sender(const AnyRemap& remap) const final;
 
  private:

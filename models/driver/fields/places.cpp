@@ -154,6 +154,8 @@ RegularGrid regular_grid(const Placement& at, const std::optional<std::array<int
     for (Coordinates place : result.places) {
       for (const double value : values) {
         place[axis] = std::clamp(value, span.low, span.high - margin) * along.unit;
+        // Both ends of the longitudes get the same bits.
+        if (is_sphere(at) && axis == 0 && value == span.low) place[axis] = span.high * along.unit;
         places.push_back(place);
       }
     }

@@ -7,7 +7,7 @@ namespace meltemi::driver::impl {
 Route Routes::find(const std::string& short_name, const OutputField& field, const OutputPlaces& places) {
   const Placement at = field.field().placement();
   const Shape shape{at.grid, at.faces, at.levels, at.single_precision};
-  const std::tuple key{shape, places.native, places.points, places.vertical};
+  const std::tuple key{shape, places.native, places.points, places.vertical, places.is_vector_component};
   if (routes_.contains(key)) return routes_[key];
 
   Route route = along_levels(field, at, places);
@@ -21,6 +21,8 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
   } else if (places.vertical == Vertical::heights) {
     levels = height_levels(at, places.points ? (*places.points)[2] : static_cast<int>(at.faces.size()) - 1);
     route.change = heights_.emplace_back(field.heights())->change_to(levels->values, false);
+  } else if (at.over_terrain && places.is_vector_component) {
+    route.grid.heights = find(short_name, field, {places.native, places.points}).grid.heights;
   } else if (at.over_terrain) {
     const auto heights = field.heights();
     route.grid.heights = std::make_shared<const std::vector<double>>(field.sender(route.remap)(*heights)());
@@ -34,8 +36,8 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
 Route Routes::along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places) {
   if (places.native || at.mesh == nullptr) return {.grid = native_grid(at, member_coordinates_)};
   RegularGrid regular = regular_grid(at, places.points);
-  auto& remap = remaps_[{at.mesh, at.nodes, at.single_precision, places.points}];
-  if (!remap) remap = field.remap_to(regular.places);
+  auto& remap = remaps_[{at.mesh, at.nodes, at.single_precision, places.points, places.is_vector_component}];
+  if (!remap) remap = field.remap_to(regular.places, places.is_vector_component);
   return {.grid = std::move(regular.grid), .remap = remap};
 }
 

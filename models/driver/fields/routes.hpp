@@ -35,8 +35,8 @@ class Routes {
 
   FieldSource pressure_;
   std::vector<Coordinate> member_coordinates_;
-  std::map<std::tuple<Shape, bool, Points, Vertical>, Route> routes_;
-  std::map<std::tuple<const Mesh*, int, bool, Points>, OutputField::AnyRemap> remaps_;
+  std::map<std::tuple<Shape, bool, Points, Vertical, bool>, Route> routes_;
+  std::map<std::tuple<const Mesh*, int, bool, Points, bool>, OutputField::AnyRemap> remaps_;
   std::vector<OutputField::Pointer> heights_;  // Changes of level refer to them.
 };
 

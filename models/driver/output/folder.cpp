@@ -2,9 +2,12 @@
 #include <cerrno>
 #include <fstream>
 #include <map>
+#include <set>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/output/folder.hpp>
@@ -61,17 +64,28 @@ fs::path create_active(const fs::path& base) {
   return folder;
 }
 
+}  // namespace
+
 std::vector<std::string> listed_files(const fs::path& folder) {
   std::vector<std::string> names;
+  std::set<std::string> seen;
   std::ifstream lines(folder / manifest);
   for (std::string name; std::getline(lines, name);) {
-    if (stays_in_folder(name) && fs::is_regular_file(fs::symlink_status(folder / name)))
+    if (stays_in_folder(name) && seen.insert(name).second &&
+        fs::is_regular_file(fs::symlink_status(folder / name)))
       names.push_back(name);
   }
   return names;
 }
 
-}  // namespace
+void force_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int cause = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
+  if (descriptor >= 0) close(descriptor);
+  // Not every file system can do this, and a user may have removed a file that they do not want.
+  if (cause != 0 && cause != EINVAL && cause != ENOENT && !fs::is_directory(path))
+    throw MachineError(path.string() + ": cannot be written: " + std::generic_category().message(cause));
+}
 
 std::vector<fs::path> earlier_runs(const FolderChoice& choice) {
   if (!fs::is_directory(choice.base)) return {};
@@ -106,7 +120,8 @@ OutputFolder::OutputFolder(const FolderChoice& choice, const std::vector<std::st
 }
 
 void OutputFolder::lock() {
-  write_text_file(path_ / manifest, "", true);
+  // A full disk may have cut the last line short.
+  write_text_file(path_ / manifest, "\n", true);
   lock_.reset(std::fopen((path_ / manifest).c_str(), "ae"));
   // Some parallel file systems have no locks; only a lock that is held is a reason to stop.
   if (lock_ && flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -136,6 +151,11 @@ fs::path OutputFolder::claim(const std::string& name) {
   if (holds(name)) refuse_to_replace(path_ / name);
   write_text_file(path_ / manifest, name + "\n", true);
   return path_ / name;
+}
+
+fs::path OutputFolder::reclaim(const std::string& name) {
+  if (std::ranges::count(listed_files(path_), name) > 0) fs::remove(path_ / name);
+  return claim(name);
 }
 
 }  // namespace meltemi::driver::impl

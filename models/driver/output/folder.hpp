@@ -24,6 +24,15 @@ struct FolderChoice {
 /// The folders that hold the files of earlier runs with this choice, the most recent first.
 std::vector<std::filesystem::path> earlier_runs(const FolderChoice& choice);
 
+/// The files in a run's folder that Meltemi wrote.
+std::vector<std::string> listed_files(const std::filesystem::path& folder);
+
+/// Ends the name of a file until it is whole.
+inline constexpr const char* partial_ending = ".partial";
+
+/// Returns when a file, or a folder's list of files, would outlast a power cut. Throws MachineError.
+void force_to_disk(const std::filesystem::path& path);
+
 /// Whether a user's text can be the stem of a file in the output folder.
 bool is_plain_name(std::string_view name);
 /// That test, in words.
@@ -36,12 +45,16 @@ class OutputFolder {
   /// Makes room for `names`. Throws InputError, before any file is moved or deleted, if one of them is
   /// someone else's file or another run is writing here; and MachineError.
   OutputFolder(const FolderChoice& choice, const std::vector<std::string>& names);
+  /// Opens an earlier run's folder as it is. Throws InputError if that run is still going.
+  explicit OutputFolder(std::filesystem::path path) : path_(std::move(path)) { lock(); }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// What was done with an earlier run's files; empty if there were none.
   [[nodiscard]] const std::string& notice() const { return notice_; }
   /// Lists `name` as Meltemi's, and gives its path. Throws InputError if it exists.
   std::filesystem::path claim(const std::string& name);
+  /// The same, but a file of Meltemi's is deleted first.
+  std::filesystem::path reclaim(const std::string& name);
   /// Whether the folder holds anything of this name.
   [[nodiscard]] bool holds(const std::string& name) const;
 

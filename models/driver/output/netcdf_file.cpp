@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cerrno>
+#include <fstream>
 #include <functional>
 #include <numeric>
 #include <system_error>
@@ -32,15 +36,27 @@ struct Slab {
 
 }  // namespace
 
-NetcdfFile::NetcdfFile(std::filesystem::path path, Mode mode) : path_(std::move(path)), mode_(mode) {
+void NetcdfFile::start_library() { nc_initialize(); }
+
+NetcdfFile::NetcdfFile(std::filesystem::path path, Mode mode, std::size_t record_bytes)
+    : path_(std::move(path)), mode_(mode) {
   // NetCDF would take a relative path that looks like a URL for one.
   const std::string name = std::filesystem::weakly_canonical(std::filesystem::absolute(path_)).string();
-  check(mode == Mode::read ? nc_open(name.c_str(), NC_NOWRITE, &id_)
-                           : nc_create(name.c_str(), NC_NETCDF4 | NC_NOCLOBBER, &id_));
+  if (mode != Mode::create_classic) {
+    check(mode == Mode::read ? nc_open(name.c_str(), NC_NOWRITE, &id_)
+                             : nc_create(name.c_str(), NC_NETCDF4 | NC_NOCLOBBER, &id_));
+    return;
+  }
+  // Each flush writes a whole buffer, and each buffer costs system calls.
+  std::size_t buffer_bytes = std::clamp<std::size_t>(std::bit_floor(record_bytes / 16), 4096, 1U << 20U);
+  check(nc__create(name.c_str(), NC_64BIT_OFFSET | NC_NOCLOBBER, 0, &buffer_bytes, &id_));
+  check(nc_set_fill(id_, NC_NOFILL, nullptr));
 }
 
-NetcdfFile::~NetcdfFile() {
-  if (id_ >= 0) nc_close(id_);
+NetcdfFile::~NetcdfFile() { abandon(); }
+
+void NetcdfFile::abandon() {
+  if (id_ >= 0) nc_close(std::exchange(id_, -1));
 }
 
 void NetcdfFile::close() { check(nc_close(std::exchange(id_, -1))); }
@@ -76,10 +92,11 @@ void NetcdfFile::set_attribute(int variable, const char* name, std::string_view 
   if (!text.empty()) check(nc_put_att_text(id_, variable, name, text.size(), text.data()));
 }
 
-void NetcdfFile::set_chunks(int variable, const std::vector<std::size_t>& shape) {
-  check(nc_def_var_chunking(id_, variable, NC_CHUNKED, shape.data()));
-  // The default cache would keep megabytes of finished records for each open file.
-  check(nc_set_var_chunk_cache(id_, variable, 1, 1, 1));
+void NetcdfFile::end_definitions() { check(nc_enddef(id_)); }
+
+void NetcdfFile::rename(std::filesystem::path path) {
+  std::filesystem::rename(path_, path);
+  path_ = std::move(path);
 }
 
 void NetcdfFile::check_size(int variable, std::size_t size) const {
@@ -144,6 +161,57 @@ std::vector<double> NetcdfFile::read_records(int variable, std::size_t first, st
   std::vector<double> values(slab.size());
   check(nc_get_vara_double(id_, variable, slab.start.data(), slab.count.data(), values.data()));
   return values;
+}
+
+bool NetcdfFile::is_classic() const {
+  int format = 0;
+  check(nc_inq_format(id_, &format));
+  return format == NC_FORMAT_64BIT_OFFSET;
+}
+
+void NetcdfFile::copy_records_from(std::size_t first, const std::filesystem::path& path) const {
+  NetcdfFile copy(path, Mode::create_classic);
+  int dimensions = 0, variables = 0, attributes = 0, record_dimension = 0;
+  check(nc_inq(id_, &dimensions, &variables, &attributes, &record_dimension));
+  std::array<char, NC_MAX_NAME + 1> name{};
+  const auto copy_attributes = [&](int variable) {
+    for (int k = 0; k < attributes; ++k) {
+      check(nc_inq_attname(id_, variable, k, name.data()));
+      copy.check(nc_copy_att(id_, variable, name.data(), copy.id_, variable));
+    }
+  };
+  copy_attributes(global);
+  for (int dimension = 0; dimension < dimensions; ++dimension) {
+    std::size_t size = 0;
+    check(nc_inq_dim(id_, dimension, name.data(), &size));
+    copy.add_dimension(name.data(), dimension == record_dimension ? unlimited : size);
+  }
+  std::vector<bool> has_records;
+  for (int variable = 0; variable < variables; ++variable) {
+    std::vector<int> along(shape(variable).size());
+    nc_type type = NC_NAT;
+    check(nc_inq_var(id_, variable, name.data(), &type, nullptr, along.data(), &attributes));
+    copy_attributes(copy.add_variable(name.data(), along, type == NC_FLOAT));
+    has_records.push_back(!along.empty() && along.front() == record_dimension);
+  }
+  copy.end_definitions();
+  for (int variable = 0; variable < variables; ++variable) {
+    const std::size_t size = shape(variable).empty() ? 1 : shape(variable).front();
+    if (!has_records[variable]) copy.write(variable, read_records(variable, 0, size));
+    for (std::size_t record = first; has_records[variable] && record < size; ++record)
+      copy.write_record(variable, record - first, read_records(variable, record, 1));
+  }
+  copy.close();
+}
+
+// The library cannot shorten a file. The format puts the count after the first 4 bytes, big end first.
+void keep_first_records(const std::filesystem::path& path, std::size_t count) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  file.seekp(4);
+  for (int shift = 24; shift >= 0; shift -= 8) file.put(static_cast<char>(count >> shift));
+  file.close();
+  if (!file)
+    throw MachineError(path.string() + ": cannot be written: " + std::generic_category().message(errno));
 }
 
 }  // namespace meltemi::driver::impl

@@ -14,13 +14,23 @@ namespace meltemi::driver::impl {
 /// Dimensions and variables are known by NetCDF's own numbers.
 class NetcdfFile {
  public:
-  enum class Mode : std::uint8_t { read, create };
+  enum class Mode : std::uint8_t {
+    read,
+    create,
+    /// In the classic format, where a record counts only once it is written and nothing earlier changes, so a
+    /// kill cannot damage the file. Call end_definitions() before writing.
+    create_classic
+  };
   /// In place of a variable: the file itself.
   static constexpr int global = -1;
   /// In place of a dimension's size.
   static constexpr std::size_t unlimited = 0;
 
-  NetcdfFile(std::filesystem::path path, Mode mode);
+  /// Call it before another thread uses a file: HDF5 prints its inner errors on all threads but the first.
+  static void start_library();
+
+  /// `record_bytes` is a hint for the size of its buffer.
+  NetcdfFile(std::filesystem::path path, Mode mode, std::size_t record_bytes = 0);
   ~NetcdfFile();
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
@@ -30,8 +40,7 @@ class NetcdfFile {
                    bool single_precision = false);
   /// Empty text sets nothing.
   void set_attribute(int variable, const char* name, std::string_view text);
-  /// Stores the variable in chunks of this shape, which go straight to the file.
-  void set_chunks(int variable, const std::vector<std::size_t>& shape);
+  void end_definitions();
   /// Writes a whole variable.
   void write(int variable, std::span<const double> values);
   void write(int variable, std::span<const float> values);
@@ -41,6 +50,10 @@ class NetcdfFile {
   void flush();
   /// Unlike the destructor, this reports a failure.
   void close();
+  /// Closes it after a failure.
+  void abandon();
+  /// The file stays open.
+  void rename(std::filesystem::path path);
 
   /// Indexed by their numbers.
   [[nodiscard]] std::vector<std::string> variable_names() const;
@@ -49,6 +62,9 @@ class NetcdfFile {
   [[nodiscard]] std::vector<std::size_t> shape(int variable) const;
   /// Reads all values at `count` indices of the first dimension.
   [[nodiscard]] std::vector<double> read_records(int variable, std::size_t first, std::size_t count) const;
+  [[nodiscard]] bool is_classic() const;
+  /// Writes a classic file like this one, without the records before `first`.
+  void copy_records_from(std::size_t first, const std::filesystem::path& path) const;
 
  private:
   void check(int status) const;
@@ -58,5 +74,9 @@ class NetcdfFile {
   Mode mode_;
   int id_ = -1;
 };
+
+/// Makes a classic file, which must not be open for writing, forget its later records. It needs no free
+/// space.
+void keep_first_records(const std::filesystem::path& path, std::size_t count);
 
 }  // namespace meltemi::driver::impl

@@ -16,10 +16,20 @@ std::string label_of(std::string_view part, const Diagnostic& diagnostic) {
                      to_string(diagnostic.sampling));
 }
 
+// CF names say so with one of two words.
+bool is_vector_component(const Variable& variable) {
+  return variable.standard_name.find("eastward") != std::string::npos ||
+         variable.standard_name.find("northward") != std::string::npos;
+}
+
 }  // namespace
 
 Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, const RunSettings& settings)
-    : model_(model), settings_(settings), single_precision_(model.facts().single_precision) {
+    : model_(model),
+      settings_(settings),
+      single_precision_(model.facts().single_precision),
+      queue_(settings.overlap_output) {
+  NetcdfFile::start_library();
   for (const Diagnostic& diagnostic : diagnostics) {
     const auto variable = std::ranges::find(settings.variables, diagnostic.short_name, &Variable::short_name);
     if (variable == settings.variables.end())
@@ -28,8 +38,11 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
     // The run that wrote a checkpoint has recorded its state already.
     const std::int64_t first_record =
         is_snapshot && !settings.restart_file ? 0 : settings.timeline.next_event(diagnostic.period, 0);
-    if (is_wasted(first_record)) continue;
+    if (first_record == Timeline::never || is_wasted(first_record)) continue;
     OutputPlaces places{.native = diagnostic.writer != Writer::netcdf, .points = settings.output_points};
+    // The extremes of a component are not those of any one vector.
+    places.is_vector_component =
+        is_vector_component(*variable) && (is_snapshot || diagnostic.reduction == Reduction::average);
     if (!places.native && !settings.at_model_levels) places.vertical = Vertical::heights;
     if (diagnostic.on_pressure_levels) places.vertical = Vertical::pressures;
     streams_.push_back({.diagnostic = diagnostic,
@@ -41,9 +54,29 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
   }
 }
 
-// A period that this run does not finish matters only to one that continues from its checkpoints.
+// A period that this run does not finish matters only to a longer one that continues from its checkpoints.
 bool Recorder::is_wasted(std::int64_t next_record) const {
   return next_record > settings_.timeline.last_step() && settings_.checkpoints.kind == Period::Kind::never;
+}
+
+std::vector<std::string> Recorder::without_levels() const {
+  std::vector<std::string> names;
+  for (const Stream& stream : streams_) {
+    if (stream.diagnostic.on_pressure_levels &&
+        std::ranges::count(stream.probe->grid().coordinates, "Z", &Coordinate::axis) == 0)
+      names.push_back(stream.diagnostic.short_name);
+  }
+  return names;
+}
+
+std::vector<SeriesStart> Recorder::starts() const {
+  std::vector<SeriesStart> all;
+  for (const Stream& stream : streams_) {
+    // The snapshot at a checkpoint's own time belongs to the run that wrote it.
+    const Duration time = stream.since + Duration(stream.is_snapshot() && stream.next_record > 0 ? 1 : 0);
+    all.push_back({stream.diagnostic.file_name(), time});
+  }
+  return all;
 }
 
 std::int64_t Recorder::next_step() const {
@@ -55,6 +88,7 @@ std::int64_t Recorder::next_step() const {
 void Recorder::record(std::int64_t step, OutputFolder& folder) {
   std::vector<Sample> samples;
   for (Stream& stream : streams_) {
+    if (step >= stream.next_record) queue_.wait_for(stream.last_task);
     if (step >= stream.next_sample) {
       stream.next_sample = settings_.timeline.next_event(stream.diagnostic.sampling, step);
     } else if (step < stream.next_record || stream.samples > 0) {
@@ -70,18 +104,33 @@ void Recorder::record(std::int64_t step, OutputFolder& folder) {
 
 void Recorder::write(Stream& stream, std::int64_t step, OutputFolder& folder) {
   const Timeline& timeline = settings_.timeline;
-  const std::vector<double> values = stream.probe->take();
-  if (!stream.file) {
-    stream.file = create_series_file(folder.claim(stream.diagnostic.file_name()),
-                                     {stream.diagnostic, stream.variable, stream.probe->grid(),
-                                      settings_.provenance, timeline.start_date, single_precision_});
+  if (stream.path.empty()) {
+    stream.path = folder.claim(stream.diagnostic.file_name());
+    folder.claim(stream.diagnostic.file_name() + partial_ending);
   }
   const Duration now = timeline.time_at(step);
-  stream.file->append(stream.is_snapshot() ? now : stream.since, now, values);
+  const Duration from = stream.is_snapshot() ? now : stream.since;
+  stream.last_task = queue_.add([this, &stream, from, now, record = stream.probe->send()] {
+    if (!stream.file) {
+      stream.file = create_series_file(
+          stream.path, {stream.diagnostic, stream.variable, stream.probe->grid(), settings_.provenance,
+                        settings_.timeline.start_date, single_precision_});
+    }
+    stream.file->append(from, now, record());
+  });
   stream.samples = 0;
   stream.since = now;
   stream.next_record = timeline.next_event(stream.diagnostic.period, step);
   if (is_wasted(stream.next_record)) stream.next_sample = Timeline::never;
+}
+
+void Recorder::flush() {
+  queue_.drain();
+  const std::int64_t flushed_before = flushed_tasks_;
+  for (const Stream& stream : streams_) {
+    if (stream.last_task > flushed_before) force_to_disk(stream.path);
+    flushed_tasks_ = std::max(flushed_tasks_, stream.last_task);
+  }
 }
 
 Saved Recorder::Stream::saved_period() {
@@ -104,7 +153,7 @@ Saved Recorder::Stream::saved_values() {
 std::vector<Saved> Recorder::saved() {
   std::vector<Saved> items;
   for (Stream& stream : streams_) {
-    if (stream.is_snapshot()) continue;
+    if (stream.is_snapshot() || is_wasted(stream.next_record)) continue;
     items.push_back(stream.saved_period());
     if (stream.samples > 0) items.push_back(stream.saved_values());
   }

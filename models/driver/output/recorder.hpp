@@ -4,22 +4,38 @@
 #include <memory>
 #include <vector>
 
+#include <meltemi/models/driver/output/write_queue.hpp>
 #include <meltemi/models/driver/run/run_settings.hpp>
 
 namespace meltemi::driver::impl {
 
 class Checkpoint;
 
+/// A file that a run will write, and the earliest time that a record in it can have.
+struct SeriesStart {
+  std::string file_name;
+  Duration time;
+};
+
 /// Samples a model's diagnostics and writes their records, each on its schedule.
 class Recorder {
  public:
-  /// Creates the probes, but no files yet. The settings must outlive it.
+  /// Creates the probes, but no files yet. The model and the settings must outlive it.
   Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, const RunSettings& settings);
+
+  /// The variables that are asked for on pressure levels, and have no levels.
+  [[nodiscard]] std::vector<std::string> without_levels() const;
+  /// As they are before the first record().
+  [[nodiscard]] std::vector<SeriesStart> starts() const;
 
   /// The next step at which record() has work.
   [[nodiscard]] std::int64_t next_step() const;
-  /// Does what is due once the model has reached `step`.
+  /// Does what is due once the model has reached `step`. Its records may be written after it returns.
   void record(std::int64_t step, OutputFolder& folder);
+  /// Throws if a record could not be written.
+  void check_writes() { queue_.wait_for(0); }
+  /// Returns when all records are on the disk. NetCDF is then free until the next record().
+  void flush();
 
   /// The unfinished periods of the reductions.
   std::vector<Saved> saved();
@@ -31,11 +47,13 @@ class Recorder {
     Diagnostic diagnostic;
     Variable variable;
     std::unique_ptr<Probe> probe;
-    std::unique_ptr<SeriesFile> file{};  // Created with its first record, so that no file is empty.
+    std::unique_ptr<SeriesFile> file{};  // The queue's thread creates it with its first record.
+    std::filesystem::path path{};
     std::int64_t next_sample = 0;
     std::int64_t next_record = 0;
     Duration since{};  // The start of the present period.
     std::int64_t samples = 0;
+    std::int64_t last_task = 0;  // Until it has finished, the probe's buffer is in use.
 
     [[nodiscard]] bool is_snapshot() const { return diagnostic.reduction == Reduction::snapshot; }
     Saved saved_period();
@@ -48,6 +66,8 @@ class Recorder {
   const RunSettings& settings_;
   bool single_precision_;
   std::vector<Stream> streams_;
+  std::int64_t flushed_tasks_ = 0;
+  WriteQueue queue_;  // Last, so that it finishes while the streams still exist.
 };
 
 }  // namespace meltemi::driver::impl

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/output/netcdf_file.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
@@ -36,24 +38,18 @@ std::string long_name(const SeriesHeader& header) {
                      to_string(diagnostic.period));
 }
 
-// One record, split evenly along its slowest dimensions until a piece is of modest size.
-std::vector<std::size_t> chunk_shape(const OutputGrid& grid) {
-  std::size_t room = std::size_t{1} << 19U;
-  std::vector<std::size_t> shape(grid.dimensions.size() + 1, 1);
-  for (std::size_t i = grid.dimensions.size(); i > 0; --i) {
-    const std::size_t size = grid.dimensions[i - 1].size;
-    const std::size_t pieces = (size + room - 1) / room;
-    shape[i] = (size + pieces - 1) / pieces;
-    room = pieces > 1 ? 1 : room / size;
-  }
-  return shape;
+std::size_t record_bytes(const SeriesHeader& header) {
+  std::size_t bytes = header.single_precision ? sizeof(float) : sizeof(double);
+  for (const Dimension& dimension : header.grid.dimensions) bytes *= dimension.size;
+  return bytes;
 }
 
 // Not compressed: deflating a record takes far longer than a GPU needs to compute it.
 class NetcdfSeries final : public SeriesFile {
  public:
   NetcdfSeries(const std::filesystem::path& path, const SeriesHeader& header)
-      : file_(path, NetcdfFile::Mode::create) {
+      : path_(path),
+        file_(path.string() + partial_ending, NetcdfFile::Mode::create_classic, record_bytes(header)) {
     describe_run(header);
     std::vector<int> dimensions = {define_time(header)};
     std::map<std::string, int> by_name;
@@ -73,17 +69,25 @@ class NetcdfSeries final : public SeriesFile {
       file_.set_attribute(*heights, "positive", "up");
     }
     define_data(header, dimensions);
+    file_.end_definitions();
     if (heights) file_.write(*heights, *header.grid.heights);
     for (std::size_t i = 0; i < coordinates.size(); ++i)
       file_.write(coordinates[i], header.grid.coordinates[i].values);
   }
 
   void append(Duration from, Duration to, std::span<const double> values) override {
-    file_.write_record(data_, records_, values);
-    if (bounds_) file_.write_record(*bounds_, records_, std::array{seconds(from), seconds(to)});
-    file_.write_record(time_, records_, std::array{seconds(from)});
-    file_.flush();
-    ++records_;
+    try {
+      file_.write_record(time_, records_, std::array{seconds(from)});
+      if (bounds_) file_.write_record(*bounds_, records_, std::array{seconds(from), seconds(to)});
+      file_.write_record(data_, records_, values);
+      file_.flush();
+    } catch (const MachineError&) {
+      // Closing counts the part of a record as a whole one.
+      file_.abandon();
+      if (records_ > 0) keep_first_records(path_, records_);
+      throw;
+    }
+    if (records_++ == 0) file_.rename(path_);
   }
 
  private:
@@ -133,7 +137,6 @@ class NetcdfSeries final : public SeriesFile {
 
   void define_data(const SeriesHeader& header, const std::vector<int>& dimensions) {
     data_ = file_.add_variable(header.variable.short_name, dimensions, header.single_precision);
-    if (!header.grid.dimensions.empty()) file_.set_chunks(data_, chunk_shape(header.grid));
     describe(data_, header.variable, long_name(header));
     file_.set_attribute(data_, "short_name", header.variable.short_name);
     file_.set_attribute(data_, "cell_methods",
@@ -148,6 +151,7 @@ class NetcdfSeries final : public SeriesFile {
     file_.set_attribute(data_, "coordinates", fmt::format("{}", fmt::join(auxiliary, " ")));
   }
 
+  std::filesystem::path path_;
   NetcdfFile file_;
   int data_ = 0;
   int time_ = 0;
@@ -159,11 +163,20 @@ class TextSeries final : public SeriesFile {
  public:
   explicit TextSeries(std::filesystem::path path) : path_(std::move(path)) {}
   void append(Duration from, Duration /*to*/, std::span<const double> values) override {
-    write_text_file(path_, fmt::format("{} {}\n", seconds(from), fmt::join(values, " ")), true);
+    const std::string line = fmt::format("{} {}\n", seconds(from), fmt::join(values, " "));
+    try {
+      write_text_file(path_, line, true);
+    } catch (const MachineError&) {
+      std::error_code ignored;
+      std::filesystem::resize_file(path_, bytes_, ignored);
+      throw;
+    }
+    bytes_ += line.size();
   }
 
  private:
   std::filesystem::path path_;
+  std::uintmax_t bytes_ = 0;
 };
 
 }  // namespace

@@ -31,7 +31,8 @@ struct SeriesHeader {
 class SeriesFile {
  public:
   virtual ~SeriesFile() = default;
-  /// Adds the record of an interval, which is empty for a snapshot, and leaves the file readable.
+  /// Adds the record of an interval, which is empty for a snapshot, and leaves the file readable. If it
+  /// throws, the file has the earlier records alone.
   virtual void append(Duration from, Duration to, std::span<const double> values) = 0;
 };
 

@@ -5,16 +5,20 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/output/recorder.hpp>
+#include <meltemi/models/driver/output/superseded.hpp>
 #include <meltemi/models/driver/run/progress.hpp>
 #include <meltemi/models/driver/run/run.hpp>
+#include <meltemi/models/driver/run/stop_requests.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
 
-constexpr const char* summary_name = "summary.json";
+// Most blow-ups come at once, and a NaN that is found in its first step has not yet spread.
+constexpr std::int64_t closely_watched_steps = 50;
 
 class Stopwatch {
  public:
@@ -60,7 +64,7 @@ void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Lo
 OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnostic>& diagnostics, Log& log) {
   std::vector<std::string> names(diagnostics.size());
   std::ranges::transform(diagnostics, names.begin(), &Diagnostic::file_name);
-  names.emplace_back(summary_name);
+  names.insert(names.end(), {summary_name, exit_file_name});
   OutputFolder folder(settings.folder, names);
   if (!folder.notice().empty()) log.notice(folder.notice());
 
@@ -73,11 +77,26 @@ OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnost
   if (!settings.provenance.parameters.empty())
     write_text_file(claim("_parameters.toml"), settings.provenance.parameters);
   if (settings.log_to_file) log.copy_to(claim(".log"));
+  write_text_file(folder.claim(exit_file_name), "0\n");
   return folder;
 }
 
+std::string describe_blow_up(const Timeline& timeline, std::int64_t step, std::int64_t last_sound,
+                             const std::string& place) {
+  std::string text = fmt::format("the run blew up by step {} (time {}, {}): {}",
+                                 timeline.earlier_steps + step, to_string(timeline.time_at(step)),
+                                 to_string(timeline.start_date + timeline.time_at(step)), place);
+  if (step > last_sound + 1) {
+    text += fmt::format(
+        "\nAll was finite at step {}. It may have spread since; check_nan_every: 1 finds where it began.",
+        timeline.earlier_steps + last_sound);
+  }
+  return text + (step > 0 ? "\nA shorter dt is the usual cure." : "");
+}
+
 // Steps without a pause from one event to the next, so that a device's queue stays full.
-Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFolder& folder, Log& log) {
+Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFolder& folder,
+                    StopRequests& stop, Log& log) {
   Runnable& model = state.model;
   Recorder& recorder = state.recorder;
   const Timeline& timeline = settings.timeline;
@@ -87,6 +106,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
   Summary summary;
   std::int64_t& step = summary.steps;
   std::int64_t next_check = 0;
+  std::int64_t last_sound = 0;
   std::int64_t next_checkpoint = timeline.next_event(settings.checkpoints, 0);
   model.wait();
   const Stopwatch wall;
@@ -97,16 +117,18 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
       model.wait();
       summary.output_seconds += output.seconds();
     }
+    recorder.check_writes();
+    const bool stops = step < last && stop.any();
+    if (stops) next_checkpoint = step;
     if (step == next_check || step == next_checkpoint) {
       if (const auto place = model.find_blow_up()) {
         summary.outcome = Outcome::blew_up;
-        summary.failure = fmt::format("the run blew up by step {} (time {}, {}): {}{}",
-                                      timeline.earlier_steps + step, to_string(timeline.time_at(step)),
-                                      to_string(timeline.start_date + timeline.time_at(step)), *place,
-                                      step > 0 ? "\nA shorter dt is the usual cure." : "");
+        summary.failure = describe_blow_up(timeline, step, last_sound, *place);
         break;
       }
-      next_check = std::min(last, timeline.next_event(checks, step));
+      last_sound = step;
+      const bool is_early = settings.check_every > 0 && step < closely_watched_steps;
+      next_check = std::min(last, is_early ? step + 1 : timeline.next_event(checks, step));
     }
     if (step == next_checkpoint) {
       const Stopwatch output;
@@ -114,16 +136,20 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
       summary.output_seconds += output.seconds();
       next_checkpoint = timeline.next_event(settings.checkpoints, step);
     }
-    if (step == last) break;
+    if (stops) summary.stopped_by = stop.cause();
+    if (stops || step == last) break;
     progress.update(step, wall.seconds());
 
     const std::int64_t pause =
         std::min({recorder.next_step(), next_check, next_checkpoint, progress.next_step()});
     const Stopwatch stepping;
-    for (; step < pause; ++step) model.step(timeline.time_at(step), timeline.dt);
+    for (; step < pause && !stop.any(); ++step) model.step(timeline.time_at(step), timeline.dt);
     model.wait();
     summary.stepping_seconds += stepping.seconds();
   }
+  const Stopwatch output;
+  recorder.flush();
+  summary.output_seconds += output.seconds();
   summary.wall_seconds = wall.seconds();
   summary.simulated = step * timeline.dt;
   return summary;
@@ -158,10 +184,19 @@ void run_checks(Summary& summary, const ModelFacts& facts, Log& log) {
   }
 }
 
+// Its presence tells a later run that this one was not cut off.
+void write_summary(OutputFolder& folder, const std::string& json) {
+  const auto partial = folder.claim(std::string(summary_name) + partial_ending);
+  write_text_file(partial, json);
+  std::filesystem::rename(partial, folder.claim(summary_name));
+}
+
 void report(const Summary& summary, const ModelFacts& facts, Log& log) {
-  log.line(fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD",
-                       summary.outcome == Outcome::blew_up ? "Blew up after" : "Finished", summary.steps,
-                       summary.wall_seconds, summary.output_seconds, summary.ms_per_step(), summary.sypd()));
+  const char* ending = summary.stopped_by.empty() ? "Finished" : "Stopped after";
+  if (summary.outcome == Outcome::blew_up) ending = "Blew up after";
+  log.line(fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD", ending,
+                       summary.steps, summary.wall_seconds, summary.output_seconds, summary.ms_per_step(),
+                       summary.sypd()));
   std::vector<std::string> drifts;
   for (std::size_t k = 0; k < facts.totals.size(); ++k)
     drifts.push_back(fmt::format("{} {:.1e}", facts.totals[k].name, summary.drifts[k]));
@@ -180,13 +215,17 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   std::vector<double> initial = model.budget();
   const RunState state{model, recorder, initial};
   if (settings.restart_file) restore(state, settings, log);
+  set_aside_superseded(settings, recorder.starts(), log);
   OutputFolder folder = open_folder(settings, diagnostics, log);
+  StopRequests stop(folder.path() / exit_file_name, settings.deadline);
   log.line(fmt::format("{}\n{} steps of {}, written to {}", facts.description, timeline.last_step(),
                        to_string(timeline.dt), folder.path().string()));
   if (diagnostics.empty()) log.notice("No fields are written; the diagnostics key asks for them.");
+  for (const std::string& name : recorder.without_levels())
+    log.notice("pressure_coordinates has no effect on " + name + ": it has no levels.");
 
   if (settings.profile) model.start_profile();
-  Summary summary = step_to_end(state, settings, folder, log);
+  Summary summary = step_to_end(state, settings, folder, stop, log);
   if (settings.profile) log.line(model.profile_report());
 
   summary.drifts = model.budget();
@@ -194,9 +233,15 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   summary.state_hash = model.state_hash();
   summary.folder = folder.path();
   summary.restart_file = settings.restart_file.value_or("");
-  if (settings.check_conservation && summary.outcome == Outcome::done) check_conservation(summary, facts);
-  if (summary.outcome != Outcome::blew_up) run_checks(summary, facts, log);
-  write_text_file(folder.claim(summary_name), to_json(summary, facts, settings.provenance.job_id));
+  if (!summary.stopped_by.empty()) {
+    log.line(fmt::format("Stopped by {}. To continue from {}, run again with detect_restart_file: true.",
+                         summary.stopped_by,
+                         (folder.path() / checkpoint_name(timeline.time_at(summary.steps))).string()));
+  } else if (summary.outcome != Outcome::blew_up) {
+    if (settings.check_conservation) check_conservation(summary, facts);
+    run_checks(summary, facts, log);
+  }
+  write_summary(folder, to_json(summary, facts, settings.provenance.job_id));
   report(summary, facts, log);
   return summary;
 }

@@ -7,7 +7,8 @@
 
 namespace meltemi::driver::impl {
 
-/// Steps a model to its end or to a blow-up, and writes its output folder. Throws InputError or MachineError.
+/// Steps a model to its end, a blow-up or a request to stop, and writes its output folder. Throws InputError
+/// or MachineError.
 Summary run(Runnable& model, const RunSettings& settings, Log& log);
 
 }  // namespace meltemi::driver::impl

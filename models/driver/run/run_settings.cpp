@@ -103,6 +103,12 @@ RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet
     if (config.flag("output_default_diagnostics"))
       config.no_effect("output_default_diagnostics", "enable_diagnostics is false");
   }
+  settings.overlap_output = config.flag("overlap_output");
+  if (!config.text("wall_time_limit").empty()) {
+    // The clock's own unit overflows in 292 years.
+    settings.deadline = std::chrono::steady_clock::now() +
+                        std::min<Duration>(config.duration("wall_time_limit"), std::chrono::years(100));
+  }
   settings.check_every = config.integer("check_nan_every");
   settings.check_conservation = config.flag("check_conservation");
   settings.log_progress = config.flag("log_progress");

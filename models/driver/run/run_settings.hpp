@@ -23,8 +23,11 @@ struct RunSettings {
   std::optional<DefaultSet> default_set;
   std::optional<std::array<int, 3>> output_points;  ///< East, north and up.
   bool at_model_levels = true;
+  bool overlap_output = true;
   Period checkpoints;
   std::optional<std::filesystem::path> restart_file;
+  bool resumes_job = false;  ///< The restart file, or the lack of one, was detected.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
   int check_every = 50;  ///< Steps between searches for a blow-up; 0: only at the end.
   bool check_conservation = false;
   bool log_progress = true;

@@ -37,6 +37,7 @@ struct OutputPlaces {
   bool native = false;                       ///< At the model's own nodes, not on a regular grid.
   std::optional<std::array<int, 3>> points;  ///< Size of the regular grid: east, north, up.
   Vertical vertical = Vertical::model_levels;
+  bool is_vector_component = false;  ///< Eastward or northward, and so not smooth at a pole.
 };
 
 struct Dimension {

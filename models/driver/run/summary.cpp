@@ -20,7 +20,9 @@ std::string to_json(const Summary& summary, const ModelFacts& facts, const std::
   nlohmann::ordered_json json;
   json["job_id"] = job_id;
   json["version"] = std::string(version());
-  json["outcome"] = outcomes.at(static_cast<std::size_t>(summary.outcome));
+  json["outcome"] =
+      summary.stopped_by.empty() ? outcomes.at(static_cast<std::size_t>(summary.outcome)) : "stopped";
+  if (!summary.stopped_by.empty()) json["stopped_by"] = summary.stopped_by;
   if (!summary.failure.empty()) json["failure"] = summary.failure;
   if (!summary.restart_file.empty()) json["restart_file"] = summary.restart_file.string();
   json["model"] = facts.description;

@@ -17,10 +17,13 @@ enum class Outcome : std::uint8_t {
   machine_failed = 4
 };
 
+inline constexpr const char* summary_name = "summary.json";
+
 /// What a run did.
 struct Summary {
   Outcome outcome = Outcome::done;
-  std::string failure;  ///< Empty if the outcome is `done`.
+  std::string failure;     ///< Empty if the outcome is `done`.
+  std::string stopped_by;  ///< What ended it early with a checkpoint, if anything did.
   std::filesystem::path folder;
   std::filesystem::path restart_file;  ///< Empty if the run started afresh.
   std::int64_t steps = 0;

@@ -20,6 +20,7 @@ class FakeModel final : public driver::impl::Runnable {
   double leak = 0;  ///< Of mass, in each step.
   std::optional<std::int64_t> blows_up_at;
   std::function<void()> after_step = [] {};
+  std::function<void()> before_arrival = [] {};  ///< Of each record, on the writer's thread.
 
   std::int64_t steps = 0;
   std::vector<double> state = {0};  ///< Only checkpoints use it.
@@ -75,7 +76,10 @@ class FakeModel final : public driver::impl::Runnable {
       for (const auto& dimension : grid_.dimensions) size *= dimension.size;
       std::vector<double> values(size);
       std::iota(values.begin(), values.end(), first);
-      return [values] { return values; };
+      return [this, values] {
+        model_.before_arrival();
+        return values;
+      };
     }
 
    private:

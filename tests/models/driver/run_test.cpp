@@ -1,4 +1,6 @@
 #include <csignal>
+#include <future>
+#include <random>
 #include <sstream>
 #include <thread>
 
@@ -128,6 +130,7 @@ TEST_F(RunIntegration, TheDefaultSetFollowsTheLengthOfTheRun) {
 
 TEST_F(RunIntegration, AKilledRunLeavesReadableFiles) {
   ask("massa", Reduction::snapshot);
+  settings.overlap_output = false;
   model.after_step = [&] {
     if (model.steps == 6) std::raise(SIGKILL);
   };
@@ -139,6 +142,9 @@ TEST_F(RunIntegration, AFailedWriteIsReportedWithItsCause) {
   ask("ta", Reduction::snapshot);
   settings.timeline.end = 10000h;
   EXPECT_EXIT(run_with_little_space(), testing::ExitedWithCode(4), "ta_4h_inst.nc: .*File too large");
+  const auto times = values("ta_4h_inst.nc", "time");
+  ASSERT_GT(times.size(), 400U);
+  EXPECT_EQ(values("ta_4h_inst.nc", "ta").back(), times.back() / 3600 + 23);
 }
 
 TEST_F(RunIntegration, AFailedCheckpointLeavesNoFileAndKeepsTheLastOne) {
@@ -149,7 +155,37 @@ TEST_F(RunIntegration, AFailedCheckpointLeavesNoFileAndKeepsTheLastOne) {
   EXPECT_FALSE(folder.holds("out/day0.14400.nc") || folder.holds("out/day0.14400.nc.partial"));
 }
 
-TEST_F(RunIntegration, ARecordOfManyChunksReadsBackWhole) {
+using CheckpointMutation = RunIntegration;
+
+TEST_F(CheckpointMutation, ADamagedFileIsRefusedOrGivesTheSameNumbers) {
+  settings.checkpoints = Period::every(8h);
+  model.state = {1.5, -2, 3e100};
+  run();
+  const std::string good = folder.read("out/day0.28800.nc");
+  std::mt19937 random(3);
+  int refused = 0;
+  for (int trial = 0; trial < 600; ++trial) {
+    std::string bytes = good;
+    for (int edit = 0; edit <= trial % 4; ++edit) {
+      // The seal at the end guards the rest, so it gets more than its share.
+      const std::size_t at = bytes.size() - 1 - random() % (random() % 3 == 0 ? 40 : bytes.size());
+      const bool shifts = trial % 5 == 0;
+      bytes.replace(at, shifts ? random() % 9 : 1, shifts ? random() % 9 : 1, static_cast<char>(random()));
+    }
+    if (trial % 7 == 0) bytes.resize(random() % bytes.size());
+    std::vector<double> state(3);
+    const std::string why = refusal([&] {
+      const Checkpoint checkpoint(folder.write("damaged.nc", bytes));
+      checkpoint.restore(Saved::numbers("state", state));
+      EXPECT_EQ(checkpoint.header().time, 8h) << trial;
+      EXPECT_EQ(state, model.state) << trial;
+    });
+    refused += why.empty() ? 0 : 1;
+  }
+  EXPECT_GT(refused, 450);
+}
+
+TEST_F(RunIntegration, ALargeRecordReadsBackWhole) {
   ask("ta", Reduction::snapshot);
   model.given.single_precision = true;
   settings.output_points = {1001, 701, 2};
@@ -165,8 +201,80 @@ TEST_F(RunIntegration, ABlowUpStopsTheRunWithin50Steps) {
   model.blows_up_at = 101;
   const Summary summary = run();
   EXPECT_EQ(summary.outcome, Outcome::blew_up);
-  EXPECT_THAT(summary.failure, AllOf(HasSubstr("step 150"), HasSubstr("density is NaN on level 3")));
+  EXPECT_THAT(summary.failure, AllOf(HasSubstr("step 150"), HasSubstr("finite at step 100"),
+                                     HasSubstr("density is NaN on level 3")));
   EXPECT_THAT(folder.read("out/summary.json"), HasSubstr(R"("outcome": "blew_up")"));
+}
+
+TEST_F(RunIntegration, AnEarlyBlowUpIsFoundInItsOwnStep) {
+  model.blows_up_at = 3;
+  EXPECT_THAT(run().failure, AllOf(HasSubstr("step 3 "), testing::Not(HasSubstr("spread"))));
+}
+
+TEST_F(RunIntegration, EachRequestStopsTheRunAtTheNextStepWithACheckpoint) {
+  const auto exit_file = [&] {
+    EXPECT_EQ(folder.read("out/graceful_exit.dat"), "0\n");
+    folder.write("out/graceful_exit.dat", "1");
+    std::this_thread::sleep_for(110ms);
+  };
+  const auto deadline = [&] { std::this_thread::sleep_until(*settings.deadline); };
+  settings.timeline.end = 1000h;
+  settings.log_progress = false;
+  for (const auto& entry :
+       std::vector<std::pair<std::string, std::function<void()>>>{{"SIGTERM", [] { std::raise(SIGTERM); }},
+                                                                  {"SIGINT", [] { std::raise(SIGINT); }},
+                                                                  {"SIGUSR1", [] { std::raise(SIGUSR1); }},
+                                                                  {"graceful_exit.dat", exit_file}}) {
+    model.steps = 0;
+    model.after_step = [&] {
+      if (model.steps == 72) entry.second();
+    };
+    EXPECT_EQ(run().outcome, Outcome::done);
+    EXPECT_EQ(Checkpoint(folder / "out/day3.0.nc").header().steps, 72);
+    EXPECT_THAT(folder.read("out/summary.json"),
+                AllOf(HasSubstr(R"("outcome": "stopped")"), HasSubstr(entry.first)));
+  }
+  EXPECT_EXIT(std::raise(SIGTERM), testing::KilledBySignal(SIGTERM), "");
+
+  settings.deadline = std::chrono::steady_clock::now() + 100ms;
+  model.after_step = deadline;
+  const Summary summary = run();
+  EXPECT_EQ(summary.stopped_by, "wall_time_limit");
+  EXPECT_LE(summary.steps, 1);
+  EXPECT_TRUE(folder.holds(summary.steps == 0 ? "out/day0.0.nc" : "out/day0.3600.nc"));
+}
+
+TEST_F(RunIntegration, AStopDoesNotSaveAStateThatHasBlownUp) {
+  settings.check_every = 0;
+  model.blows_up_at = 2;
+  model.after_step = [&] {
+    if (model.steps == 3) std::raise(SIGTERM);
+  };
+  EXPECT_EQ(run().outcome, Outcome::blew_up);
+  EXPECT_FALSE(folder.holds("out/day0.10800.nc"));
+}
+
+TEST_F(RunIntegration, TheModelStepsWhileARecordIsWritten) {
+  ask("massa", Reduction::snapshot);
+  std::promise<void> stepped;
+  const std::shared_future<void> has_stepped = stepped.get_future();
+  model.after_step = [&] {
+    if (model.steps == 3) stepped.set_value();
+  };
+  model.before_arrival = [&] { EXPECT_EQ(has_stepped.wait_for(60s), std::future_status::ready); };
+  run();
+  EXPECT_THAT(values("massa_4h_inst.nc", "massa"), ElementsAre(0, 4, 8));
+}
+
+TEST_F(RunIntegration, ASnapshotOfYear100HasItsExactTime) {
+  settings.timeline.start = 36525 * 24h + 1s;
+  settings.timeline.end = settings.timeline.start + 2s;
+  settings.timeline.dt = 100ms;
+  model.given.single_precision = true;
+  settings.diagnostics.push_back({.short_name = "massa", .period = Period::every(1s)});
+  run();
+  EXPECT_THAT(values("massa_1s_inst.nc", "time"), ElementsAre(3155760001, 3155760002, 3155760003));
+  EXPECT_THAT(values("massa_1s_inst.nc", "massa"), ElementsAre(0, 10, 20));
 }
 
 TEST_F(RunIntegration, TheLastStateIsCheckedEvenWithChecksOff) {
@@ -179,7 +287,7 @@ TEST_F(RunIntegration, WaitsForTheDeviceRarely) {
   settings.timeline.end = 5000h;
   run();
   EXPECT_EQ(model.steps, 5000);
-  EXPECT_LT(model.waits, 5000 / 50 + 20);
+  EXPECT_LT(model.waits, 50 + 5000 / 50 + 20);
 }
 
 TEST_F(RunIntegration, ReportsDriftAndChecksItOnRequest) {
@@ -221,7 +329,7 @@ TEST_F(RunIntegration, AnEarlierRunIsMovedAsideAndAUsersFilesStay) {
   run();
   EXPECT_THAT(values("earlier_0000/massa_4h_inst.nc", "massa"), ElementsAre(0, 4, 8));
   EXPECT_THAT(values("massa_4h_inst.nc", "massa"), ElementsAre(8, 12, 16));
-  EXPECT_THAT(messages.str(), HasSubstr("Moved 4 files"));
+  EXPECT_THAT(messages.str(), HasSubstr("Moved 5 files"));
   EXPECT_EQ(folder.read("out/job.yml"), "mine");
   EXPECT_EQ(folder.read("out/job_run.yml"), "dt: 1hours\n");
 }

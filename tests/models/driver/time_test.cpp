@@ -1,3 +1,5 @@
+#include <random>
+
 #include <gmock/gmock.h>
 
 #include <meltemi/models/driver/time/timeline.hpp>
@@ -72,6 +74,34 @@ TEST(TimeUnit, ReadsDates) {
   for (const auto* text : {"20100229", "01/02/2010", "20100101-2460", "2010"}) {
     EXPECT_THROW(parse_date(text), InputError) << text;
   }
+}
+
+TEST(TimeMutation, DamagedTextIsRefusedOrReadsBackAndCanBeScheduled) {
+  constexpr std::string_view letters = "0199.eE-+,: TZdhmsM\t\xC3";
+  const std::array samples = {"0.7secs", "10 mins", "1e3days", "3months",       "9999years",
+                              "10steps", "monthly", "Inf",     "20120229-0630", "2010-01-02T03:04:05Z"};
+  std::mt19937 random(2);
+  int periods = 0;
+  int dates = 0;
+  for (int trial = 0; trial < 20000; ++trial) {
+    std::string text = samples[trial % samples.size()];
+    for (int edit = 0; edit <= trial % 3; ++edit)
+      text.replace(random() % (text.size() + 1), random() % 2, random() % 3,
+                   letters[random() % letters.size()]);
+    Timeline timeline{parse_date("20100101"), 0h, 24h, 1h};
+    if (refusal([&] { timeline.start_date = parse_date(text); }).empty()) {
+      ++dates;
+      ASSERT_EQ(parse_date(to_string(timeline.start_date)), timeline.start_date) << text;
+    }
+    Period period;
+    if (!refusal([&] { period = parse_period(text); }).empty()) continue;
+    ++periods;
+    ASSERT_EQ(parse_period(to_string(period)), period) << text;
+    ASSERT_GT(timeline.next_event(period, 5), 5) << text;
+  }
+  EXPECT_GT(dates, 100);
+  EXPECT_GT(periods, 1000);
+  EXPECT_LT(periods, 10000);
 }
 
 TEST(ScheduleUnit, FollowsTheCalendar) {

@@ -75,6 +75,15 @@ TEST_F(RestartIntegration, TheAtmosphereContinuesBitForBit) {
   }
 }
 
+TEST_F(RestartIntegration, EachGridOptionContinuesBitForBit) {
+  for (const std::string option :
+       {"bubble: true, deep_atmosphere: false", "z_stretch: false, ode_algo: ARS222",
+        "topography: DCMIP200, mesh_warp_type: Linear", "topography: DCMIP200, sleve_eta: 0.5",
+        "config: box, x_elem: 2, y_elem: 1, x_max: 4e6, y_max: 2e6"}) {
+    expect_the_unbroken_run(config(quiet + "rad: gray, dt_rad: 50mins, h_elem: 2, " + option, "ta, rlut"));
+  }
+}
+
 TEST_F(RestartIntegration, ShallowWaterContinuesBitForBit) {
   const std::string model = quiet + "model: shallow_water, h_elem: 3, ";
   expect_the_unbroken_run(config(model + "tilt: 45", "h, rv, energy"));
@@ -107,6 +116,40 @@ TEST_F(RestartIntegration, TheNewestCheckpointIsDetectedInEachKindOfFolderAndNot
     EXPECT_TRUE(output(is_numbered ? Words{"runs/output_0000", "runs/output_0002"}
                                    : Words{"runs/earlier_0000", "runs"}) == output({"whole"}));
   }
+}
+
+TEST_F(RestartIntegration, RecordsPastTheCheckpointAreSetAsideOnlyWhenAJobResumes) {
+  const std::string yaml = config(quiet + "model: mine, shape: hill", "q");
+  ASSERT_EQ(run("whole", yaml), 0) << complaint;
+  ASSERT_EQ(run("job", yaml, {"t_end=130mins"}), 0) << complaint;
+  ASSERT_EQ(run("branch", yaml, {from("job/day0.4200.nc")}), 0) << complaint;
+  EXPECT_THAT(values("job/q_1h_inst.nc", "time"), ElementsAre(0, 3600, 7200));
+  const auto before = values("job/q_1h_inst.nc", "q");
+
+  ASSERT_EQ(run("job", yaml, {"detect_restart_file=true"}), 0) << complaint;
+  EXPECT_THAT(printed, HasSubstr("writes 3 records"));
+  EXPECT_TRUE(output({"job/earlier_0000", "job"}) == output({"whole"}));
+  const std::string aside = "job/earlier_0000/q_1h_inst.nc.superseded";
+  EXPECT_THAT(values(aside, "time"), ElementsAre(7200));
+  EXPECT_EQ(values(aside, "q"), std::vector(before.end() - 21, before.end()));
+  EXPECT_EQ(values(aside, "z_physical"), values("whole/q_1h_inst.nc", "z_physical"));
+}
+
+TEST_F(RestartIntegration, AStopInAPeriodThatWasNotBeingSampledDoesNotPassForAWholeOne) {
+  const std::string yaml = "{model: mine, t_end: 90mins, " + quiet +
+                           "diagnostics: [{short_name: count, period: 1hours, reduction_time: average}]}";
+  ASSERT_EQ(run("first", yaml, {"signal_at_step=8"}), 0) << complaint;
+  ASSERT_EQ(run("second", yaml, {from("first/day0.4800.nc"), "t_end=2hours"}), 0) << complaint;
+  EXPECT_THAT(printed, HasSubstr("first period starts now: count_1h_average.nc"));
+  EXPECT_THAT(values("second/count_1h_average.nc", "time_bnds"), ElementsAre(4800, 7200));
+}
+
+TEST_F(RestartIntegration, PressureLevelsHeightsAndFusedAveragesContinueBitForBit) {
+  std::string yaml = config(quiet + "model: mine, shape: hill, fused: true, netcdf_output_at_levels: false",
+                            "twice, thrice");
+  yaml.insert(yaml.size() - 2,
+              "{short_name: twice, period: 2hours, reduction_time: average, pressure_coordinates: true}");
+  expect_the_unbroken_run(yaml);
 }
 
 TEST_F(RestartIntegration, AnotherStepKeepsThePeriodsAndIsNoted) {

@@ -152,6 +152,36 @@ TEST(ShallowWaterUnit, DiagnosticsOfSolidBodyRotationInBothPrecisions) {
   }
 }
 
+// An even count of elements puts a node on each pole.
+TEST(ShallowWaterUnit, TiltedWindsAreRightOnThePolesAndTheDateLine) {
+  constexpr double speed = 2 * std::numbers::pi * 6.37122e6 / (12 * 86400);
+  constexpr double tilt = 60 * degree;
+  for (const std::string elements : {"12", "13", "20, nh_poly: 2"}) {
+    Program program;
+    ASSERT_EQ(program.run("out",
+                          "{model: shallow_water, t_end: 1hours, dt: 3mins, tilt: 60, "
+                          "netcdf_interpolation_num_points: [181, 91, 1], "
+                          "diagnostics: [{short_name: [ua, va], period: 1hours}], h_elem: " +
+                              elements + "}"),
+              0)
+        << program.complaint;
+    const auto u = program.values("out/ua_1h_inst.nc", "ua"), v = program.values("out/va_1h_inst.nc", "va");
+    ASSERT_EQ(u.size(), 2U * 181 * 91);
+    for (std::size_t k = 0; k < u.size(); ++k) {
+      const std::size_t row = k / 181 % 91;
+      const double lon = (2.0 * static_cast<double>(k % 181) - 180) * degree;
+      const double lat = (2.0 * static_cast<double>(row) - 90) * degree;
+      const double east = std::cos(lat) * std::cos(tilt) + std::cos(lon) * std::sin(lat) * std::sin(tilt);
+      ASSERT_NEAR(u[k], speed * east, 0.005 * speed)
+          << elements << " " << lon / degree << " " << lat / degree;
+      ASSERT_NEAR(v[k], -speed * std::sin(lon) * std::sin(tilt), 0.005 * speed) << elements << " " << k;
+      if (k % 181 == 0) {
+        ASSERT_EQ(u[k], u[k + 180]);
+      }
+    }
+  }
+}
+
 TEST(ShallowWaterIntegration, SaysWhatItDoesNotCheckOrUse) {
   Program program;
   const std::string wave = "{model: shallow_water, initial_condition: Williamson6, h_elem: 4, t_end: 6hours}";

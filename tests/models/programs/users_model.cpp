@@ -1,4 +1,6 @@
 // The only file of these tests that includes the library, which keeps their build short.
+#include <csignal>
+
 #include <meltemi/core/core.hpp>
 #include <meltemi/models/driver/driver.hpp>
 
@@ -45,9 +47,11 @@ driver::Model model_on(const Space& space, const Start& start, const driver::Con
   const auto memory = make_field(space, "memory");
   const auto count = std::make_shared<double>(0);
   const double growth = config.real("growth");
+  const int signal_at = config.integer("signal_at_step");
   driver::Model model(y, [=](double t, double dt) {
     assign(memory, 0.5 * memory + (t / dt + ++*count) * 1e-3);
     assign(y.q, growth * y.q + memory);
+    if (*count == signal_at) std::raise(SIGUSR1);
   });
   model.hold(memory);
   model.hold("count", [=] { return *count; }, [=](double saved) { *count = saved; });
@@ -89,6 +93,7 @@ driver::Definition users_model() {
                    key("summit", "200", rules::number, "Where the hill is"),
                    key("growth", "1", rules::number, "Factor on the tracer in each step"),
                    key("fused", "false", rules::flag, "Average in one call"),
+                   key("signal_at_step", "0", rules::whole(0), "Step in which SIGUSR1 comes"),
                    key("t_end", "2hours", rules::instant, "Time to stop at")},
           .variables = {{"q", "Tracer", "", "1"},
                         {"count", "Steps", "", "1"},

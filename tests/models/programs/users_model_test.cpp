@@ -1,6 +1,8 @@
 #include <cmath>
+#include <thread>
 
 #include <meltemi/models/driver/commands/keys_page.hpp>
+#include <meltemi/models/driver/run/runnable.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 #include "program.hpp"
@@ -11,6 +13,49 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+/// A real model, whose records the writer collects late.
+class SlowlyWritten final : public driver::impl::Runnable {
+  using Probe = driver::impl::Probe;
+
+  struct SlowProbe final : Probe {
+    explicit SlowProbe(std::unique_ptr<Probe> given) : real(std::move(given)) {}
+    [[nodiscard]] const driver::impl::OutputGrid& grid() const override { return real->grid(); }
+    void sample(std::int64_t earlier) override { real->sample(earlier); }
+    driver::impl::Saved partial() override { return real->partial(); }
+    driver::impl::PendingRecord send() override {
+      return [record = real->send()] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(3));
+        return record();
+      };
+    }
+    std::unique_ptr<Probe> real;
+  };
+
+ public:
+  explicit SlowlyWritten(std::shared_ptr<Runnable> real) : real_(std::move(real)) {}
+  std::unique_ptr<Probe> probe(const std::string& name, driver::impl::Reduction reduction,
+                               const driver::impl::OutputPlaces& places) override {
+    return std::make_unique<SlowProbe>(real_->probe(name, reduction, places));
+  }
+  void sample(std::span<const driver::impl::Sample> samples) override {
+    for (const auto& [probe, earlier] : samples) probe->sample(earlier);
+  }
+  [[nodiscard]] driver::impl::ModelFacts facts() const override { return real_->facts(); }
+  [[nodiscard]] std::vector<double> ground() const override { return real_->ground(); }
+  void step(driver::Duration time, driver::Duration dt) override { real_->step(time, dt); }
+  void wait() override { real_->wait(); }
+  std::vector<double> budget() override { return real_->budget(); }
+  std::uint64_t state_hash() override { return real_->state_hash(); }
+  std::optional<std::string> find_blow_up() override { return real_->find_blow_up(); }
+  std::vector<driver::impl::Saved> saved() override { return real_->saved(); }
+  void restored() override { real_->restored(); }
+  void start_profile() override { real_->start_profile(); }
+  std::string profile_report() override { return real_->profile_report(); }
+
+ private:
+  std::shared_ptr<Runnable> real_;
+};
 
 class UsersModelIntegration : public testing::Test, protected Program {
  protected:
@@ -139,6 +184,25 @@ TEST_F(UsersModelIntegration, WritesAveragesByDefaultAndIsProfiled) {
       << complaint;
   EXPECT_THAT(values("out/count_1h_average.nc", "count"), ElementsAre(3, 9.5));
   EXPECT_THAT(printed, AllOf(HasSubstr("assign tracer"), HasSubstr("check_conservation has no effect")));
+}
+
+TEST_F(UsersModelIntegration, OverlappedOutputEqualsSynchronousOutputAlsoWithASlowWriter) {
+  // The larger grid makes a GPU's copies outlast its steps.
+  const std::string yaml = R"({model: mine, shape: hill, dt_save_state_to_disk: 5steps,
+      netcdf_interpolation_num_points: [5000, 1, 3], diagnostics: [
+      {short_name: [q, twice, thrice, count], period: 1steps}, {short_name: q, period: 1steps, writer: dict},
+      {short_name: twice, period: 1steps, writer: h5}, {short_name: q, period: 2steps, reduction_time: average},
+      {short_name: [twice, thrice], period: 2steps, pressure_coordinates: true}]})";
+  ASSERT_EQ(run("synchronous", yaml, {"overlap_output=false"}), 0) << complaint;
+  ASSERT_EQ(run("overlapped", yaml), 0) << complaint;
+  models.back().make_float32 = [](const driver::Config& config) {
+    return std::make_shared<SlowlyWritten>(users_model().make_float32(config));
+  };
+  ASSERT_EQ(run("slow", yaml), 0) << complaint;
+  for (const char* name : {"overlapped", "slow"}) {
+    EXPECT_EQ(command({"diff", folder / "synchronous", folder / name}), 0) << printed;
+    EXPECT_THAT(printed, HasSubstr("0 of 12 files differ"));
+  }
 }
 
 TEST_F(UsersModelIntegration, ABlowUpIsPlacedOnEachGrid) {
