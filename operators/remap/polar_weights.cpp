@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
 #include <numbers>
 #include <numeric>
 #include <vector>
@@ -16,6 +18,16 @@ std::array<double, 5> shapes_at(const Coordinates& place, double pole) {
   const double c = std::cos(longitude);
   const double s = std::sin(longitude);
   return {c, s, r, r * (c * c - s * s), r * c * s};
+}
+
+// From 1 at the place to a little at the farthest node.
+std::vector<double> nearness(std::span<const Coordinates> nodes, const Coordinates& place, double pole) {
+  const auto on_plane = [&](const Coordinates& at) { return std::polar(std::abs(pole - at[1]), at[0]); };
+  std::vector<double> result;
+  for (const Coordinates& node : nodes) result.push_back(std::norm(on_plane(node) - on_plane(place)));
+  const double near = std::ranges::max(result) / static_cast<double>(4 * nodes.size());
+  for (double& value : result) value = near / (near + value);
+  return result;
 }
 
 // The weights must give `at_place` from `at_nodes`.
@@ -38,9 +50,12 @@ void fit_to_vector_component(std::span<double> weights, std::span<const Coordina
                              const Coordinates& place) {
   const double pole = std::copysign(std::numbers::pi / 2, place[1]);
   std::vector<Condition> conditions(nodes.size() > 4 ? 5 : 2);
-  for (const Coordinates& node : nodes) {
-    const auto shapes = shapes_at(node, pole);
-    for (std::size_t k = 0; k < conditions.size(); ++k) conditions[k].at_nodes.push_back(shapes[k]);
+  const std::vector<double> freedom = nearness(nodes, place, pole);
+  for (std::size_t n = 0; n < nodes.size(); ++n) {
+    const auto shapes = shapes_at(nodes[n], pole);
+    for (std::size_t k = 0; k < conditions.size(); ++k)
+      conditions[k].at_nodes.push_back(freedom[n] * shapes[k]);
+    weights[n] /= freedom[n];
   }
   const auto wanted = shapes_at(place, pole);
   for (std::size_t k = 0; k < conditions.size(); ++k) conditions[k].at_place = wanted[k];
@@ -49,12 +64,13 @@ void fit_to_vector_component(std::span<double> weights, std::span<const Coordina
   for (std::size_t k = 0; k < conditions.size(); ++k) {
     const Condition& condition = conditions[k];
     const double size = condition.dot(condition.at_nodes);
-    if (size < 1e-20) continue;
+    if (size < 1e-24) continue;
     const double miss = (condition.at_place - condition.dot(weights)) / size;
     for (std::size_t n = 0; n < weights.size(); ++n) weights[n] += miss * condition.at_nodes[n];
     for (std::size_t later = k + 1; later < conditions.size(); ++later)
       conditions[later].subtract(conditions[later].dot(condition.at_nodes) / size, condition);
   }
+  for (std::size_t n = 0; n < weights.size(); ++n) weights[n] *= freedom[n];
 }
 
 }  // namespace meltemi::impl

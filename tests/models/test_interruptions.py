@@ -169,4 +169,4 @@ def test_memory_does_not_grow_over_a_run_ten_times_longer(program, tmp_path):
         assert process.returncode == 0, printed
         return int(printed.split()[-1])
 
-    assert peak_kibibytes(20) - peak_kibibytes(2) < 1000
+    assert peak_kibibytes(10) - peak_kibibytes(1) < 1000

@@ -8,17 +8,16 @@ import xarray as xr
 from compliance_checker.base import BaseCheck
 from compliance_checker.suite import CheckSuite
 
+HOURLY = "t_end: 1hours, diagnostics: [{short_name: ta, period: 1hours}]"
 RUNS = {
-    "sphere": """{h_elem: 2, t_end: 2hours, rad: gray, diagnostics: [{short_name: [ta, ps, massa], period: 1hours},
-        {short_name: [ua, ps], period: 1hours, writer: h5}]}""",
-    "terrain": """{h_elem: 2, t_end: 1hours, topography: DCMIP200, diagnostics: [{short_name: ta, period: 1hours}]}""",
-    "heights": """{h_elem: 2, t_end: 1hours, topography: DCMIP200, netcdf_output_at_levels: false,
-        diagnostics: [{short_name: ta, period: 1hours}]}""",
-    "box": """{config: box, x_elem: 2, y_elem: 2, dt: 10secs, t_end: 10secs,
-        diagnostics: [{short_name: wa, period: 10secs}]}""",
-    "column": "{config: column, t_end: 1hours, diagnostics: [{short_name: ta, period: 1hours}]}",
-    "tilted": """{model: shallow_water, tilt: 60, h_elem: 12, t_end: 0secs, netcdf_interpolation_num_points: [73, 37, 1],
-        diagnostics: [{short_name: [h, ua], period: 1hours}]}""",
+    "sphere": """h_elem: 2, t_end: 2hours, diagnostics: [{short_name: [ta, ps, massa], period: 1hours},
+        {short_name: [ua, ps], period: 1hours, writer: h5}], rad: gray""",
+    "terrain": f"h_elem: 2, topography: DCMIP200, {HOURLY}",
+    "heights": f"h_elem: 2, topography: DCMIP200, netcdf_output_at_levels: false, {HOURLY}",
+    "box": f"config: box, x_elem: 2, y_elem: 2, x_max: 4e6, y_max: 4e6, {HOURLY}",
+    "column": f"config: column, {HOURLY}",
+    "tilted": """model: shallow_water, tilt: 60, h_elem: 12, t_end: 0secs,
+        netcdf_interpolation_num_points: [73, 37, 1], diagnostics: [{short_name: [h, ua], period: 1hours}]""",
 }
 
 
@@ -26,7 +25,7 @@ RUNS = {
 def output(program, tmp_path_factory):
     folder = tmp_path_factory.mktemp("output")
     for name, config in RUNS.items():
-        (folder / f"{name}.yml").write_text(config)
+        (folder / f"{name}.yml").write_text("{" + config + "}")
         subprocess.run([program, "run", folder / f"{name}.yml", "--output-dir", folder / name], check=True)
     return folder
 
@@ -48,7 +47,7 @@ def cdo(*arguments):
 def test_xarray_decodes_every_file(files):
     for path in files:
         dataset = xr.load_dataset(path, decode_coords="all")
-        (field,) = dataset.data_vars.values()
+        field = dataset[path.name.split("_")[0]]
         assert dataset.time[0] == np.datetime64("2010-01-01")
         assert np.isfinite(field).all(), path
         assert "t_end: " in dataset.meltemi_config
@@ -64,6 +63,11 @@ def test_cdo_finds_the_same_values_and_times(files):
         np.testing.assert_array_equal(np.array(cdo("showtimestamp", path), "datetime64[ns]"), dataset.time)
 
 
+def fails(result):
+    return result.value[0] < result.value[1] if isinstance(result.value, tuple) else result.value is False
+
+
+@pytest.mark.filterwarnings("ignore:The ioos_sos checker")
 def test_the_cf_checker_finds_no_error(files):
     suite = CheckSuite()
     suite.load_all_available_checkers()
@@ -74,7 +78,9 @@ def test_the_cf_checker_finds_no_error(files):
         assert results
         assert not crashes
         errors += [
-            (path.name, result.msgs) for result in results if result.weight == BaseCheck.HIGH and result.msgs
+            (path.name, result.msgs)
+            for result in results
+            if result.weight == BaseCheck.HIGH and fails(result)
         ]
     assert errors == []
 

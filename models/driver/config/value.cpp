@@ -176,9 +176,10 @@ Value parse_yaml(std::string_view text, const std::string& source) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const bool has_tab = text.find("\n\t") != std::string_view::npos;
+    const char* hint = text.find("\n\t") != std::string_view::npos ? "; indent with spaces, not tabs" : "";
+    if (text.find("```") != std::string_view::npos) hint = "; remove the Markdown fences (```)";
     throw InputError(fmt::format("{}: not valid YAML: {}{}", to_string(Origin{source, error.mark.line + 1}),
-                                 error.msg, has_tab ? "; indent with spaces, not tabs" : ""));
+                                 error.msg, hint));
   }
   return builder.take();
 }

@@ -15,8 +15,6 @@
 namespace meltemi::driver::impl {
 namespace {
 
-constexpr const char* true_height = "z_physical";
-
 std::string_view cell_method(Reduction reduction) {
   switch (reduction) {
     case Reduction::average:
@@ -63,6 +61,8 @@ class NetcdfSeries final : public SeriesFile {
     }
     std::optional<int> heights;
     if (header.grid.heights) {
+      // Not listed as a coordinate, since CDO cannot use one that spans the levels.
+      constexpr const char* true_height = "z_physical";
       heights = file_.add_variable(true_height, {dimensions.begin() + 1, dimensions.end()},
                                    header.single_precision);
       describe(*heights, {true_height, "", "altitude", "m"}, "Altitude of the point");
@@ -147,7 +147,6 @@ class NetcdfSeries final : public SeriesFile {
       if (coordinate.variable.short_name != coordinate.dimension)
         auxiliary.push_back(coordinate.variable.short_name);
     }
-    if (header.grid.heights) auxiliary.emplace_back(true_height);
     file_.set_attribute(data_, "coordinates", fmt::format("{}", fmt::join(auxiliary, " ")));
   }
 

@@ -114,6 +114,7 @@ TEST(ConfigUnit, KeysWithoutEffectShareANoticeAndLenienceOnlyWarns) {
 }
 
 TEST(ConfigUnit, RefusesWhatIsNotAConfig) {
+  EXPECT_THAT(errors("```yaml\nlevels: 3\n```\n"), HasSubstr("remove the Markdown fences"));
   EXPECT_THAT(errors("# nothing\n"), HasSubstr("holds no keys"));
   EXPECT_THAT(errors("levels:3"), HasSubstr("space after the colon"));
   EXPECT_THAT(errors("deep: true\nfiles: [a\n"), HasSubstr("not valid YAML"));

@@ -172,9 +172,9 @@ TEST(ShallowWaterUnit, TiltedWindsAreRightOnThePolesAndTheDateLine) {
       const double lon = (2.0 * static_cast<double>(k % 181) - 180) * degree;
       const double lat = (2.0 * static_cast<double>(row) - 90) * degree;
       const double east = std::cos(lat) * std::cos(tilt) + std::cos(lon) * std::sin(lat) * std::sin(tilt);
-      ASSERT_NEAR(u[k], speed * east, 0.005 * speed)
+      ASSERT_NEAR(u[k], speed * east, 0.003 * speed)
           << elements << " " << lon / degree << " " << lat / degree;
-      ASSERT_NEAR(v[k], -speed * std::sin(lon) * std::sin(tilt), 0.005 * speed) << elements << " " << k;
+      ASSERT_NEAR(v[k], -speed * std::sin(lon) * std::sin(tilt), 0.003 * speed) << elements << " " << k;
       if (k % 181 == 0) {
         ASSERT_EQ(u[k], u[k + 180]);
       }
