@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <fstream>
 #include <vector>
 
@@ -31,6 +32,15 @@ std::string seal_of(const fs::path& path, std::uintmax_t bytes) {
   return fmt::format("{}{}\n", seal_start, sum.text());
 }
 
+// From version 2 on, the first block of an HDF5 file says where the file ends.
+bool contradicts_own_size(const fs::path& path) {
+  std::string start(36, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  std::uint64_t size = 0;
+  std::memcpy(&size, &start[28], sizeof(size));
+  return start.starts_with("\x89HDF") && start[8] >= 2 && size != fs::file_size(path);
+}
+
 }  // namespace
 
 void Checksum::add_text(std::string_view text) {
@@ -46,10 +56,8 @@ bool has_broken_seal(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string end(seal_size, '\0');
   file.seekg(-std::ssize(end), std::ios::end).read(end.data(), std::ssize(end));
-  // Either half shows that there was a seal, should the damage have hit the other.
-  const bool was_sealed =
-      end.find("\nmeltemi") != std::string::npos || end.find(" seal: ") != std::string::npos;
-  return was_sealed && end != seal_of(path, fs::file_size(path) - seal_size);
+  if (!end.starts_with(seal_start)) return contradicts_own_size(path);
+  return end != seal_of(path, fs::file_size(path) - seal_size);
 }
 
 }  // namespace meltemi::driver::impl

@@ -26,7 +26,8 @@ class Checksum {
 /// Ends a file with a line that holds the checksum of all before it. Throws MachineError.
 void seal(const std::filesystem::path& path);
 
-/// Whether a file ends with such a line, and does not match it.
+/// Whether a file ends with such a line, and does not match it; or is an HDF5 file that has lost more or
+/// less than that line.
 bool has_broken_seal(const std::filesystem::path& path);
 
 }  // namespace meltemi::driver::impl

@@ -53,6 +53,16 @@ std::string obstacle(const Job& job, const Backend& backend) {
   return {};
 }
 
+// Each file has a buffer for its record, and each reduction a field. Only the model can tell which have
+// levels.
+double most_bytes_of_diagnostics(const Job& job) {
+  double fields = 0;
+  for (const Diagnostic& diagnostic : job.run.all_diagnostics())
+    fields += diagnostic.reduction == Reduction::snapshot ? 1 : 2;
+  return fields * static_cast<double>(job.estimate.points) *
+         (job.config.text("FLOAT_TYPE") == "Float32" ? 4 : 8);
+}
+
 Job named_job(const Program& program, const JobOptions& options) {
   if (options.files.empty() && options.assignments.empty())
     throw InputError("name a config file, or give --set KEY=VALUE");
@@ -94,6 +104,8 @@ Outcome check(const Program& program, const JobOptions& options, const Console& 
   const auto& [points, bytes, remark] = job.estimate;
   if (points > 0) console.out << "# Points: " << points << '\n';
   if (bytes > 0) console.out << "# Memory: about " << in_bytes(bytes) << '\n';
+  if (const double more = most_bytes_of_diagnostics(job); more > 0)
+    console.out << "# Diagnostics: about " << in_bytes(more) << " more, if all of them have levels\n";
   if (!remark.empty()) console.out << "# " << remark << '\n';
   return Outcome::done;
 }

@@ -30,12 +30,6 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-std::vector<Diagnostic> all_diagnostics(const RunSettings& settings) {
-  std::vector<Diagnostic> diagnostics = settings.diagnostics;
-  if (settings.default_set) add_default_diagnostics(diagnostics, *settings.default_set, settings.timeline);
-  return diagnostics;
-}
-
 // What only the model's grid and totals can tell.
 void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log) {
   if (const auto& points = settings.output_points) {
@@ -208,7 +202,7 @@ void report(const Summary& summary, const ModelFacts& facts, Log& log) {
 Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   const ModelFacts facts = model.facts();
   const Timeline& timeline = settings.timeline;
-  const auto diagnostics = all_diagnostics(settings);
+  const auto diagnostics = settings.all_diagnostics();
   note_idle_settings(settings, facts, log);
   // Probes and the restart come first: if either fails, an earlier run's files are still in place.
   Recorder recorder(model, diagnostics, settings);

@@ -76,6 +76,12 @@ void note_unfinished_periods(const RunSettings& settings, Findings& findings) {
 
 }  // namespace
 
+std::vector<Diagnostic> RunSettings::all_diagnostics() const {
+  std::vector<Diagnostic> all = diagnostics;
+  if (default_set) add_default_diagnostics(all, *default_set, timeline);
+  return all;
+}
+
 RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
                               const std::optional<std::string>& output_dir) {
   RunSettings settings;

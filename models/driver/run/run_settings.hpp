@@ -33,6 +33,9 @@ struct RunSettings {
   bool log_progress = true;
   bool log_to_file = false;
   bool profile = false;
+
+  /// With the default set.
+  [[nodiscard]] std::vector<Diagnostic> all_diagnostics() const;
 };
 
 /// Reads the keys that every model has. `output_dir` is the option --output-dir. Problems go to the config's

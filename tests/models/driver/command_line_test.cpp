@@ -54,6 +54,8 @@ TEST_F(CommandLineIntegration, FilesKeepTheirOrderAndSetWins) {
   EXPECT_THAT(printed, AllOf(HasSubstr("h_elem: 4\n"), HasSubstr("z_elem: 13\n"), HasSubstr("nh_poly: 2\n"),
                              HasSubstr("dt: 1secs\n"), HasSubstr("[8, 4, 13]"),
                              HasSubstr("# Memory: about 8.0 MB"), HasSubstr("0.5 horizontal")));
+  // 15 averages and 2 extremes, of 19,968 points in single precision.
+  EXPECT_THAT(printed, HasSubstr("# Diagnostics: about 2.7 MB more"));
   const std::string merged = printed;
   ASSERT_EQ(meltemi({"check", folder.write("merged.yml", merged)}), 0) << complaint;
   EXPECT_THAT(printed, testing::StartsWith(merged.substr(0, merged.find('#'))));
