@@ -131,7 +131,7 @@ def test_a_full_disk_ends_the_run_and_loses_and_doubles_nothing(program, tmp_pat
     expected = unbroken[0]
     job = Job(program, tmp_path, numbered)
     failed = []
-    for size in (0, 40, 3_000, 12_000, 50_000, 100_000, 200_000, 350_000, 400_001):
+    for size in (0, 40, 3_000, 12_000, 50_000, 100_000, 140_000, 350_000, 400_001):
         limit = (size, size)
         with job.start(
             preexec_fn=lambda limit=limit: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
