@@ -1,4 +1,4 @@
-// Whole steps of the dry baroclinic wave.
+// Whole steps of the dry baroclinic wave, and of its variants.
 #include "measure.hpp"
 #include "wave.hpp"
 
@@ -15,11 +15,12 @@ std::vector<Size> sizes() {
   return result;
 }
 
-template <class Real>
-double time_step(Size size, const Baselines& baselines, benchmark::UserCounters& counters) {
-  Wave<Real> wave(size);
+template <class Grid>
+double time_step(const Settings& settings, const Baselines& baselines, benchmark::UserCounters& counters) {
+  using Real = typename Grid::Real;
+  Run<Grid> wave(settings);
   const Cost cost = measure(wave.grid.context(), [&] { wave.simulation.step(); });
-  if (!std::isfinite(wave.simulation.budget().energy))
+  if (!std::isfinite(wave.simulation.energy_budget()))
     throw std::runtime_error("The benchmark's run blew up.");
   const double per_point = cost.seconds / wave.points();
   counters["ns_per_point"] = 1e9 * per_point;
@@ -30,19 +31,46 @@ double time_step(Size size, const Baselines& baselines, benchmark::UserCounters&
   return cost.seconds;
 }
 
-template <class Real>
-void add_step(Size size, const Baselines& baselines) {
-  add("step/" + size.name() + "/" + precision_name<Real>(),
-      [=](benchmark::UserCounters& counters) { return time_step<Real>(size, baselines, counters); });
+template <template <class> class Grid>
+void add_steps(const std::string& name, const Settings& settings, const Baselines& baselines) {
+  add(name + "/" + precision_name<float>(), [=](benchmark::UserCounters& counters) {
+    return time_step<Grid<float>>(settings, baselines, counters);
+  });
+  add(name + "/" + precision_name<double>(), [=](benchmark::UserCounters& counters) {
+    return time_step<Grid<double>>(settings, baselines, counters);
+  });
+}
+
+void add_variants(const Baselines& baselines) {
+  using namespace atmosphere::impl;
+  Settings terrain = wave_settings(standard_size);
+  terrain.terrain.shape = Topography::dcmip200;
+  add_steps<TerrainGrid>("variant/terrain", terrain, baselines);
+
+  Settings moist = wave_settings(standard_size);
+  moist.initial_condition = InitialCondition::moist_baroclinic_wave;
+  moist.moisture = Moisture{.subgrid_points = 1};
+  add_steps<ExtrudedGrid>("variant/moist", moist, baselines);
+  moist.moisture = Moisture{};
+  add_steps<ExtrudedGrid>("variant/gaussian", moist, baselines);
+
+  // Gray columns with surface fluxes.
+  Settings columns;
+  columns.geometry = Geometry::column;
+  columns.members = meltemi::impl::on_gpu ? 100000 : 10000;
+  columns.z_elem = 70;
+  columns.dz_bottom = 100;
+  columns.hyperdiffusion.reset();
+  columns.radiation = Radiation::gray;
+  add_steps<ColumnGrid>("variant/columns", columns, baselines);
 }
 
 }  // namespace
 
 void add_step_benchmarks(const Baselines& baselines) {
-  for (const Size size : sizes()) {
-    add_step<float>(size, baselines);
-    add_step<double>(size, baselines);
-  }
+  for (const Size size : sizes())
+    add_steps<ExtrudedGrid>("step/" + size.name(), wave_settings(size), baselines);
+  add_variants(baselines);
 }
 
 }  // namespace meltemi::benchmarks

@@ -4,6 +4,8 @@
 
 namespace meltemi::benchmarks {
 
+using atmosphere::impl::Settings;
+
 struct Size {
   int h_elem;
   int levels;
@@ -17,29 +19,26 @@ struct Size {
 inline constexpr Size standard_size{impl::on_gpu ? 30 : 16, 63};
 
 /// The dry baroclinic wave with the default numerics.
-template <class Real>
-struct Wave {
-  explicit Wave(Size size)
-      : settings(settings_for(size)),
-        grid(atmosphere::impl::make_grid<ExtrudedGrid<Real>>(Context(), settings)),
-        simulation(grid, settings) {}
+inline Settings wave_settings(Size size) {
+  Settings chosen;
+  chosen.h_elem = size.h_elem;
+  chosen.z_elem = size.levels;
+  chosen.dz_bottom = 30;
+  chosen.dt = std::chrono::seconds(1800 / size.h_elem);
+  chosen.initial_condition = atmosphere::impl::InitialCondition::dry_baroclinic_wave;
+  chosen.surface_fluxes = false;
+  return chosen;
+}
 
-  static atmosphere::Settings settings_for(Size size) {
-    atmosphere::Settings chosen;
-    chosen.h_elem = size.h_elem;
-    chosen.z_elem = size.levels;
-    chosen.dz_bottom = 30;
-    chosen.dt = std::chrono::seconds(1800 / size.h_elem);
-    chosen.initial_condition = atmosphere::InitialCondition::dry_baroclinic_wave;
-    chosen.surface_fluxes = false;
-    return chosen;
-  }
+template <class Grid>
+struct Run {
+  explicit Run(const Settings& settings)
+      : grid(atmosphere::impl::make_grid<Grid>(Context(), settings)), simulation(grid, settings) {}
 
   [[nodiscard]] double points() const { return static_cast<double>(grid.centers().extents().points()); }
 
-  atmosphere::Settings settings;
-  ExtrudedGrid<Real> grid;
-  atmosphere::impl::Simulation<ExtrudedGrid<Real>> simulation;
+  Grid grid;
+  atmosphere::impl::Simulation<Grid> simulation;
 };
 
 }  // namespace meltemi::benchmarks

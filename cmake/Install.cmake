@@ -3,18 +3,23 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meltemi)
 
-# Users link meltemi::meltemi; the other names are its parts.
+# Users link meltemi::meltemi, or meltemi::atmosphere to extend that model; the other names are its parts.
 set_target_properties(meltemi_driver PROPERTIES EXPORT_NAME meltemi)
 set_target_properties(meltemi PROPERTIES EXPORT_NAME impl_library)
 set_target_properties(meltemi_driver_host PROPERTIES EXPORT_NAME impl_driver_host)
 set_target_properties(meltemi_options PROPERTIES EXPORT_NAME impl_options)
-install(TARGETS meltemi_driver meltemi meltemi_driver_host meltemi_options EXPORT meltemi
+set_target_properties(meltemi_atmosphere PROPERTIES EXPORT_NAME atmosphere)
+set_target_properties(meltemi_atmosphere_config PROPERTIES EXPORT_NAME impl_atmosphere_config)
+install(TARGETS meltemi_driver meltemi meltemi_driver_host meltemi_options meltemi_atmosphere
+  meltemi_atmosphere_config EXPORT meltemi
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT meltemi NAMESPACE meltemi:: FILE meltemiTargets.cmake DESTINATION ${package_folder})
 install(DIRECTORY layouts core operators DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi
   FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY models/driver DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi/models
   FILES_MATCHING PATTERN *.hpp)
+install(FILES models/atmosphere/atmosphere.hpp models/atmosphere/extensions.hpp
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi/models/atmosphere)
 
 set_target_properties(meltemi_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS meltemi_cli)

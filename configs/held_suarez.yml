@@ -13,8 +13,9 @@ dt: 200secs
 t_end: 500days
 disable_surface_flux_tendency: true
 output_default_diagnostics: false
+netcdf_interpolation_num_points: [49, 91, 31]
 diagnostics:
   - short_name: [ua, ta, pfull, ps]
-    period: 50days
+    period: 100days
     reduction_time: average
     compute_every: 6hours

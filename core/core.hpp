@@ -4,6 +4,7 @@
 #include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/broadcast/functions.hpp>
 #include <meltemi/core/broadcast/geometric.hpp>
+#include <meltemi/core/broadcast/packwise.hpp>
 #include <meltemi/core/fields/state.hpp>
 #include <meltemi/core/kernels/column.hpp>
 #include <meltemi/core/kernels/element.hpp>

@@ -17,6 +17,9 @@
 #define MELTEMI_FLATTEN __attribute__((flatten)) inline
 #endif
 
+// For a large function that runs once, where copies would only lengthen the build.
+#define MELTEMI_OUT_OF_LINE __attribute__((noinline)) KOKKOS_FUNCTION
+
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define MELTEMI_UNROLL _Pragma("unroll")
 #define MELTEMI_NO_UNROLL _Pragma("unroll 1")

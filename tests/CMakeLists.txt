@@ -15,6 +15,7 @@ add_executable(meltemi_tests
   core/meshes_test.cpp
   layouts/layouts_test.cpp
   models/atmosphere/atmosphere_test.cpp
+  models/atmosphere/moist_test.cpp
   models/atmosphere/terrain_cases_test.cpp
   models/steppers/stepper_test.cpp
   support/main.cpp)

@@ -61,6 +61,10 @@ def two_thread_speedups(build: Path) -> Results:
 
 def measure(build: Path) -> Results:
     results = benchmarks(build)
+    for precision in PRECISIONS:
+        dry = results[f"{cases(results, 'step')[0]}/{precision}"]["ns_per_point"]
+        for case in cases(results, "variant"):
+            results[f"{case}/{precision}"]["ratio"] = results[f"{case}/{precision}"]["ns_per_point"] / dry
     if "thread" in results["context"]["device"]:
         results |= two_thread_speedups(build)
     one_step = ("h_elem=30", "z_elem=63", "dz_bottom=30", "dt=90secs", "t_end=90secs", "diagnostics=[]")
@@ -127,6 +131,7 @@ def main() -> None:
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}
     print_table(results, "step", step | {"launches": "launches"})
+    print_table(results, "variant", {"ms": "real_time", "a point, over the dry step's": "ratio"})
     print_table(results, "two_threads", {"speed-up": "median", "least": "least", "most": "most"})
     memory = {"peak values a point": "values_per_point", "array allocations a step": "allocations"}
     print_table(results, "memory", memory | {"calls of new a step": "heap_allocations"})

@@ -111,6 +111,62 @@ def jablonowski_williamson(folder: Path, axes: Axes, reference: Path | None = No
     return figures
 
 
+def climate(folder: Path, name: str, spin_up_days: float) -> xr.DataArray:
+    """The zonal mean of the averages that start after the spin-up."""
+    files = sorted(folder.glob(f"{name}_*_average.nc"))
+    if not files:
+        raise SystemExit(f"{folder} holds no averages of {name}. Run the case's config first.")
+    data = xr.load_dataset(files[0], decode_times=False)
+    late = data[name].isel(time=(data.time_bnds[:, 0] >= spin_up_days * 86400).values)
+    if late.time.size == 0:
+        raise SystemExit(f"{folder} holds no averages from day {spin_up_days:g} on.")
+    return late.isel(lon=slice(0, -1)).mean(["time", "lon"])
+
+
+def held_suarez(folder: Path, axes: Axes, reference: Path | None = None, spin_up_days: float = 200) -> Figures:
+    u, pressure, ps = (climate(folder, name, spin_up_days) for name in ("ua", "pfull", "ps"))
+    sigma = (pressure / ps).transpose(*u.dims)
+    levels = np.arange(-34, 35, 4)
+    panels = [(axes, "Meltemi", u.lat.broadcast_like(u).transpose(*u.dims).values, sigma.values, u.values)]
+    if reference:
+        table = np.loadtxt(reference, delimiter=",", skiprows=1)
+        columns = table.reshape(len(np.unique(table[:, 0])), -1, table.shape[1])
+        axes.remove()
+        left, right = plt.gcf().subplots(1, 2, sharey=True)
+        panels = [(left, *panels[0][1:]), (right, "Reference", columns[..., 1], columns[..., 0], columns[..., 2])]
+    for panel, title, latitude, level, wind in panels:
+        shading = panel.contourf(latitude, level, wind, levels, cmap="RdBu_r", extend="both")
+        panel.set(xlabel="Latitude", ylim=(1, 0), title=title)
+    panels[0][0].set(ylabel="p / surface pressure")
+    plt.colorbar(shading, label="Eastward wind, m/s")
+
+    figures = {}
+    for side, half in (("southern", slice(-90, 0)), ("northern", slice(0, 90))):
+        troposphere = u.where(sigma > 0.1).sel(lat=half)
+        core = troposphere.stack(point=u.dims).idxmax().item()
+        place = dict(zip(u.dims, core, strict=True))
+        figures[f"{side} jet, m/s"] = float(troposphere.max())
+        figures[f"{side} jet's latitude"] = float(place["lat"])
+        figures[f"{side} jet's sigma"] = float(sigma.sel(place))
+        figures[f"{side} surface westerlies, m/s"] = float(u.isel(z=0).sel(lat=half).max())
+    return figures
+
+
+def aquaplanet(folder: Path, axes: Axes, spin_up_days: float = 60) -> Figures:
+    rain, evaporation = (climate(folder, name, spin_up_days) * 86400 for name in ("pr", "evspsbl"))
+    axes.plot(rain.lat, -rain, label="Precipitation")
+    axes.plot(rain.lat, evaporation, label="Evaporation")
+    axes.set(xlabel="Latitude", ylabel="mm a day")
+    axes.legend()
+    area = np.cos(np.radians(rain.lat.values))
+    return {
+        "mean precipitation, mm/day": float(np.average(-rain, weights=area)),
+        "mean evaporation, mm/day": float(np.average(evaporation, weights=area)),
+        "greatest sea temperature, K": float(climate(folder, "ts", spin_up_days).max()),
+        "greatest eastward wind, m/s": float(climate(folder, "ua", spin_up_days).max()),
+    }
+
+
 def main() -> None:
     cases: dict[str, Callable[[Path, Axes], Figures]] = {
         "straka": straka,
@@ -121,17 +177,23 @@ def main() -> None:
         "jablonowski_williamson": lambda folder, axes: jablonowski_williamson(
             folder, axes, options.reference
         ),
+        "held_suarez": lambda folder, axes: held_suarez(folder, axes, options.reference, **spin_up),
+        "aquaplanet": lambda folder, axes: aquaplanet(folder, axes, **spin_up),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("case", choices=cases, help="the name of its file in configs/")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--picture", type=Path, help="a PNG file to write")
     parser.add_argument(
-        "--reference", type=Path, help="for jablonowski_williamson: a CSV file of lon, lat, Pa"
+        "--reference", type=Path, help="a CSV file: lon, lat, Pa for jablonowski_williamson; sigma, lat, u for held_suarez"
     )
+    parser.add_argument("--spin-up", type=float, help="days to leave out of a climate")
     options = parser.parse_args()
-    if options.reference and options.case != "jablonowski_williamson":
-        parser.error("only jablonowski_williamson takes --reference")
+    if options.reference and options.case not in ("jablonowski_williamson", "held_suarez"):
+        parser.error("only jablonowski_williamson and held_suarez take --reference")
+    if options.spin_up is not None and options.case not in ("held_suarez", "aquaplanet"):
+        parser.error("only held_suarez and aquaplanet take --spin-up")
+    spin_up = {} if options.spin_up is None else {"spin_up_days": options.spin_up}
 
     figure, axes = plt.subplots(figsize=(8, 3.2), layout="constrained")
     for name, value in cases[options.case](options.folder, axes).items():

@@ -35,17 +35,18 @@ namespace meltemi {
     return impl::operate(impl::Name{}, a);          \
   }
 
-// Functions also take plain numbers, so that one formula serves fields and single values.
-#define MELTEMI_FUNCTION(name)                                               \
-  MELTEMI_OPERATION(name##_of, math::name(x...))                             \
-  template <class... A>                                                      \
-    requires(impl::AnyOperand<A...> || (std::is_floating_point_v<A> && ...)) \
-  MELTEMI_INLINE auto name(const A&... a) {                                  \
-    if constexpr (impl::AnyOperand<A...>) {                                  \
-      return impl::operate(impl::name##_of{}, a...);                         \
-    } else {                                                                 \
-      return impl::math::name(static_cast<std::common_type_t<A...>>(a)...);  \
-    }                                                                        \
+// Functions also take plain numbers and packs, so that one formula serves fields and single values.
+#define MELTEMI_FUNCTION(name)                                                                     \
+  MELTEMI_OPERATION(name##_of, math::name(x...))                                                   \
+  template <class... A>                                                                            \
+    requires(impl::AnyOperand<A...> || ((std::is_floating_point_v<A> || impl::is_pack<A>) && ...)) \
+  MELTEMI_INLINE auto name(const A&... a) {                                                        \
+    if constexpr (impl::AnyOperand<A...>) {                                                        \
+      return impl::operate(impl::name##_of{}, a...);                                               \
+    } else {                                                                                       \
+      using Common = std::common_type_t<A...>;                                                     \
+      return impl::math::name(Common(a)...);                                                       \
+    }                                                                                              \
   }
 
 MELTEMI_BINARY_OPERATOR(+, Plus)
@@ -70,6 +71,7 @@ MELTEMI_FUNCTION(abs)
 MELTEMI_FUNCTION(copysign)
 MELTEMI_FUNCTION(min)
 MELTEMI_FUNCTION(max)
+MELTEMI_FUNCTION(reciprocal)
 
 MELTEMI_OPERATION(Where, choose(x...))
 
@@ -84,6 +86,8 @@ MELTEMI_INLINE auto where(const Condition& condition, const Yes& yes, const No& 
   if constexpr (impl::AnyOperand<Condition, Yes, No>) {
     static_assert(impl::Operand<Condition>, "For a condition that is the same everywhere, use `if`.");
     return impl::operate(impl::Where{}, condition, yes, no);
+  } else if constexpr (std::is_class_v<Condition>) {
+    return impl::choose(condition, yes, no);
   } else {
     return condition ? yes : no;
   }
@@ -146,6 +150,20 @@ struct Components {
   }
 };
 
+template <class Access>
+struct ZeroIfEmpty : Access {
+  template <class P>
+  MELTEMI_INLINE auto operator()(const P& p) const {
+    InKernel<typename Access::Value, typename P::Lanes> value{};
+    if (this->record != nullptr) value = Access::operator()(p);
+    return value;
+  }
+  template <class Visitor>
+  void visit_fields(Visitor& visitor, bool elsewhere) const {
+    if (this->record != nullptr) Access::visit_fields(visitor, elsewhere);
+  }
+};
+
 template <class Struct, class Member>
 Member member_type(Member Struct::* which);
 
@@ -163,11 +181,16 @@ MELTEMI_INLINE auto power(const X& x) {
 }
 
 /// Calls a function of your own at each point, with plain numbers, vectors and structs. It may return any of
-/// these, or a bool. A CPU calls it level by level; a formula built from the functions above runs on whole
-/// packs instead.
+/// these, or a bool. A CPU calls it level by level; packwise() is faster.
 template <class Function, class... Args>
 MELTEMI_INLINE auto pointwise(const Function& function, const Args&... args) {
   return impl::operate(impl::LaneByLane<Function>{function}, args...);
+}
+
+/// The field, or zero if it is empty. One kernel then serves runs with and without that field.
+template <class Value, class Space>
+MELTEMI_INLINE auto or_zero(const Field<Value, Space>& field) {
+  return impl::make_expression(impl::ZeroIfEmpty<impl::FieldAccess<Value, Space>>{access_of(field)});
 }
 
 /// One stored number of a vector or struct, counted from 0.

@@ -9,8 +9,50 @@ namespace meltemi {
 
 /// A struct of fields on one grid that lists them all, in order:
 ///   auto fields() const { return std::tie(density, velocity); }
+/// The last entries may be vectors or spans of fields, for a count that is chosen at run time. Each of those
+/// fields takes a launch of its own.
 template <class State>
 concept StateVector = requires(const State& state) { std::get<0>(state.fields()); };
+
+namespace impl {
+
+template <class State>
+using EntriesOf = decltype(std::declval<const State&>().fields());
+
+template <class State>
+using EntryIndices = std::make_index_sequence<std::tuple_size_v<EntriesOf<State>>>;
+
+/// Of the entries that are single fields.
+template <class State, std::size_t... Index>
+auto single_indices(std::index_sequence<Index...> /*indices*/) {
+  return std::make_index_sequence<(
+      std::size_t{is_field<std::remove_cvref_t<std::tuple_element_t<Index, EntriesOf<State>>>>} + ...)>{};
+}
+template <class State>
+using SingleIndices = decltype(single_indices<State>(EntryIndices<State>{}));
+
+/// Calls function(field, pick) for each field in a state's lists. pick(other) gives that field of another
+/// state.
+template <class Function, class State>
+void for_each_listed_field(const Function& function, const State& state) {
+  const auto visit = [&]<std::size_t I>(std::integral_constant<std::size_t, I> /*index*/) {
+    if constexpr (I >= SingleIndices<State>::size()) {
+      for (std::size_t k = 0; k < std::get<I>(state.fields()).size(); ++k) {
+        const auto pick = [k](const auto& other) -> const auto& {
+          if (k >= std::get<I>(other.fields()).size())
+            throw InputError("These states have different counts of fields. Make them with zeros_like().");
+          return std::get<I>(other.fields())[k];
+        };
+        function(pick(state), pick);
+      }
+    }
+  };
+  [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
+    (visit(std::integral_constant<std::size_t, Index>{}), ...);
+  }(EntryIndices<State>{});
+}
+
+}  // namespace impl
 
 /// Calls function(field) for each field of a state, or function(a, b, ...) for the matching fields of
 /// several.
@@ -21,15 +63,20 @@ void for_each_field(const Function& function, const State& state, const Others&.
       function(std::get<I>(state.fields()), std::get<I>(others.fields())...);
     };
     (call(std::integral_constant<std::size_t, Index>{}), ...);
-  }(std::make_index_sequence<std::tuple_size_v<decltype(state.fields())>>{});
+  }(impl::SingleIndices<State>{});
+  impl::for_each_listed_field(
+      [&](const auto& field, [[maybe_unused]] const auto& pick) { function(field, pick(others)...); }, state);
 }
 
 /// A new state of zeros on the same spaces; `suffix` is added to each field's name.
 template <StateVector State>
 State zeros_like(const State& state, const std::string& suffix = "") {
-  return std::apply(
-      [&]<class... F>(const F&... field) { return State{F(field.space(), field.name() + suffix)...}; },
-      state.fields());
+  State zeros = state;
+  // Only fields() is const here, not the members that it names.
+  for_each_field(
+      [&]<class F>(const F& field) { const_cast<F&>(field) = F(field.space(), field.name() + suffix); },
+      zeros);
+  return zeros;
 }
 
 namespace impl {
@@ -100,33 +147,42 @@ class StateSum {
     return *this;
   }
 
-  /// The library's way in: calls use(assignments...), one for each field of `target`.
+  /// The library's way in: calls use(assignments...) for the single fields of `target`, and then for each
+  /// listed one.
   template <class Use>
   void with_assignments(const State& target, const Use& use) const {
-    constexpr auto indices = std::make_index_sequence<std::tuple_size_v<decltype(target.fields())>>{};
     if constexpr (impl::on_gpu) {
-      if (count_ <= 1) return with_room<1>(target, use, indices);
-      if (count_ <= 3) return with_room<3>(target, use, indices);
-      if (count_ <= 6) return with_room<6>(target, use, indices);
+      if (count_ <= 1) return with_room<1>(target, use);
+      if (count_ <= 3) return with_room<3>(target, use);
+      if (count_ <= 6) return with_room<6>(target, use);
     }
-    with_room<impl::most_terms>(target, use, indices);
+    with_room<impl::most_terms>(target, use);
   }
 
  private:
-  template <int Room, class Use, std::size_t... Index>
-  void with_room(const State& target, const Use& use, std::index_sequence<Index...> /*indices*/) const {
-    use(impl::make_assignment(std::get<Index>(target.fields()), field_sum<Room, Index>())...);
+  template <std::size_t Index>
+  struct Single {
+    const auto& operator()(const State& state) const { return std::get<Index>(state.fields()); }
+  };
+
+  template <int Room, class Use>
+  void with_room(const State& target, const Use& use) const {
+    [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
+      use(assignment<Room>(target, Single<Index>{})...);
+    }(impl::SingleIndices<State>{});
+    impl::for_each_listed_field(
+        [&](const auto& /*field*/, const auto& pick) { use(assignment<Room>(target, pick)); }, target);
   }
 
-  template <int Room, std::size_t Index>
-  [[nodiscard]] auto field_sum() const {
-    const auto base = access_of(std::get<Index>(base_->fields()));
+  template <int Room, class Pick>
+  [[nodiscard]] auto assignment(const State& target, const Pick& pick) const {
+    const auto base = access_of(pick(*base_));
     impl::WeightedSum<std::remove_const_t<decltype(base)>, Room> sum{base};
     for (int k = 0; k < count_; ++k) {
-      const auto& field = std::get<Index>(terms_[k].second->fields());
+      const auto& field = pick(*terms_[k].second);
       if (!field.empty()) sum.add_term(terms_[k].first, access_of(field));
     }
-    return impl::make_expression(sum);
+    return impl::make_assignment(pick(target), impl::make_expression(sum));
   }
 
   const State* base_;

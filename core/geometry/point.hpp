@@ -145,7 +145,7 @@ struct Point {
     const Lanes r = raised(HeightTerm::widening, WarpTerm::widening);
     if (term == HeightTerm::widening) return r;
     if (term == HeightTerm::volume) return r * r * dz;
-    const Lanes inverse = math::inverse_of_nonzero(r * r * dz);
+    const Lanes inverse = math::reciprocal(r * r * dz);
     if (term == HeightTerm::inverse_volume) return inverse;
     return (term == HeightTerm::inverse_thickness ? r * r : r * dz) * inverse;
   }

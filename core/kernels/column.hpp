@@ -96,6 +96,20 @@ class Column {
     }
   }
 
+  /// Replaces what column[...] has kept. The expression may read the old values, but not through a vertical
+  /// operator.
+  template <class Value, Position P, class X>
+  MELTEMI_INLINE void store(const Expression<impl::Kept<Value, Real, P>>& kept, const X& x) const {
+    const auto expression = resolved(impl::as_expression<Real>(x));
+    static_assert(std::is_same_v<Value, impl::Stored<HeldAt<P, decltype(expression)>, Real>> &&
+                      impl::CommonPosition<P, decltype(expression)::position>::value == P,
+                  "Store the same kind of value as was kept.");
+    if constexpr (!Rehearsing) {
+      if (read_other_levels_) barrier();
+    }
+    fill(kept.op, expression);
+  }
+
   // The rest is the library's.
   using Lanes = impl::NativeLanes<Real>;
   template <Position P, class E>
@@ -141,11 +155,7 @@ class Column {
   MELTEMI_INLINE auto keep(const E& expression) const {
     using Value = impl::Stored<HeldAt<E::position, E>, Real>;
     const auto kept = reserve<Value, E::position>();
-    compute<E::position>(expression, [&](const auto& p, const auto& value) {
-      MELTEMI_UNROLL
-      for (int f = 0; f < impl::components_of<Value>; ++f)
-        put(kept.data + f * kept.slot_size, p, impl::part(value, f));
-    });
+    fill(kept, expression);
     return impl::make_expression(kept);
   }
 
@@ -204,6 +214,15 @@ class Column {
   }
 
  private:
+  template <class Value, Position P, class E>
+  MELTEMI_INLINE void fill(const impl::Kept<Value, Real, P>& kept, const E& expression) const {
+    compute<P>(expression, [&](const auto& p, const auto& value) {
+      MELTEMI_UNROLL
+      for (int f = 0; f < impl::components_of<Value>; ++f)
+        put(kept.data + f * kept.slot_size, p, impl::part(value, f));
+    });
+  }
+
   // Each thread takes the same points in every statement, so only stencils need barriers.
   template <Position P, class Function>
   MELTEMI_INLINE void each_point(bool with_padding, const Function& function) const {
@@ -259,8 +278,15 @@ class Column {
 
 namespace impl {
 
-// Enough for 256 cells and their padding; four such teams leave each thread 56 registers.
+// Enough for 256 cells and their padding.
 inline constexpr int column_threads = 288;
+
+template <class Kernel>
+concept Heavy = Kernel::heavy;
+
+// Four such teams leave each thread 56 registers, three 72 and two 112. The metric of terrain takes many.
+template <class Real, class GridShape, class Kernel>
+inline constexpr int resident_teams = GridShape::warped || Heavy<Kernel> ? (sizeof(Real) == 4 ? 3 : 2) : 4;
 
 template <class Real, class GridShape, class Kernel>
 struct ColumnTeams {
@@ -304,7 +330,9 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
   const ColumnTeams<Real, GridShape, Kernel> body{
       tables, ahead, kernel, layout, loops.rows, plan.columns, Divisor(plan.teams_per_group)};
   if constexpr (on_gpu) {
-    if (plan.on_chip) return for_each_team<Real, true, column_threads, 4>(grid.context, label, shape, body);
+    if (plan.on_chip)
+      return for_each_team<Real, true, column_threads, resident_teams<Real, GridShape, Kernel>>(
+          grid.context, label, shape, body);
   }
   for_each_team<Real, false, column_threads, 1>(grid.context, label, shape, body);
 }
@@ -325,7 +353,7 @@ void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
 
 /// Runs kernel(column) over a grid in one launch. The kernel keeps intermediate values in scratch, applies
 /// vertical operators, scans and solves to them, and stores to any number of fields. Its branches must be the
-/// same at all points.
+/// same at all points. With a member `static constexpr bool heavy = true`, a GPU gives it more registers.
 template <class Grid, class Kernel>
 void for_each_column(std::string_view name, const Grid& grid, const Kernel& kernel) {
   impl::run_column_kernel({name}, grid, kernel);

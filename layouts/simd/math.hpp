@@ -54,7 +54,7 @@ MELTEMI_INLINE Lanes max(Lanes a, Lanes b) {
 /// 1 / x to rounding, for an x of ordinary size; 0 and infinity may give NaN. A GPU's division branches to
 /// treat those, which doubles the time of a chain of them.
 template <class Lanes>
-MELTEMI_INLINE Lanes inverse_of_nonzero(Lanes x) {
+MELTEMI_INLINE Lanes reciprocal(Lanes x) {
 #ifdef __CUDA_ARCH__
   Lanes guess;
   if constexpr (sizeof(Lanes) == 4) {

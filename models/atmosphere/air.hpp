@@ -47,10 +47,15 @@ struct Air {
     return R * inverse_cv * ((cp * T0 - K - geopotential()) * d_rho + d_energy - rho * d_K);
   }
 
+  // In moist air, pressure, enthalpy and forces follow from these formulas with the virtual temperature.
+
   // Forces are computed from departures from a profile in hydrostatic balance, which depends on pressure
   // alone.
+  MELTEMI_INLINE auto reference_temperature(const auto& exner) const {
+    return T_aloft + T_range * power<7>(exner);
+  }
   MELTEMI_INLINE auto excess_temperature(const auto& T, const auto& exner) const {
-    return T - (T_aloft + T_range * power<7>(exner));
+    return T - reference_temperature(exner);
   }
   MELTEMI_INLINE auto excess_geopotential(const auto& log_exner, const auto& exner) const {
     return geopotential() + cp * (T_aloft * log_exner + T_range * Real(1.0 / 7) * (power<7>(exner) - 1));

@@ -1,18 +1,10 @@
 #pragma once
 
-#include <memory>
-
-#include <meltemi/models/atmosphere/config/settings.hpp>
 #include <meltemi/models/driver/definition.hpp>
 
 namespace meltemi::atmosphere {
 
-/// The dry nonhydrostatic atmosphere, for driver::main().
+/// The nonhydrostatic atmosphere, for driver::main(). extensions.hpp lets a program add to it.
 driver::Definition definition();
-
-namespace impl {
-/// Needs a running back end. Throws InputError or MachineError.
-std::shared_ptr<driver::impl::Runnable> make_model(const Settings& settings);
-}  // namespace impl
 
 }  // namespace meltemi::atmosphere

@@ -82,7 +82,7 @@ Grid make_grid(const Context& context, const Settings& settings) {
       return Grid(horizontal, levels, depth);
     }
   } else {
-    return Grid(context, levels);
+    return Grid(context, levels, settings.members);
   }
 }
 

@@ -7,27 +7,6 @@
 // terms that couple them are not compiled.
 namespace meltemi::atmosphere::impl {
 
-/// The first-order change of kinetic energy that a change of w brings.
-template <class Grid>
-MELTEMI_INLINE auto kinetic_energy_change(const State<Grid>& y, const auto& dw) {
-  if constexpr (over_terrain<Grid>) {
-    return to_centers(dot(y.w, dw)) + dot(y.u, to_centers(dw));
-  } else {
-    return to_centers(dot(y.w, dw));
-  }
-}
-
-/// Per mass, on centres.
-template <class Grid>
-MELTEMI_INLINE auto kinetic_energy(const State<Grid>& y) {
-  const auto apart = 0.5 * (norm_squared(y.u) + to_centers(norm_squared(y.w)));
-  if constexpr (over_terrain<Grid>) {
-    return apart + dot(y.u, to_centers(y.w));
-  } else {
-    return apart;
-  }
-}
-
 /// All three covariant components, on centres.
 template <class Grid>
 MELTEMI_INLINE auto velocity_on_centers(const State<Grid>& y) {
@@ -45,24 +24,61 @@ MELTEMI_INLINE auto face_mass(const auto& rho) { return to_faces(rho * jacobian(
 
 MELTEMI_INLINE auto face_density(const auto& rho) { return face_mass(rho) / jacobian(); }
 
-/// The flow through sloping levels that u makes by itself, on faces.
+/// The motion of a state on flat ground.
 template <class Grid>
-MELTEMI_INLINE auto crossflow(const State<Grid>& y) {
-  return face_mass(y.rho * vertical(contravariant(y.u))) / face_mass(y.rho);
-}
+struct LevelMotion {
+  const State<Grid>& y;
 
-/// The whole flow through the levels; none crosses the ground or the lid.
-MELTEMI_INLINE auto through_levels(const auto& crossflow, const auto& w) {
-  return interior(crossflow + vertical(contravariant(w)));
-}
-
-template <class Grid>
-MELTEMI_INLINE auto through_levels(const State<Grid>& y) {
-  if constexpr (over_terrain<Grid>) {
-    return through_levels(crossflow(y), y.w);
-  } else {
-    return contravariant(y.w);
+  /// Per mass, on centres.
+  [[nodiscard]] MELTEMI_INLINE auto kinetic_energy() const {
+    return 0.5 * (norm_squared(y.u) + to_centers(norm_squared(y.w)));
   }
+  /// Its first-order change with w.
+  MELTEMI_INLINE auto kinetic_energy_change(const auto& dw) const { return to_centers(dot(y.w, dw)); }
+  /// The flow through the levels as a function of w, with u and the density as they are now.
+  MELTEMI_INLINE static auto flow(const auto& /*column*/) {
+    return [](const auto& w) { return w; };
+  }
+};
+
+/// The same over terrain.
+template <class Grid, class Lift, class Scale>
+struct SlopingMotion {
+  const State<Grid>& y;
+  Lift lift;    ///< The flow through the levels that u makes by itself, on centres.
+  Scale scale;  ///< That of a unit of w, on faces.
+
+  MELTEMI_INLINE auto raised(const auto& w) const { return component<0>(w) * scale; }
+
+  [[nodiscard]] MELTEMI_INLINE auto kinetic_energy() const {
+    return 0.5 * (norm_squared(y.u) + to_centers(dot(y.w, raised(y.w)))) + dot(lift, to_centers(y.w));
+  }
+  MELTEMI_INLINE auto kinetic_energy_change(const auto& dw) const {
+    return to_centers(dot(dw, raised(y.w))) + dot(to_centers(dw), lift);
+  }
+  /// None crosses the ground or the lid.
+  MELTEMI_INLINE auto flow(const auto& column) const {
+    return [*this, crossflow = column[face_mass(y.rho * lift) / face_mass(y.rho)]](const auto& w) {
+      return interior(crossflow + raised(w));
+    };
+  }
+};
+
+/// `keep` gets what does not change with w, and may store it.
+template <class Grid>
+MELTEMI_INLINE auto motion_of(const State<Grid>& y, [[maybe_unused]] const auto& keep) {
+  if constexpr (over_terrain<Grid>) {
+    const auto lift = keep(vertical(contravariant(y.u)));
+    const auto scale = keep(vertical(contravariant(at_faces(Covariant3<typename Grid::Real>{1}))));
+    return SlopingMotion<Grid, decltype(lift), decltype(scale)>{y, lift, scale};
+  } else {
+    return LevelMotion<Grid>{y};
+  }
+}
+
+template <class Grid>
+MELTEMI_INLINE auto kinetic_energy(const State<Grid>& y) {
+  return motion_of(y, [](const auto& x) { return x; }).kinetic_energy();
 }
 
 }  // namespace meltemi::atmosphere::impl

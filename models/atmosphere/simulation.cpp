@@ -13,35 +13,41 @@ driver::Scheme scheme_of(Stepper stepper) {
 }  // namespace
 
 template <class Grid>
-Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings)
-    : grid_(grid),
-      settings_(settings),
-      y_(initial_state(grid, settings)),
-      equations_(grid, settings),
+Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings, const Additions& additions)
+    : settings_(settings),
+      y_(initial_state(grid, settings, additions)),
+      equations_(grid, settings, additions),
       stepper_(scheme_of(settings.stepper), y_, equations_.problem()) {
   equations_.set_boundaries(y_);
-  refresh_fluxes(true);
+  prepare_step(true);
 }
 
 template <class Grid>
 void Simulation<Grid>::step() {
-  stepper_.step(seconds(elapsed_), seconds(settings_.dt));
-  account_for_step(grid_, equations_.physics(), seconds(settings_.dt));
+  stepper_.step(time(), driver::seconds(settings_.dt));
+  equations_.close_step();
   const driver::Duration before = std::exchange(elapsed_, elapsed_ + settings_.dt);
-  refresh_fluxes(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);
+  prepare_step(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);
 }
 
 template <class Grid>
-void Simulation<Grid>::refresh_fluxes(bool radiation_is_due) const {
-  if (settings_.radiation == Radiation::gray && radiation_is_due) {
-    update_gray_radiation(equations_.physics(), y_, settings_);
-  }
-  if (settings_.surface_fluxes) update_surface_fluxes(equations_.physics(), y_, settings_);
+double Simulation<Grid>::mass_budget() const {
+  return integral(y_.rho) - (settings_.moisture ? integral(equations_.physics().accounts.water) : 0);
 }
 
 template <class Grid>
-Budget Simulation<Grid>::budget() const {
-  return {integral(y_.rho), integral(y_.energy) - integral(equations_.physics().energy_received)};
+double Simulation<Grid>::energy_budget() const {
+  return integral(y_.energy) - integral(equations_.physics().accounts.energy);
+}
+
+template <class Grid>
+double Simulation<Grid>::water_budget() const {
+  return water() - integral(equations_.physics().accounts.water);
+}
+
+template <class Grid>
+double Simulation<Grid>::water() const {
+  return integral(y_.water);
 }
 
 #define MELTEMI_INSTANTIATE(Grid) template class Simulation<Grid>;

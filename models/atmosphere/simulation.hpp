@@ -6,38 +6,48 @@
 
 namespace meltemi::atmosphere::impl {
 
-/// Global totals, less what sources and boundaries have added since the start.
-struct Budget {
-  double mass = 0;
-  double energy = 0;
-};
-
 /// An atmosphere in motion: its state, and the steps that advance it.
 template <class Grid>
 class Simulation {
  public:
-  Simulation(const Grid& grid, const Settings& settings);
+  Simulation(const Grid& grid, const Settings& settings, const Additions& additions = {});
 
-  [[nodiscard]] const State<Grid>& state() const { return y_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const WholeState<Grid>& state() const { return y_; }
   [[nodiscard]] const Equations<Grid>& equations() const { return equations_; }
 
   /// Since the initial state; it times the radiation.
   [[nodiscard]] driver::Duration elapsed() const { return elapsed_; }
   void set_elapsed(driver::Duration elapsed) { elapsed_ = elapsed; }
+  /// Seconds since start_date.
+  [[nodiscard]] double time() const { return driver::seconds(settings_.t_start + elapsed_); }
 
   /// Advances by dt, and then refreshes the fluxes that are due.
   void step();
-  [[nodiscard]] Budget budget() const;
+  /// After the state and what is held were replaced, finds what follows from them.
+  void resume() { prepare_step(false); }
+  /// Changes whenever the state does.
+  [[nodiscard]] std::int64_t revision() const { return revision_; }
+
+  // Global totals, less what sources and boundaries have added since the start.
+  [[nodiscard]] double mass_budget() const;
+  [[nodiscard]] double energy_budget() const;
+  [[nodiscard]] double water_budget() const;
+  /// All that the air holds now.
+  [[nodiscard]] double water() const;
 
  private:
-  void refresh_fluxes(bool radiation_is_due) const;
+  void prepare_step(bool radiation_is_due) {
+    equations_.prepare_step(y_, radiation_is_due);
+    ++revision_;
+  }
 
-  Grid grid_;
   Settings settings_;
-  State<Grid> y_;
+  WholeState<Grid> y_;
   Equations<Grid> equations_;
-  driver::Stepper<State<Grid>> stepper_;
+  driver::Stepper<WholeState<Grid>> stepper_;
   driver::Duration elapsed_{};
+  std::int64_t revision_ = 0;
 };
 
 }  // namespace meltemi::atmosphere::impl

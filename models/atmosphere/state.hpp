@@ -1,6 +1,8 @@
 #pragma once
 
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/core/spaces/terrain_grid.hpp>
@@ -29,26 +31,28 @@ ProfileGrid<Grid> profile_grid(const Grid& grid) {
   }
 }
 
-/// The prognostic variables of dry air, or their rates of change.
+/// The prognostic variables of the air, or their rates of change, as a kernel holds them.
 template <class Grid>
 struct State {
   using Real = typename Grid::Real;
-  CenterField<Real, Grid> rho;
-  CenterField<Covariant12<Real>, Grid> u;
-  CenterField<Real, Grid> energy;       ///< Internal, kinetic and potential, per volume.
-  FaceField<Covariant3<Real>, Grid> w;  ///< On the bottom and the top, u sets it.
-
-  [[nodiscard]] auto fields() const { return std::tie(rho, u, energy, w); }
+  CenterField<Real, Grid> rho{};  ///< With the water.
+  CenterField<Covariant12<Real>, Grid> u{};
+  CenterField<Real, Grid> energy{};       ///< Internal, kinetic and potential, per volume.
+  FaceField<Covariant3<Real>, Grid> w{};  ///< On the bottom and the top, u sets it.
+  CenterField<Real, Grid> water{};        ///< In all phases, per volume; empty in dry air.
 };
 
+/// Those with the passive tracers, each per volume.
 template <class Grid>
-State<Grid> make_state(const Grid& grid) {
-  using Real = typename Grid::Real;
-  return {make_field(grid.centers(), "density"),
-          make_field<Covariant12<Real>>(grid.centers(), "horizontal velocity"),
-          make_field(grid.centers(), "energy"),
-          make_field<Covariant3<Real>>(grid.faces(), "vertical velocity")};
-}
+struct WholeState : State<Grid> {
+  std::vector<CenterField<typename Grid::Real, Grid>> tracers{};
+
+  [[nodiscard]] auto fields() const {
+    return std::tuple_cat(
+        std::tie(this->rho, this->u, this->energy, this->w),
+        std::tuple(std::span(&this->water, this->water.empty() ? 0 : 1), std::span(tracers)));
+  }
+};
 
 /// In a box or a plane these are x and y. A column stands at 0.
 template <class Grid>

@@ -26,9 +26,7 @@ struct Planet {
   SphereField<Real> coriolis;
 };
 
-MELTEMI_INLINE auto vector_laplacian(const auto& u) {
-  return weak_grad(div(u)) - covariant(weak_curl(curl(u)));
-}
+MELTEMI_INLINE auto vector_laplacian(const auto& u) { return grad_div(u) - curl_curl(u); }
 
 /// Sets dy to all but hyperdiffusion, and fills the Laplacians for that, unless they are empty.
 template <class Real>

@@ -164,7 +164,10 @@ void dss([[maybe_unused]] const Field<Value, Space>& field, [[maybe_unused]] con
 /// The same for all fields of a state.
 template <StateVector State>
 void dss(const State& state) {
-  std::apply([](const auto&... fields) { dss(fields...); }, state.fields());
+  [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
+    dss(std::get<Index>(state.fields())...);
+  }(impl::SingleIndices<State>{});
+  impl::for_each_listed_field([](const auto& field, const auto& /*pick*/) { dss(field); }, state);
 }
 
 /// assign(target, sum) and then dss(target), in one launch and one pass over memory.

@@ -97,7 +97,7 @@ class BandedSolver {
         MELTEMI_UNROLL
         for (int t = 1; t <= Reach; ++t) row[1 + j + t] = row[1 + j + t] - row[1 + j] * above[diagonal + t];
       }
-      const Lanes inverse = math::inverse_of_nonzero(row[diagonal]);
+      const Lanes inverse = math::reciprocal(row[diagonal]);
       MELTEMI_UNROLL
       for (int k = 0; k < slots; ++k) {
         if (k > 0 && k <= diagonal) continue;

@@ -180,4 +180,16 @@ MELTEMI_INLINE auto laplacian(const X& x) {
   return weak_div(grad(x));
 }
 
+/// The horizontal Laplacian of a vector is grad_div() less curl_curl(), both in covariant components.
+template <impl::Operand V>
+MELTEMI_INLINE auto grad_div(const V& v) {
+  return weak_grad(div(v));
+}
+
+/// See grad_div().
+template <impl::Operand V>
+MELTEMI_INLINE auto curl_curl(const V& v) {
+  return covariant(weak_curl(curl(v)));
+}
+
 }  // namespace meltemi

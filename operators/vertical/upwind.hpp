@@ -69,7 +69,7 @@ struct UpwindStencil {
     if (scheme == Upwinding::van_leer_positive) return within(max(near, Lanes(0)));
     if (scheme == Upwinding::van_leer_mean) return mean;
     const Lanes product = (near - far) * (down - near);
-    return select(product > Lanes(0), product * math::inverse_of_nonzero(mean), Lanes(0));
+    return select(product > Lanes(0), product * math::reciprocal(mean), Lanes(0));
   }
 };
 

@@ -130,6 +130,32 @@ TEST(BroadcastProperty, BasesConvertWithoutChangingTheVector) {
   }
 }
 
+template <class Number>
+struct Root {
+  Number value, square;
+};
+
+struct HeronsMethod {
+  template <class Number>
+  MELTEMI_INLINE Root<Number> operator()(const Number& x) const {
+    Number root = x;
+    for (int pass = 0; pass < 9 && anywhere(root * root > x); ++pass)
+      root = where(root * root > x, 0.5 * (root + x * reciprocal(root)), root);
+    return {root, root * root};
+  }
+};
+
+TEST(BroadcastUnit, APackwiseFunctionLoopsAndAnEmptyFieldCountsAsZero) {
+  const auto x = random_field(small_sphere<double>(21).centers(), 11);
+  const auto roots =
+      evaluate(x.space(), packwise(HeronsMethod{}, or_zero(x) + or_zero(decltype(x){}))).values();
+  const auto numbers = x.values();
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    ASSERT_NEAR(roots[k].value, std::sqrt(numbers[k]), 1e-15);
+    ASSERT_NEAR(roots[k].square, numbers[k], 2e-15);
+  }
+}
+
 template <class F>
 struct CopyByElement {
   F to, from;

@@ -17,4 +17,14 @@ std::string to_toml(const Parameters& parameters);
 /// The parameters' part of the reference page.
 std::string describe_parameters();
 
+/// One that can differ between the members of an ensemble.
+struct VariableParameter {
+  std::string_view name;
+  std::string_view units;
+  double Parameters::* member;
+  driver::impl::Rule rule;
+  std::string_view why_no_effect;  ///< Empty if it acts.
+};
+std::vector<VariableParameter> variable_parameters(const Settings& settings);
+
 }  // namespace meltemi::atmosphere::impl

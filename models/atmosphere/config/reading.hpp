@@ -36,5 +36,9 @@ inline bool all_valid(const Config& config, Names names) {
 
 /// The geometry, the levels and the terrain.
 void read_domain(Config& config, Settings& settings);
+/// Needs the geometry.
+void read_tracers(Config& config, Settings& settings);
+/// Needs all else.
+void read_ensemble(Config& config, Settings& settings);
 
 }  // namespace meltemi::atmosphere::impl

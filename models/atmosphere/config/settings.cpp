@@ -4,11 +4,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/keys.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
+#include <meltemi/models/atmosphere/config/sounding.hpp>
 #include <meltemi/models/driver/config/common_keys.hpp>
+#include <meltemi/models/driver/config/parameter_files.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -30,9 +33,16 @@ void translate(Config& config, std::string_view old_key, std::string_view key, c
 }
 
 void translate_keys_of_2024(Config& config) {
-  if (const std::string scheme = config.text("energy_upwinding"); !scheme.empty()) {
-    translate(config, "energy_upwinding", "energy_q_tot_upwinding", scheme);
+  for (const auto& [old_key, key] : {std::pair{"energy_upwinding", "energy_q_tot_upwinding"},
+                                     {"apply_limiter", "apply_sem_quasimonotone_limiter"},
+                                     {"forcing", "rad"}}) {
+    if (const std::string text = config.text(old_key); !text.empty()) translate(config, old_key, key, text);
   }
+  const std::string moist = config.text("moist");
+  if (!moist.empty()) translate(config, "moist", "microphysics_model", moist == "equil" ? "0M" : "dry");
+  if (moist == "equil" && config.text("precip_model").empty())
+    config.reject("moist", "needs precip_model: 0M");
+  if (moist != "equil") config.no_effect("precip_model", "moist is not equil");
   if (!config.text(scalar_coefficient).empty()) {
     translate(config, scalar_coefficient, prandtl_number,
               fmt::format("{}", config.real(coefficient) / config.real(scalar_coefficient)));
@@ -60,19 +70,65 @@ std::optional<Hyperdiffusion> read_hyperdiffusion(Config& config, Geometry geome
   return result;
 }
 
-void read_dynamics(Config& config, Settings& settings) {
+Upwinding read_upwinding(const Config& config, std::string_view key) {
+  return chosen<Upwinding>(config, key,
+                           {{"none", Upwinding::none},
+                            {"first_order", Upwinding::first_order},
+                            {"third_order", Upwinding::third_order},
+                            {"vanleer_limiter", Upwinding::van_leer}});
+}
+
+void read_stepping(Config& config, Settings& settings) {
+  settings.t_start = config.duration("t_start");
   settings.dt = config.duration("dt");
   settings.stepper = chosen<Stepper>(
       config, "ode_algo",
       {{"ARS343", Stepper::ars343}, {"ARS222", Stepper::ars222}, {"SSP333", Stepper::ssp333}});
-  if (config.text("update_jacobian_every") == "dt")
+  settings.newton_iterations = config.integer("max_newton_iters_ode");
+  if (settings.newton_iterations < 3) {
+    no_effect(config, {"use_newton_rtol", "newton_rtol"}, "max_newton_iters_ode is under 3");
+  } else if (config.flag("use_newton_rtol")) {
+    settings.newton_tolerance = config.real("newton_rtol");
+  } else {
+    config.no_effect("newton_rtol", "use_newton_rtol is false");
+  }
+  const std::string& rebuilt = config.text("update_jacobian_every");
+  if (rebuilt == "dt" || (rebuilt == "stage" && settings.newton_iterations > 1))
     config.no_effect("update_jacobian_every", "the Jacobian is never stored, so each solve has a fresh one");
+  settings.fluxes_each_stage = config.text("update_cache_every") == "stage";
+}
+
+void read_transport(Config& config, Settings& settings) {
   settings.hyperdiffusion = read_hyperdiffusion(config, settings.geometry);
-  settings.energy_upwinding = chosen<Upwinding>(config, "energy_q_tot_upwinding",
-                                                {{"none", Upwinding::none},
-                                                 {"first_order", Upwinding::first_order},
-                                                 {"third_order", Upwinding::third_order},
-                                                 {"vanleer_limiter", Upwinding::van_leer}});
+  settings.energy_upwinding = read_upwinding(config, "energy_q_tot_upwinding");
+  settings.tracer_upwinding = read_upwinding(config, "tracer_upwinding");
+  settings.frozen_wind = config.flag("advection_test");
+  read_tracers(config, settings);
+  if (settings.tracers.empty()) config.no_effect("tracer_upwinding", "there are no tracers");
+  if (!config.flag("apply_sem_quasimonotone_limiter")) return;
+  if (settings.geometry == Geometry::column) {
+    config.no_effect("apply_sem_quasimonotone_limiter", in_a_column);
+  } else if (settings.tracers.empty() && !settings.moisture) {
+    config.no_effect("apply_sem_quasimonotone_limiter", "the air is dry and carries no tracers");
+  } else {
+    settings.limiter = true;
+  }
+}
+
+std::optional<Moisture> read_moisture(Config& config) {
+  if (config.text("microphysics_model") == "dry") {
+    no_effect(config,
+              {"implicit_microphysics", "use_sgs_quadrature", "sgs_distribution", "quadrature_order",
+               "cloud_model"},
+              "the air is dry");
+    return std::nullopt;
+  }
+  if (!config.flag("use_sgs_quadrature"))
+    config.reject("use_sgs_quadrature", "to turn the averaging off, set sgs_distribution: mean");
+  const bool resolved = config.text("sgs_distribution") == "mean";
+  if (resolved) no_effect(config, {"quadrature_order", "cloud_model"}, "sgs_distribution is mean");
+  return Moisture{resolved ? 1 : config.integer("quadrature_order"),
+                  config.text("cloud_model") == "quadrature", config.flag("implicit_microphysics")};
 }
 
 void read_damping(Config& config, Settings& settings) {
@@ -83,6 +139,8 @@ void read_damping(Config& config, Settings& settings) {
   settings.viscosity = config.real("viscosity");
   if (settings.viscosity > 0 && (settings.geometry == Geometry::sphere || has_terrain(settings))) {
     config.reject("viscosity", "needs a column, or a box or a plane with flat ground");
+  } else if (settings.viscosity > 0 && settings.moisture) {
+    config.reject("viscosity", "needs dry air; vert_diff and viscous_sponge mix water");
   }
 }
 
@@ -93,17 +151,24 @@ void read_initial_state(Config& config, Settings& settings) {
                                {{"DecayingProfile", decaying_profile},
                                 {"IsothermalProfile", isothermal_profile},
                                 {"DryBaroclinicWave", dry_baroclinic_wave},
+                                {"MoistBaroclinicWave", moist_baroclinic_wave},
+                                {"Sounding", sounding},
                                 {"JablonowskiWilliamson", jablonowski_williamson},
                                 {"ConstantBuoyancyFrequencyProfile", constant_buoyancy_frequency},
                                 {"InertiaGravityWave", inertia_gravity_wave},
                                 {"StrakaDensityCurrent", straka},
                                 {"DryDensityCurrentProfile", density_current},
-                                {"RisingThermalBubbleProfile", rising_bubble}});
+                                {"RisingThermalBubbleProfile", rising_bubble},
+                                {config.text("initial_condition"), users}});
+  if (kind == users) settings.initial_source = config.text("initial_condition");
+  if (kind == moist_baroclinic_wave && !settings.moisture && config.is_valid("microphysics_model"))
+    config.reject("initial_condition", "needs microphysics_model: 0M");
   // The sound of an unbalanced start would drown this wave.
   settings.discrete_balance = config.flag("discrete_hydrostatic_balance") || kind == inertia_gravity_wave;
   settings.perturb_initstate = config.flag("perturb_initstate");
 
-  const bool global = kind == dry_baroclinic_wave || kind == jablonowski_williamson;
+  const bool global =
+      kind == dry_baroclinic_wave || kind == moist_baroclinic_wave || kind == jablonowski_williamson;
   if (settings.perturb_initstate && settings.geometry == Geometry::column) {
     config.no_effect("perturb_initstate", in_a_column);
   } else if (!global && kind != decaying_profile) {
@@ -120,6 +185,25 @@ void read_initial_state(Config& config, Settings& settings) {
     config.reject("initial_condition", "needs config: plane, box or column");
   } else if (kind > constant_buoyancy_frequency && (sphere || settings.geometry == Geometry::column)) {
     config.reject("initial_condition", "needs config: plane or box");
+  }
+}
+
+void read_sounding(Config& config, Settings& settings) {
+  if (settings.initial_condition != InitialCondition::sounding) {
+    return config.no_effect("sounding_file", "initial_condition is not Sounding");
+  }
+  if (config.text("sounding_file").empty()) return config.reject("initial_condition", "needs sounding_file");
+  try {
+    settings.initial_source = driver::impl::locate(config.value("sounding_file"), config).string();
+    const Sounding sounding(settings.initial_source, settings.parameters);
+    if (sounding.is_moist() && !settings.moisture)
+      config.findings().notice("The air is dry, so the sounding's humidity is left out.");
+    if (sounding.top() < settings.z_max) {
+      config.findings().notice(fmt::format(
+          "The sounding ends at {:g} m. Its last values hold from there to the lid.", sounding.top()));
+    }
+  } catch (const InputError& error) {
+    config.reject("sounding_file", error.what());
   }
 }
 
@@ -157,6 +241,16 @@ void read_physics(Config& config, Settings& settings) {
     no_effect(config, {"dt_rad", "add_isothermal_boundary_layer"}, "gray radiation is off");
   settings.surface_fluxes =
       !config.flag("disable_surface_flux_tendency") && config.text("surface_setup") != "PrescribedSurface";
+  if (settings.radiation != Radiation::gray)
+    no_effect(config, {"insolation", "albedo_model"}, "gray radiation is off");
+  settings.slab_ocean = config.text("prognostic_surface") == "SlabOceanSST";
+  settings.mixing = chosen<Mixing>(config, "vert_diff",
+                                   {{"", Mixing::none},
+                                    {"VerticalDiffusion", Mixing::by_wind},
+                                    {"DecayWithHeightDiffusion", Mixing::by_height}});
+  settings.implicit_mixing = settings.mixing != Mixing::none && config.flag("implicit_diffusion");
+  if (settings.mixing == Mixing::none && config.flag("implicit_diffusion"))
+    config.no_effect("implicit_diffusion", "vert_diff is off");
 
   std::vector<std::string_view> old_keys;
   for (const driver::Key& key : keys()) {
@@ -180,13 +274,26 @@ Settings read_settings(Config& config) {
   config.check(config.flag("strict_config"));  // The translated values too.
   Settings settings;
   read_domain(config, settings);
-  read_dynamics(config, settings);
+  settings.moisture = read_moisture(config);
+  read_stepping(config, settings);
+  read_transport(config, settings);
   read_damping(config, settings);
   read_initial_state(config, settings);
   read_physics(config, settings);
   settings.check_steady_state = config.flag("check_steady_state");
   settings.parameters = read_parameters(config, settings);
+  if (settings.geometry == Geometry::sphere) {
+    config.no_effect("latitude", "the domain is a sphere");
+  } else if (!feels_ground(settings)) {
+    config.no_effect("latitude", "there is neither radiation nor a surface flux");
+  }
+  settings.parameters.latitude = config.real("latitude");
+  read_sounding(config, settings);
+  read_ensemble(config, settings);
   read_checks(config, settings);
+  settings.pressure_output =
+      std::ranges::any_of(config.value("diagnostics").as_list(),
+                          [](const auto& entry) { return entry.find("pressure_coordinates") != nullptr; });
   return settings;
 }
 

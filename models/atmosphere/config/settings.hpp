@@ -2,9 +2,11 @@
 
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
@@ -13,7 +15,7 @@ namespace meltemi::driver {
 class Config;
 }
 
-namespace meltemi::atmosphere {
+namespace meltemi::atmosphere::impl {
 
 /// The shape of the domain.
 enum class Geometry : std::uint8_t { sphere, column, box, plane };
@@ -27,7 +29,10 @@ enum class Upwinding : std::uint8_t { none, first_order, third_order, van_leer }
 enum class InitialCondition : std::uint8_t {
   decaying_profile,
   isothermal_profile,
+  sounding,
+  users,
   dry_baroclinic_wave,
+  moist_baroclinic_wave,
   jablonowski_williamson,
   constant_buoyancy_frequency,
   inertia_gravity_wave,
@@ -37,6 +42,8 @@ enum class InitialCondition : std::uint8_t {
 };
 /// The radiation scheme.
 enum class Radiation : std::uint8_t { none, gray, held_suarez };
+/// What sets the vertical diffusivity.
+enum class Mixing : std::uint8_t { none, by_wind, by_height };
 /// The shape of the ground.
 enum class Topography : std::uint8_t {
   flat,
@@ -76,6 +83,38 @@ struct Hyperdiffusion {
   bool operator==(const Hyperdiffusion&) const = default;
 };
 
+/// Water in equilibrium, whose condensate falls out at once.
+struct Moisture {
+  int subgrid_points = 3;  ///< Along each axis of the average; 1 for none.
+  bool subgrid_cover = true;
+  bool implicit_precipitation = true;
+
+  bool operator==(const Moisture&) const = default;
+};
+
+/// A passive tracer, which starts as one patch on a uniform background.
+struct Tracer {
+  std::string name;
+  double background = 0;
+  double peak = 0;
+  bool sharp = false;
+  double x = 0, y = 0, z = 0;  ///< The patch's centre; on the sphere x and y are degrees.
+  double radius = std::numeric_limits<double>::infinity();
+  double depth = std::numeric_limits<double>::infinity();
+
+  bool operator==(const Tracer&) const = default;
+};
+
+/// A parameter that differs between the members of an ensemble.
+struct Varied {
+  std::string name;
+  std::string units;
+  double Parameters::* parameter;
+  std::vector<double> values;
+
+  bool operator==(const Varied&) const = default;
+};
+
 /// All that defines an atmosphere. The initial values are those of an empty config.
 struct Settings {
   Geometry geometry = Geometry::sphere;
@@ -94,37 +133,61 @@ struct Settings {
   double dz_top = 0;            ///< Used by Stretching::exponential alone.
   bool deep_atmosphere = true;  ///< read_settings makes it false off the sphere.
   Terrain terrain{};
+  int members = 1;  ///< Independent columns.
+  std::vector<Varied> varied{};
 
+  driver::Duration t_start{};
   driver::Duration dt = std::chrono::seconds(600);
   driver::Duration dt_rad = std::chrono::hours(6);
   Stepper stepper = Stepper::ars343;
+  int newton_iterations = 1;
+  double newton_tolerance = 0;  ///< Zero if all iterations are taken.
+  bool fluxes_each_stage = false;
+  bool frozen_wind = false;
   std::optional<Hyperdiffusion> hyperdiffusion = Hyperdiffusion{};  ///< read_settings gives a column none.
   Upwinding energy_upwinding = Upwinding::van_leer;
+  Upwinding tracer_upwinding = Upwinding::van_leer;
+  bool limiter = false;
+  std::vector<Tracer> tracers{};
   bool rayleigh_sponge = false;
   bool viscous_sponge = false;
   double viscosity = 0;
 
   InitialCondition initial_condition = InitialCondition::decaying_profile;
+  std::string initial_source{};  ///< The sounding's file, or the name of a user's condition.
   bool perturb_initstate = true;
   bool discrete_balance = false;
   bool check_steady_state = false;
+  bool pressure_output = false;
 
   Radiation radiation = Radiation::none;
   bool add_isothermal_boundary_layer = true;
-  bool surface_fluxes = true;  ///< Dry bulk fluxes of momentum and heat, refreshed once a step.
+  bool surface_fluxes = true;
+  bool slab_ocean = false;
+  std::optional<Moisture> moisture{};
+  Mixing mixing = Mixing::none;
+  bool implicit_mixing = false;
 
   Parameters parameters;
 
   bool operator==(const Settings&) const = default;
 };
 
-namespace impl {
-
 inline bool has_terrain(const Settings& settings) { return settings.terrain.shape != Topography::flat; }
+inline bool feels_ground(const Settings& settings) {
+  return settings.surface_fluxes || settings.radiation != Radiation::none;
+}
+/// Under Held-Suarez forcing, its own drag replaces mixing and surface stress.
+inline bool mixes_momentum(const Settings& settings) {
+  return settings.mixing == Mixing::none || settings.radiation != Radiation::held_suarez;
+}
 /// The mean distance between nodes; infinite in a column.
 double node_spacing(const Settings& settings);
 /// Counting each element's copy of a shared node.
 double stored_columns(const Settings& settings);
+
+/// A tracer's mixing ratio at the start. On the sphere x and y are radians.
+double initial_ratio(const Tracer& tracer, const Settings& settings, double x, double y, double z);
 
 /// Problems and notices are left in the config.
 Settings read_settings(driver::Config& config);
@@ -132,5 +195,4 @@ Settings read_settings(driver::Config& config);
 /// From the text of one config file. Throws an InputError that lists every problem.
 Settings settings_from_yaml(std::string_view yaml);
 
-}  // namespace impl
-}  // namespace meltemi::atmosphere
+}  // namespace meltemi::atmosphere::impl

@@ -1,7 +1,34 @@
+#include <algorithm>
+
 #include <meltemi/models/atmosphere/config/variables.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::atmosphere::impl {
+
+namespace {
+
+std::vector<driver::Variable> variables_of_water() {
+  return {{"hus", "Specific humidity, with condensate", "", "kg kg-1"},
+          {"husv", "Specific humidity", "specific_humidity", "kg kg-1"},
+          {"clw", "Cloud liquid water", "mass_fraction_of_cloud_liquid_water_in_air", "kg kg-1"},
+          {"cli", "Cloud ice", "mass_fraction_of_cloud_ice_in_air", "kg kg-1"},
+          {"hur", "Relative humidity", "relative_humidity", "1"},
+          {"cl", "Cloud cover", "cloud_area_fraction_in_atmosphere_layer", "%"},
+          {"hussfc", "Specific humidity on the lowest level, with condensate", "", "kg kg-1"},
+          {"prw", "Water vapour path", "atmosphere_mass_content_of_water_vapor", "kg m-2"},
+          {"lwp", "Liquid water path", "atmosphere_mass_content_of_cloud_liquid_water", "kg m-2"},
+          {"iwp", "Ice water path", "atmosphere_mass_content_of_cloud_ice", "kg m-2"},
+          {"clwvi", "Condensed water path", "atmosphere_mass_content_of_cloud_condensed_water", "kg m-2"},
+          {"clivi", "Cloud ice path", "atmosphere_mass_content_of_cloud_ice", "kg m-2"},
+          {"pr", "Upward flux of precipitation, so negative", "", "kg m-2 s-1"},
+          {"prra", "Upward flux of rain, so negative", "", "kg m-2 s-1"},
+          {"prsn", "Upward flux of snow, so negative", "", "kg m-2 s-1"},
+          {"evspsbl", "Evaporation", "water_evapotranspiration_flux", "kg m-2 s-1"},
+          {"hfls", "Upward latent heat flux at the surface", "surface_upward_latent_heat_flux", "W m-2"},
+          {"watera", "Total water in the air", "", "kg"}};
+}
+
+}  // namespace
 
 std::vector<driver::Variable> variables(const Settings& settings) {
   std::vector<driver::Variable> result = {
@@ -18,14 +45,23 @@ std::vector<driver::Variable> variables(const Settings& settings) {
       {"ha", "Specific enthalpy", "", "m2 s-2"},
       {"msea", "Moist static energy", "", "m2 s-2"},
       {"ps", "Surface pressure", "surface_air_pressure", "Pa"},
+      {"mslp", "Sea-level pressure", "air_pressure_at_mean_sea_level", "Pa"},
       {"ts", "Surface temperature", "surface_temperature", "K"},
       {"tas", "Air temperature on the lowest level", "air_temperature", "K"},
       {"uas", "Eastward wind on the lowest level", "eastward_wind", "m s-1"},
       {"vas", "Northward wind on the lowest level", "northward_wind", "m s-1"},
       {"hfss", "Upward sensible heat flux at the surface", "surface_upward_sensible_heat_flux", "W m-2"},
       {"hfes", "Upward turbulent energy flux at the surface", "", "W m-2"},
+      {"tauu", "Upward flux of eastward momentum at the surface", "", "Pa"},
+      {"tauv", "Upward flux of northward momentum at the surface", "", "Pa"},
       {"massa", "Total mass of the air", "", "kg"},
       {"energya", "Total energy of the air", "", "J"}};
+  if (settings.moisture) std::ranges::copy(variables_of_water(), std::back_inserter(result));
+  if (settings.slab_ocean) result.push_back({"energyo", "Total heat of the ocean", "", "J"});
+  if (settings.slab_ocean && settings.moisture)
+    result.push_back({"watero", "Total water that the ocean has gained", "", "kg"});
+  for (const Tracer& tracer : settings.tracers)
+    result.push_back({tracer.name, "Mixing ratio of " + tracer.name, "", "1"});
   if (has_terrain(settings)) result.push_back({"orog", "Height of the ground", "surface_altitude", "m"});
   if (settings.check_steady_state) {
     result.insert(result.end(), {{"uapredicted", "Eastward wind of linear theory", "", "m s-1"},
@@ -57,20 +93,24 @@ std::vector<driver::Variable> all_variables() {
   Settings everything;
   everything.radiation = Radiation::gray;
   everything.terrain.shape = Topography::schar;
+  everything.moisture = Moisture{};
+  everything.slab_ocean = true;
   everything.check_steady_state = true;
   return variables(everything);
 }
 
-bool compares_with_theory(const driver::Variable& variable) {
-  return variable.short_name.ends_with("predicted") || variable.short_name.ends_with("error");
-}
-
 driver::DefaultSet default_set() {
   using driver::impl::words;
-  const std::string fluxes = " rsdt rsds rsut rsus rlds rlut rlus";
-  return {.averages = words("ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss orog" + fluxes),
-          .extremes = {"ts"},
-          .sampled_hourly = words(fluxes)};
+  const std::string hourly = " rsdt rsds rsut rsus rlds rlut rlus pr prra prsn prw";
+  driver::DefaultSet set;
+  set.averages = words(
+      "ts ta tas uas vas thetaa msea pfull zg rhoa ua va wa hfes hfss "
+      "hur hus cl clw cli hussfc evspsbl hfls lwp iwp clwvi clivi" +
+      hourly);
+  set.extremes = {"ts"};
+  set.snapshots = {"orog"};
+  set.sampled_hourly = words(hourly);
+  return set;
 }
 
 }  // namespace meltemi::atmosphere::impl

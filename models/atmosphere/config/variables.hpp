@@ -10,8 +10,6 @@ namespace meltemi::atmosphere::impl {
 /// What an atmosphere with these settings can write.
 std::vector<driver::Variable> variables(const Settings& settings);
 std::vector<driver::Variable> all_variables();
-/// Whether it is one of those that check_steady_state adds.
-bool compares_with_theory(const driver::Variable& variable);
 
 driver::DefaultSet default_set();
 

@@ -2,7 +2,7 @@
 
 #include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/models/atmosphere/dynamics/damping.hpp>
-#include <meltemi/models/atmosphere/dynamics/vector_laplacian.hpp>
+#include <meltemi/operators/spectral/spectral.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -11,7 +11,7 @@ template <class Grid>
 struct HorizontalViscosity {
   State<Grid> dy;
   State<Grid> y;
-  Air<typename Grid::Real> air;
+  Thermodynamics<Grid> thermo;
   Damping<Grid> damping;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
@@ -21,19 +21,29 @@ struct HorizontalViscosity {
     element.store(dy.u, dy.u + nu * (grad_div(u) - curl_curl_u));
     element.store(dy.w, dy.w + damping.horizontal_viscosity_on_faces *
                                    make_vector<Covariant3>(laplacian(component<0>(y.w))));
-    element.store(dy.energy, dy.energy + nu * weak_div(y.rho * grad(air.static_energy(air.temperature(y)))));
+    auto energy_flux = element[grad(thermo.air.static_energy(thermo.temperature))];
+    if (thermo.is_moist()) {
+      const auto water_flux = element[grad(y.water / y.rho)];
+      const auto moistening = nu * weak_div(y.rho * water_flux);
+      element.store(dy.water, dy.water + moistening);
+      element.store(dy.rho, dy.rho + moistening);
+      energy_flux = energy_flux + thermo.water_enthalpy * water_flux;
+    }
+    element.store(dy.energy, dy.energy + nu * weak_div(y.rho * energy_flux));
   }
 };
 
-/// For flat ground, with free slip and no flux of heat at both ends.
+/// For dry air on flat ground, with free slip and no flux of heat at both ends.
 template <class Grid>
-void add_vertical_viscosity(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
-                            double nu) {
+void add_vertical_viscosity(const WholeState<Grid>& dy, const WholeState<Grid>& y,
+                            const Thermodynamics<Grid>& thermo, double nu) {
   const auto mixed = [&](const auto& x) {
     return nu * div_z(face_density(y.rho) * grad_z(x, extrapolate()));
   };
   assign(dy.u, dy.u + make_vector<Covariant12>(mixed(component<0>(y.u)), mixed(component<1>(y.u))) / y.rho);
-  assign(dy.energy, dy.energy + mixed(air.static_energy(air.temperature(y))));
+  assign(dy.energy, dy.energy + mixed(thermo.air.static_energy(thermo.temperature)));
+  for (std::size_t k = 0; k < y.tracers.size(); ++k)
+    assign(dy.tracers[k], dy.tracers[k] + mixed(y.tracers[k] / y.rho));
   assign(dy.w, dy.w + nu * covariant(upward(div_z(grad_z(component<0>(local(y.w))), set_divergence(0)))));
 }
 
@@ -66,22 +76,22 @@ Damping<Grid> make_damping(const Grid& grid, const Settings& settings) {
 }
 
 template <class Grid>
-void add_damping(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
+void add_damping(const WholeState<Grid>& dy, const WholeState<Grid>& y, const Thermodynamics<Grid>& thermo,
                  const Damping<Grid>& damping) {
   if (!damping.u_rate.empty()) assign(dy.u, dy.u - damping.u_rate * y.u);
   if constexpr (Grid::GridShape::has_nodes) {
     if (!damping.horizontal_viscosity.empty()) {
-      for_each_element("viscosity", y.rho.space().grid(), HorizontalViscosity<Grid>{dy, y, air, damping});
+      for_each_element("viscosity", y.rho.space().grid(), HorizontalViscosity<Grid>{dy, y, thermo, damping});
     }
   }
   if constexpr (!over_terrain<Grid>) {
-    if (damping.vertical_viscosity > 0) add_vertical_viscosity(dy, y, air, damping.vertical_viscosity);
+    if (damping.vertical_viscosity > 0) add_vertical_viscosity(dy, y, thermo, damping.vertical_viscosity);
   }
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                           \
-  template Damping<Grid> make_damping(const Grid&, const Settings&);                        \
-  template void add_damping(const State<Grid>&, const State<Grid>&, const Air<Grid::Real>&, \
+#define MELTEMI_INSTANTIATE(Grid)                                                                          \
+  template Damping<Grid> make_damping(const Grid&, const Settings&);                                       \
+  template void add_damping(const WholeState<Grid>&, const WholeState<Grid>&, const Thermodynamics<Grid>&, \
                             const Damping<Grid>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 

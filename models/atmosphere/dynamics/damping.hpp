@@ -1,8 +1,6 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/air.hpp>
-#include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/atmosphere/state.hpp>
+#include <meltemi/models/atmosphere/thermodynamics.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -20,9 +18,9 @@ struct Damping {
 template <class Grid>
 Damping<Grid> make_damping(const Grid& grid, const Settings& settings);
 
-/// Adds all of it but `w_rate`.
+/// Adds all of it but `w_rate`. For a viscosity, y must have been diagnosed.
 template <class Grid>
-void add_damping(const State<Grid>& dy, const State<Grid>& y, const Air<typename Grid::Real>& air,
+void add_damping(const WholeState<Grid>& dy, const WholeState<Grid>& y, const Thermodynamics<Grid>& thermo,
                  const Damping<Grid>& damping);
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,43 +1,65 @@
 #include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
-#include <meltemi/models/atmosphere/dynamics/vector_laplacian.hpp>
 #include <meltemi/operators/dss/dss.hpp>
+#include <meltemi/operators/spectral/spectral.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
 template <class Grid>
+MELTEMI_INLINE auto damped_w(const State<Grid>& dy, const auto& rho, typename Grid::Real nu,
+                             const auto& twice_curled) {
+  return dy.w + interior(nu * (face_mass(rho * vertical(twice_curled)) / face_mass(rho)));
+}
+
+template <class Grid>
 struct SecondLaplacians {
   State<Grid> dy;
   CenterField<typename Grid::Real, Grid> rho;
+  CenterField<typename Grid::Real, Grid> water_enthalpy;
   Laplacians<Grid> first;
   Viscosities<typename Grid::Real> nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto u = element[first.u];
-    const auto damped = nu.divergence_damping * grad_div(u) - curl_curl(u);
+    const auto twice_curled = curl_curl(u);
+    const auto damped = nu.divergence_damping * grad_div(u) - twice_curled;
     element.store(dy.u, dy.u - nu.momentum * horizontal(damped));
-    element.store(dy.energy, dy.energy - nu.scalars * weak_div(rho * grad(first.static_energy)));
-    element.store(dy.w, dy.w + interior(nu.momentum * (face_mass(rho * vertical(curl_curl(first.with_w()))) /
-                                                       face_mass(rho))));
+    auto energy_flux = element[grad(first.static_energy)];
+    if (!first.water.empty()) {
+      const auto water_flux = element[grad(first.water)];
+      const auto moistening = -nu.scalars * weak_div(rho * water_flux);
+      element.store(dy.water, dy.water + moistening);
+      element.store(dy.rho, dy.rho + moistening);
+      energy_flux = energy_flux + water_enthalpy * water_flux;
+    }
+    element.store(dy.energy, dy.energy - nu.scalars * weak_div(rho * energy_flux));
+    if constexpr (over_terrain<Grid>) {
+      element.store(first.w, vertical(twice_curled));
+    } else {
+      element.store(dy.w, damped_w(dy, rho, nu.momentum, curl_curl(first.w)));
+    }
   }
 };
 
 }  // namespace
 
 template <class Grid>
-void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Laplacians<Grid>& laplacians,
-                        const Viscosities<typename Grid::Real>& nu) {
+void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
+                        const Laplacians<Grid>& laplacians, const Viscosities<typename Grid::Real>& nu) {
   if constexpr (over_terrain<Grid>) {
     dss(laplacians.u, laplacians.static_energy);
   } else {
     dss(laplacians.u, laplacians.w, laplacians.static_energy);
   }
-  for_each_element("hyperdiffusion", y.rho.space().grid(), SecondLaplacians<Grid>{dy, y.rho, laplacians, nu});
+  if (thermo.is_moist()) dss(laplacians.water);
+  for_each_element("hyperdiffusion", y.rho.space().grid(),
+                   SecondLaplacians<Grid>{dy, y.rho, thermo.water_enthalpy, laplacians, nu});
+  if constexpr (over_terrain<Grid>) assign(dy.w, damped_w(dy, y.rho, nu.momentum, laplacians.w));
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                                   \
-  template void add_hyperdiffusion(const State<Grid>&, const State<Grid>&, const Laplacians<Grid>&, \
-                                   const Viscosities<Grid::Real>&);
+#define MELTEMI_INSTANTIATE(Grid)                                                                       \
+  template void add_hyperdiffusion(const State<Grid>&, const State<Grid>&, const Thermodynamics<Grid>&, \
+                                   const Laplacians<Grid>&, const Viscosities<Grid::Real>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -81,6 +81,15 @@ MELTEMI_INLINE Weather<double> baroclinic_wave(const Parameters& c, bool deep, b
   return {T, p, perturb ? jet + wave_trigger(lon, lat, z) : jet};
 }
 
+/// The same jets, whose temperature is now the virtual one, under a moist belt around the equator.
+MELTEMI_INLINE Weather<double> moistened(const Parameters& c, Weather<double> dry, double lat) {
+  const double aloft = (dry.pressure - c.sea_level_pressure) / 34000;
+  dry.humidity =
+      dry.pressure > 1e4 ? 0.018 * exp(-power<4>(lat / (2 * std::numbers::pi / 9)) - aloft * aloft) : 1e-12;
+  dry.temperature /= 1 + 0.608 * dry.humidity;
+  return dry;
+}
+
 /// Its disturbance is a patch of eastward wind.
 MELTEMI_INLINE Weather<double> jablonowski_williamson(const Parameters& c, bool perturb, double lon,
                                                       double lat, double z) {

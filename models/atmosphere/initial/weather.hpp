@@ -11,6 +11,7 @@ struct Weather {
   Real pressure;
   UV<Real> wind{};
   Real warming = 0;  ///< Added to the temperature last, after any balancing.
+  Real humidity = 0;
 };
 
 }  // namespace meltemi::atmosphere::impl

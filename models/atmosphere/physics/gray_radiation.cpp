@@ -16,24 +16,23 @@ struct ThroughLayer {
 template <class Grid>
 struct GrayRadiation {
   using Real = typename Grid::Real;
-  Physics<Grid> physics;
-  State<Grid> y;
+  RadiativeFluxes<Grid> fluxes;
+  Ground<Grid> ground;
+  CenterField<Real, Grid> rho, T, T_virtual;
   Air<Real> air;
   Real stefan_boltzmann;
-  Real albedo;
   Real top_layer;  ///< 1 with an isothermal layer between the model's top and space, else 0.
 
   /// Of a layer with σ = p / p_s at its middle; it includes the diffusivity factor.
   MELTEMI_INLINE auto longwave_depth(const auto& sigma, const auto& d_sigma) const {
-    return 1.66 * (7.2 - 5.4 * physics.ground.sine_squared) * (0.2 + 3.2 * power<3>(sigma)) * d_sigma;
+    return 1.66 * (7.2 - 5.4 * ground.sine_squared) * (0.2 + 3.2 * power<3>(sigma)) * d_sigma;
   }
   MELTEMI_INLINE static auto shortwave_depth(const auto& sigma, const auto& d_sigma) {
     return 0.44 * sigma * d_sigma;
   }
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto T = column[air.temperature(y)];
-    const auto p = column[air.pressure(y.rho, T)];
+    const auto p = column[air.pressure(rho, T_virtual)];
 
     // Each face has two nearest centres. Through them T is linear in height, and p a power of T.
     const auto step = [](const auto& x) { return component<0>(grad_z(x, extrapolate())); };
@@ -58,17 +57,16 @@ struct GrayRadiation {
     const auto even = absorption * to_centers(B);
     const auto odd = column[(1 - absorption / 2 - absorption / depth) * component<0>(grad_z(B))];
     const auto from_top_layer = -expm1(-longwave_depth(sigma_top / 2, sigma_top)) * at_top(B);
-    const auto from_ground = stefan_boltzmann * power<4>(physics.ground.temperature);
-    const auto& fluxes = physics.radiation;
+    const auto from_ground = stefan_boltzmann * power<4>(ground.temperature);
     column.store(fluxes.longwave_up, scan_up(ThroughLayer{}, from_ground, 1 - absorption, even + odd));
     column.store(fluxes.longwave_down, scan_down(ThroughLayer{}, from_top_layer, 1 - absorption, even - odd));
 
-    const auto cos_zenith = 0.5 * (1 + 0.3 * (1 - 3 * physics.ground.sine_squared));
+    const auto cos_zenith = 0.5 * (1 + 0.3 * (1 - 3 * ground.sine_squared));
     const auto sunlight = 680 * cos_zenith * exp(-shortwave_depth(sigma_top / 2, sigma_top) / cos_zenith);
     const auto down =
         column[scan_down(ThroughLayer{}, sunlight, exp(-shortwave_depth(sigma, d_sigma) / cos_zenith))];
     column.store(fluxes.shortwave_down, down);
-    column.store(fluxes.shortwave_up, scan_up(ThroughLayer{}, albedo * at_bottom(down),
+    column.store(fluxes.shortwave_up, scan_up(ThroughLayer{}, fluxes.albedo * at_bottom(down),
                                               exp(-2 * shortwave_depth(sigma, d_sigma))));
   }
 };
@@ -76,18 +74,21 @@ struct GrayRadiation {
 }  // namespace
 
 template <class Grid>
-void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y, const Settings& settings) {
+void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y,
+                           const Thermodynamics<Grid>& thermo, const Settings& settings) {
   using Real = typename Grid::Real;
   const Parameters& parameters = settings.parameters;
-  for_each_column(
-      "gray radiation", y.rho.space().grid(),
-      GrayRadiation<Grid>{physics, y, Air<Real>(parameters), static_cast<Real>(parameters.stefan_boltzmann),
-                          static_cast<Real>(parameters.surface_albedo),
-                          Real(settings.add_isothermal_boundary_layer ? 1 : 0)});
+  for_each_column("gray radiation", y.rho.space().grid(),
+                  GrayRadiation<Grid>{physics.radiation, physics.ground, y.rho, thermo.temperature,
+                                      thermo.virtual_temperature, thermo.air,
+                                      static_cast<Real>(parameters.stefan_boltzmann),
+
+                                      Real(settings.add_isothermal_boundary_layer ? 1 : 0)});
 }
 
-#define MELTEMI_INSTANTIATE(Grid) \
-  template void update_gray_radiation(const Physics<Grid>&, const State<Grid>&, const Settings&);
+#define MELTEMI_INSTANTIATE(Grid)                                                                            \
+  template void update_gray_radiation(const Physics<Grid>&, const State<Grid>&, const Thermodynamics<Grid>&, \
+                                      const Settings&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -10,14 +10,15 @@ struct HeldSuarez {
   using Real = typename Grid::Real;
   State<Grid> dy;
   State<Grid> y;
+  CenterField<Real, Grid> T;  ///< The virtual one.
   Air<Real> air;
   Ground<Grid> ground;
-  Real per_day, T_equator, T_contrast, stability, T_least, drag_top;
+  Real per_day, T_equator, T_contrast, stability, T_least, drag_top, sea_level_pressure;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto T = column[air.temperature(y)];
     const auto log_exner = column[air.log_exner(y.rho, T)];
-    const auto sigma = air.pressure(y.rho, T) / ground.standard_pressure;
+    const auto sigma =
+        air.pressure(y.rho, T) * exp(air.g / air.R * ground.height / ground.temperature) / sea_level_pressure;
     const auto near_ground = column[max(0, (sigma - drag_top) * (1 / (1 - drag_top)))];
     const auto cos_squared = 1 - ground.sine_squared;
     const auto theta =
@@ -32,21 +33,24 @@ struct HeldSuarez {
 
 template <class Grid>
 void add_held_suarez([[maybe_unused]] const State<Grid>& dy, [[maybe_unused]] const State<Grid>& y,
-                     [[maybe_unused]] const Ground<Grid>& ground,
-                     [[maybe_unused]] const Parameters& constants) {
+                     [[maybe_unused]] const Thermodynamics<Grid>& thermo,
+                     [[maybe_unused]] const Ground<Grid>& ground, [[maybe_unused]] const Settings& settings) {
   if constexpr (Grid::GridShape::has_nodes) {
     using Real = typename Grid::Real;
-    const Parameters& c = constants;
-    for_each_column("Held-Suarez", y.rho.space().grid(),
-                    HeldSuarez<Grid>{dy, y, Air<Real>(c), ground, Real(1 / c.day),
-                                     Real(c.equator_temperature), Real(c.equator_to_pole), Real(c.stability),
-                                     Real(c.stratosphere_temperature), Real(c.drag_top)});
+    const Parameters& c = settings.parameters;
+    const bool moist = thermo.is_moist();
+    for_each_column(
+        "Held-Suarez", y.rho.space().grid(),
+        HeldSuarez<Grid>{dy, y, thermo.virtual_temperature, thermo.air, ground, Real(1 / c.day),
+                         Real(moist ? c.moist_equator_temperature : c.equator_temperature),
+                         Real(moist ? c.moist_equator_to_pole : c.equator_to_pole), Real(c.stability),
+                         Real(c.stratosphere_temperature), Real(c.drag_top), Real(c.sea_level_pressure)});
   }
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                            \
-  template void add_held_suarez(const State<Grid>&, const State<Grid>&, const Ground<Grid>&, \
-                                const Parameters&);
+#define MELTEMI_INSTANTIATE(Grid)                                                                    \
+  template void add_held_suarez(const State<Grid>&, const State<Grid>&, const Thermodynamics<Grid>&, \
+                                const Ground<Grid>&, const Settings&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,71 +1,92 @@
 #include <numbers>
 
 #include <meltemi/core/broadcast/assign.hpp>
-#include <meltemi/core/kernels/column.hpp>
 #include <meltemi/models/atmosphere/physics/physics.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
-/// Bulk fluxes of heat and momentum between the ground and the lowest centre.
-template <class Grid>
-struct BulkFluxes {
-  using Real = typename Grid::Real;
-  Physics<Grid> physics;
-  State<Grid> y;
-  Air<Real> air;
-  Real exchange_coefficient;
-
-  MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto& T_ground = physics.ground.temperature;
-    const auto T = column[air.temperature(y)];
-    const auto lifting = air.g * (height() - physics.ground.height);
-    const auto rho_ground = y.rho * T / T_ground * exp(2 * lifting / (air.R * (T + T_ground)));
-    const auto mass_exchange = column[rho_ground * exchange_coefficient * max(sqrt(norm_squared(y.u)), 1)];
-    column.store(physics.surface.heat, at_bottom(mass_exchange * (air.cp * (T_ground - T) - lifting)));
-    column.store(physics.surface.momentum, at_bottom(-mass_exchange * local(y.u)));
-  }
-};
-
 template <class Grid>
 struct FluxConvergence {
+  using Real = typename Grid::Real;
   State<Grid> dy;
-  CenterField<typename Grid::Real, Grid> rho;
+  CenterField<Real, Grid> rho;
   Physics<Grid> physics;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
+    const auto add_water = [&](const auto& rate) {
+      column.store(dy.water, dy.water + rate);
+      column.store(dy.rho, dy.rho + rate);
+    };
     if (!physics.radiation.longwave_up.empty()) {
       column.store(dy.energy, dy.energy - div_z(physics.radiation.net_upward() / power<2>(radius_ratio())));
     }
-    if (!physics.surface.heat.empty()) {
-      const auto into_lowest_cell = -div_z(at_faces(0), set_value(1), set_value(0));
-      column.store(dy.energy, dy.energy + into_lowest_cell * physics.surface.heat);
-      column.store(dy.u, dy.u + into_lowest_cell / rho * covariant(physics.surface.momentum));
+    if (const auto& surface = physics.surface; !surface.coefficient.empty()) {
+      const auto into_lowest_cell = column[-div_z(at_faces(0), set_value(1), set_value(0))];
+      column.store(dy.energy,
+                   dy.energy + into_lowest_cell * member<&Exchange<Real>::energy>(surface.scalars));
+      if (surface.stresses)
+        column.store(dy.u, dy.u + into_lowest_cell / rho * horizontal(covariant(surface.momentum)));
+      if (!dy.water.empty()) add_water(into_lowest_cell * member<&Exchange<Real>::water>(surface.scalars));
+    }
+    if (const auto& falling = physics.precipitation; !falling.water.empty() && !falling.implicit) {
+      column.store(dy.energy, dy.energy + falling.energy);
+      add_water(falling.water);
     }
   }
 };
 
 template <class Grid>
-struct EnergyAccount {
+struct Accounting {
+  using Real = typename Grid::Real;
   Physics<Grid> physics;
-  typename Grid::Real dt;
+  Real seconds;
+  Real falling_seconds;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto& received = physics.energy_received;
-    if (!physics.radiation.longwave_up.empty()) {
-      const auto net = physics.radiation.net_upward();
-      column.store(received, received + dt * (at_bottom(net) - at_top(net)));
+    const Accounts<Grid>& accounts = physics.accounts;
+    const auto ground_area = at_bottom(at_faces(power<2>(radius_ratio())));
+    const auto turbulent = seconds * ground_area * physics.surface.scalars;
+    const auto falling = falling_seconds * or_zero(physics.precipitation.of_column);
+    const auto exchanged =
+        member<&Exchange<Real>::energy>(turbulent) + member<&WaterAndEnergy<Real>::energy>(falling);
+    const auto& r = physics.radiation;
+    const auto radiated = seconds * ((or_zero(r.longwave_up) - or_zero(r.longwave_down)) +
+                                     (or_zero(r.shortwave_up) - or_zero(r.shortwave_down)));
+    column.store(accounts.energy, accounts.energy + (exchanged + (at_bottom(radiated) - at_top(radiated))));
+    if (!accounts.water.empty()) {
+      column.store(accounts.water, accounts.water + (member<&Exchange<Real>::water>(turbulent) +
+                                                     member<&WaterAndEnergy<Real>::water>(falling)));
     }
-    if (!physics.surface.heat.empty()) {
-      const auto ground_area = at_bottom(at_faces(power<2>(radius_ratio())));
-      column.store(received, received + dt * ground_area * physics.surface.heat);
-    }
+    if (!accounts.ocean_heat.empty())
+      column.store(accounts.ocean_heat,
+                   accounts.ocean_heat - (exchanged + at_bottom(radiated)) / ground_area);
   }
 };
 
 template <class Grid>
-bool is_active(const Physics<Grid>& physics) {
-  return !physics.radiation.longwave_up.empty() || !physics.surface.heat.empty();
+bool has_held_fluxes(const Physics<Grid>& physics) {
+  return !physics.radiation.longwave_up.empty() || !physics.surface.coefficient.empty();
+}
+
+template <class Grid>
+Ground<Grid> make_ground(const Grid& grid, const Settings& settings) {
+  constexpr double degree = std::numbers::pi / 180;
+  const bool sphere = settings.geometry == Geometry::sphere;
+  const auto on_surface = [&](const auto& x, const char* name) { return evaluate(grid.surface(), x, name); };
+  const auto latitudes =
+      sphere ? on_surface(site_latitude<Grid>(), "latitude")
+             : on_surface(degree * by_member(grid, settings, &Parameters::latitude), "latitude");
+  Ground<Grid> ground;
+  ground.height = make_field(grid.surface(), "ground height");
+  if constexpr (over_terrain<Grid>) assign(ground.height, evaluate(grid.faces(), height()).level(0));
+  const double lapse_rate = sphere ? 0.0065 : 0;
+  ground.temperature =
+      on_surface(271 + 29 * exp(-0.5 * power<2>(latitudes / (26 * degree))) - lapse_rate * ground.height +
+                     by_member(grid, settings, &Parameters::sea_surface_warming),
+                 "ground temperature");
+  ground.sine_squared = on_surface(power<2>(sin(latitudes)), "sine of latitude squared");
+  return ground;
 }
 
 }  // namespace
@@ -73,63 +94,64 @@ bool is_active(const Physics<Grid>& physics) {
 template <class Grid>
 Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
   using Real = typename Grid::Real;
-  constexpr double warm_belt = 26 * std::numbers::pi / 180;
-  const Parameters& c = settings.parameters;
-  const bool sphere = settings.geometry == Geometry::sphere;
-  const auto on_surface = [&](const auto& x, const char* name) { return evaluate(grid.surface(), x, name); };
+  const auto parameter = [&](double Parameters::* which) { return by_member(grid, settings, which); };
   Physics<Grid> physics;
-  Ground<Grid>& ground = physics.ground;
-  ground.height = make_field(grid.surface(), "ground height");
-  if constexpr (over_terrain<Grid>) assign(ground.height, evaluate(grid.faces(), height()).level(0));
-  // All else stands on the equator.
-  const auto latitudes = sphere ? on_surface(site_latitude<Grid>(), "latitude") : make_field(grid.surface());
-  const double lapse_rate = sphere ? 0.0065 : 0;
-  ground.temperature =
-      on_surface(271 + 29 * exp(-0.5 * power<2>(latitudes / warm_belt)) - lapse_rate * ground.height,
-                 "ground temperature");
-  ground.standard_pressure =
-      on_surface(c.sea_level_pressure * exp(-c.gravity / c.gas_constant * ground.height / ground.temperature),
-                 "standard pressure");
-  ground.sine_squared = on_surface(power<2>(sin(latitudes)), "sine of latitude squared");
-  physics.energy_received = make_field(grid.surface(), "energy received");
+  physics.ground = make_ground(grid, settings);
+  physics.surface.scalars = make_field<Exchange<Real>>(grid.surface(), "surface fluxes");
+  physics.surface.momentum = make_field<UV<Real>>(grid.surface(), "surface momentum flux");
+  physics.surface.stresses = mixes_momentum(settings);
+  if (settings.surface_fluxes) physics.surface.coefficient = parameter(&Parameters::exchange_coefficient);
+  physics.accounts.energy = make_field(grid.surface(), "energy received");
   if (settings.radiation == Radiation::gray) {
     physics.radiation = {make_field(grid.faces(), "longwave up"), make_field(grid.faces(), "longwave down"),
-                         make_field(grid.faces(), "shortwave up"),
-                         make_field(grid.faces(), "shortwave down")};
+                         make_field(grid.faces(), "shortwave up"), make_field(grid.faces(), "shortwave down"),
+                         parameter(&Parameters::surface_albedo)};
   }
-  if (settings.surface_fluxes) {
-    physics.surface = {make_field(grid.surface(), "surface heat flux"),
-                       make_field<UV<Real>>(grid.surface(), "surface momentum flux")};
+  if (settings.moisture) {
+    physics.precipitation = {make_field(grid.centers(), "falling water"),
+                             make_field(grid.centers(), "falling energy"),
+                             make_field<WaterAndEnergy<Real>>(grid.surface(), "precipitation"),
+                             parameter(&Parameters::precipitation_time),
+                             parameter(&Parameters::precipitation_threshold),
+                             settings.moisture->implicit_precipitation};
+    physics.accounts.water = make_field(grid.surface(), "water received");
+  }
+  if (settings.slab_ocean) {
+    physics.accounts.ocean_heat = make_field(grid.surface(), "ocean heat");
+    physics.accounts.first_ocean_temperature =
+        evaluate(grid.surface(), physics.ground.temperature, "first temperature");
   }
   return physics;
 }
 
 template <class Grid>
-void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y, const Settings& settings) {
-  using Real = typename Grid::Real;
-  const Parameters& parameters = settings.parameters;
-  for_each_column("surface fluxes", y.rho.space().grid(),
-                  BulkFluxes<Grid>{physics, y, Air<Real>(parameters),
-                                   static_cast<Real>(parameters.exchange_coefficient)});
-}
-
-template <class Grid>
-void add_physics(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics) {
-  if (!is_active(physics)) return;
+void add_held_fluxes(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics) {
+  const bool falls = !physics.precipitation.water.empty() && !physics.precipitation.implicit;
+  if (!has_held_fluxes(physics) && !falls) return;
   for_each_column("held fluxes", y.rho.space().grid(), FluxConvergence<Grid>{dy, y.rho, physics});
 }
 
 template <class Grid>
-void account_for_step(const Grid& grid, const Physics<Grid>& physics, double dt) {
-  if (!is_active(physics)) return;
-  for_each_column("energy account", grid, EnergyAccount<Grid>{physics, static_cast<typename Grid::Real>(dt)});
+void account(const Grid& grid, const Physics<Grid>& physics, double explicit_seconds,
+             double implicit_seconds) {
+  using Real = typename Grid::Real;
+  if (!has_held_fluxes(physics) && physics.precipitation.water.empty()) return;
+  const double falling_seconds = physics.precipitation.implicit ? implicit_seconds : explicit_seconds;
+  for_each_column("accounts", grid, Accounting<Grid>{physics, Real(explicit_seconds), Real(falling_seconds)});
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                                 \
-  template Physics<Grid> make_physics(const Grid&, const Settings&);                              \
-  template void update_surface_fluxes(const Physics<Grid>&, const State<Grid>&, const Settings&); \
-  template void add_physics(const State<Grid>&, const State<Grid>&, const Physics<Grid>&);        \
-  template void account_for_step(const Grid&, const Physics<Grid>&, double);
+template <class Grid>
+void update_ocean_temperature(const Physics<Grid>& physics) {
+  const Accounts<Grid>& accounts = physics.accounts;
+  assign(physics.ground.temperature,
+         accounts.first_ocean_temperature + accounts.ocean_heat / ocean_heat_capacity);
+}
+
+#define MELTEMI_INSTANTIATE(Grid)                                                              \
+  template Physics<Grid> make_physics(const Grid&, const Settings&);                           \
+  template void add_held_fluxes(const State<Grid>&, const State<Grid>&, const Physics<Grid>&); \
+  template void account(const Grid&, const Physics<Grid>&, double, double);                    \
+  template void update_ocean_temperature(const Physics<Grid>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,65 +1,124 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/air.hpp>
-#include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/atmosphere/state.hpp>
+#include <meltemi/models/atmosphere/thermodynamics.hpp>
 
 // Fluxes are computed between steps and held through them. The fields of a process that is off are empty.
+// Each function that takes Thermodynamics needs its state diagnosed.
 namespace meltemi::atmosphere::impl {
+
+/// A parameter on the surface: the same everywhere, unless an ensemble varies it.
+template <class Grid>
+SurfaceField<typename Grid::Real, Grid> by_member(const Grid& grid, const Settings& settings,
+                                                  double Parameters::* parameter) {
+  const auto field = make_field(grid.surface(), "parameter");
+  std::vector<typename Grid::Real> values(grid.surface().extents().points(), settings.parameters.*parameter);
+  for (const Varied& varied : settings.varied) {
+    if (varied.parameter == parameter) values.assign(varied.values.begin(), varied.values.end());
+  }
+  field.set_values(values);
+  return field;
+}
+
+/// What lies under each column.
+template <class Grid>
+struct Ground {
+  SurfaceField<typename Grid::Real, Grid> height;
+  SurfaceField<typename Grid::Real, Grid> temperature;
+  SurfaceField<typename Grid::Real, Grid> sine_squared;  ///< Of the latitude.
+};
 
 /// W/m² of the planet's surface, on faces.
 template <class Grid>
 struct RadiativeFluxes {
   FaceField<typename Grid::Real, Grid> longwave_up, longwave_down, shortwave_up, shortwave_down;
+  SurfaceField<typename Grid::Real, Grid> albedo;
 
   [[nodiscard]] MELTEMI_INLINE auto net_upward() const {
     return (longwave_up - longwave_down) + (shortwave_up - shortwave_down);
   }
 };
 
-/// Upward, from the ground into the lowest cell.
-template <class Grid>
-struct SurfaceFluxes {
-  SurfaceField<typename Grid::Real, Grid> heat;
-  SurfaceField<UV<typename Grid::Real>, Grid> momentum;
+template <class Number>
+struct Exchange {
+  Number sensible_heat, latent_heat, energy, water;
+  Number air;  ///< kg/(m² s) that takes the ground's velocity.
 };
 
-/// What does not change at the ground.
+/// Upward, from the ground into the lowest cell. They stay zero if they are off.
 template <class Grid>
-struct Ground {
-  SurfaceField<typename Grid::Real, Grid> height;
-  SurfaceField<typename Grid::Real, Grid> temperature;
-  SurfaceField<typename Grid::Real, Grid> standard_pressure;  ///< From sea level, at that temperature.
-  SurfaceField<typename Grid::Real, Grid> sine_squared;       ///< Of the latitude.
+struct SurfaceFluxes {
+  SurfaceField<Exchange<typename Grid::Real>, Grid> scalars;
+  SurfaceField<UV<typename Grid::Real>, Grid> momentum;
+  SurfaceField<typename Grid::Real, Grid> coefficient;  ///< Empty if they are off.
+  bool stresses = true;
 };
+
+template <class Number>
+struct WaterAndEnergy {
+  Number water, energy;
+};
+
+/// Rates of change by what falls out, so that of water is negative.
+template <class Grid>
+struct Precipitation {
+  CenterField<typename Grid::Real, Grid> water, energy;
+  SurfaceField<WaterAndEnergy<typename Grid::Real>, Grid> of_column;  ///< Per area of the planet's surface.
+  SurfaceField<typename Grid::Real, Grid> time, threshold;
+  bool implicit = false;
+};
+
+/// Totals since the start.
+template <class Grid>
+struct Accounts {
+  // What the air has received, per area of the planet's surface.
+  SurfaceField<typename Grid::Real, Grid> energy, water;
+  /// J/m² that a slab ocean has gained. Its temperature would be too coarse a sum in single precision.
+  SurfaceField<typename Grid::Real, Grid> ocean_heat;
+  SurfaceField<typename Grid::Real, Grid> first_ocean_temperature;
+};
+
+/// J/(m² K), of 40 m of sea water.
+inline constexpr double ocean_heat_capacity = 40 * 1020 * 4184.0;
 
 template <class Grid>
 struct Physics {
   Ground<Grid> ground;
   RadiativeFluxes<Grid> radiation;
   SurfaceFluxes<Grid> surface;
-  SurfaceField<typename Grid::Real, Grid> energy_received;  ///< J/m² since the start.
+  Precipitation<Grid> precipitation;
+  Accounts<Grid> accounts;
 };
 
 template <class Grid>
 Physics<Grid> make_physics(const Grid& grid, const Settings& settings);
 
 template <class Grid>
-void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y, const Settings& settings);
+void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y,
+                           const Thermodynamics<Grid>& thermo, const Settings& settings);
 
 template <class Grid>
-void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y, const Settings& settings);
+void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y,
+                           const Thermodynamics<Grid>& thermo);
 
-/// Adds the convergence of the held fluxes to dy.
+/// No more than a third of the water falls in `dt` seconds.
 template <class Grid>
-void add_physics(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics);
+void update_precipitation(const Precipitation<Grid>& precipitation, const State<Grid>& y,
+                          const Thermodynamics<Grid>& thermo, double dt);
+
+/// Adds the convergence of the held fluxes to dy, and the precipitation unless it is implicit.
+template <class Grid>
+void add_held_fluxes(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics);
+
+/// Adds to the accounts what the held fluxes bring in over these times.
+template <class Grid>
+void account(const Grid& grid, const Physics<Grid>& physics, double explicit_seconds,
+             double implicit_seconds);
 
 template <class Grid>
-void add_held_suarez(const State<Grid>& dy, const State<Grid>& y, const Ground<Grid>& ground,
-                     const Parameters& constants);
+void update_ocean_temperature(const Physics<Grid>& physics);
 
-/// Adds what the held fluxes bring in over `dt` seconds to energy_received.
 template <class Grid>
-void account_for_step(const Grid& grid, const Physics<Grid>& physics, double dt);
+void add_held_suarez(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
+                     const Ground<Grid>& ground, const Settings& settings);
 
 }  // namespace meltemi::atmosphere::impl

@@ -14,19 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path locate(const Value& entry, const Config& config) {
-  std::error_code ignored;
-  if (fs::exists(user_path(entry.text), ignored)) return user_path(entry.text);
-  const fs::path named_in = entry.origin.source;
-  if (std::ranges::find(config.files(), named_in) != config.files().end()) {
-    for (fs::path above = fs::absolute(named_in).lexically_normal(); above.has_relative_path();) {
-      above = above.parent_path();
-      if (fs::exists(above / entry.text, ignored)) return above / entry.text;
-    }
-  }
-  throw InputError("no such file in the working directory, beside the config file or above it");
-}
-
 std::string text_of(const toml::node& node) {
   if (const auto number = node.value<double>()) return fmt::format("{}", *number);
   if (const auto text = node.value<std::string>()) return *text;
@@ -76,6 +63,19 @@ void read_file(const fs::path& path, std::vector<Value>& parameters, Findings& f
 }
 
 }  // namespace
+
+fs::path locate(const Value& entry, const Config& config) {
+  std::error_code ignored;
+  if (fs::exists(user_path(entry.text), ignored)) return user_path(entry.text);
+  const fs::path named_in = entry.origin.source;
+  if (std::ranges::find(config.files(), named_in) != config.files().end()) {
+    for (fs::path above = fs::absolute(named_in).lexically_normal(); above.has_relative_path();) {
+      above = above.parent_path();
+      if (fs::exists(above / entry.text, ignored)) return above / entry.text;
+    }
+  }
+  throw InputError("no such file in the working directory, beside the config file or above it");
+}
 
 std::vector<Value> read_parameter_files(Config& config, std::string_view key) {
   std::vector<Value> parameters;

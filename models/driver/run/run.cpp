@@ -149,14 +149,22 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
   return summary;
 }
 
-double relative_change(double from, double to) { return (to - from) / (from != 0 ? std::abs(from) : 1); }
+std::vector<double> drifts_since(const std::vector<double>& initial, Runnable& model) {
+  std::vector<double> drifts = model.budget();
+  const std::vector<Total> totals = model.facts().totals;
+  for (std::size_t k = 0; k < drifts.size(); ++k) {
+    const double size = std::max(std::abs(initial[k]), totals[k].scale ? std::abs(totals[k].scale()) : 0);
+    drifts[k] = (drifts[k] - initial[k]) / (size != 0 ? size : 1);
+  }
+  return drifts;
+}
 
 void check_conservation(Summary& summary, const ModelFacts& facts) {
   const double epsilon =
       facts.single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   std::vector<std::string> failures;
   for (std::size_t k = 0; k < facts.totals.size(); ++k) {
-    const auto& [name, epsilons] = facts.totals[k];
+    const auto& [name, epsilons, scale] = facts.totals[k];
     if (!epsilons || std::abs(summary.drifts[k]) <= *epsilons * epsilon) continue;
     failures.push_back(
         fmt::format("{} drifted by {:.2e} (limit {:.2e})", name, summary.drifts[k], *epsilons * epsilon));
@@ -222,8 +230,7 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   Summary summary = step_to_end(state, settings, folder, stop, log);
   if (settings.profile) log.line(model.profile_report());
 
-  summary.drifts = model.budget();
-  std::ranges::transform(initial, summary.drifts, summary.drifts.begin(), relative_change);
+  summary.drifts = drifts_since(initial, model);
   summary.state_hash = model.state_hash();
   summary.folder = folder.path();
   summary.restart_file = settings.restart_file.value_or("");

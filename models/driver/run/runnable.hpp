@@ -108,6 +108,7 @@ struct Sample {
 struct Total {
   std::string name;
   std::optional<double> epsilons;  ///< The relative drift that check_conservation allows, if it is conserved.
+  std::function<double()> scale{};  ///< The drift is relative to this or to the first total, whichever is larger.
 };
 
 struct Check {

@@ -24,6 +24,8 @@ struct Problem {
 
   /// Sets dy = L, which is explicit too.
   Tendency limited_tendency{};
+  /// In place of the two above, if they share work: sets dy = E and limited = L.
+  std::function<void(const State& dy, const State& limited, const State& y, double t)> both_tendencies{};
   /// Corrects y, to which only L has been added, so that it keeps the bounds of the state `before`.
   std::function<void(const State& y, const State& before)> limit{};
 
@@ -44,6 +46,9 @@ struct Problem {
   Hook before_solve{};
   /// Called on each finished stage before its tendencies are taken, and on the new state. It may change them.
   Hook after_stage{};
+  /// Called after each stage's tendencies, with the seconds for which its explicit and its implicit ones act
+  /// in this step. It serves accounts of fluxes that change from stage to stage.
+  std::function<void(double explicit_seconds, double implicit_seconds)> tally{};
 };
 
 }  // namespace meltemi::driver

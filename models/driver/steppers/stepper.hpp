@@ -24,8 +24,8 @@ class Stepper {
         explicit_[i] = explicit_[0];
         limited_[i] = limited_[0];
       } else if (is_used(scheme.explicit_rows, i)) {
-        if (problem_.explicit_tendency) explicit_[i] = zeros_like(y, " tendency");
-        if (problem_.limited_tendency) limited_[i] = zeros_like(y, " limited tendency");
+        if (problem_.explicit_tendency || problem_.both_tendencies) explicit_[i] = zeros_like(y, " tendency");
+        if (has_limited_part()) limited_[i] = zeros_like(y, " limited tendency");
       }
       if (has_implicit_part() && is_used(scheme.implicit_rows, i)) {
         implicit_[i] = problem_.make_implicit_rate ? problem_.make_implicit_rate() : zeros_like(y, " rate");
@@ -43,9 +43,11 @@ class Stepper {
         solve_stage(i, stage, t + dt * sum_of(scheme_.implicit_rows[i]), dt * scheme_.implicit_rows[i][i]);
       }
       if (i > 0 && problem_.after_stage) problem_.after_stage(stage, stage_time);
-      if (!is_used(scheme_.explicit_rows, i)) continue;
-      if (problem_.explicit_tendency) problem_.explicit_tendency(explicit_[i], stage, stage_time);
-      if (problem_.limited_tendency) problem_.limited_tendency(limited_[i], stage, stage_time);
+      if (is_used(scheme_.explicit_rows, i)) take_tendencies(i, stage, stage_time);
+      if (problem_.tally) {
+        problem_.tally(dt * scheme_.explicit_rows[scheme_.stages][i],
+                       dt * scheme_.implicit_rows[scheme_.stages][i]);
+      }
     }
     combine(y_, scheme_.stages, dt);
     if (problem_.after_stage) problem_.after_stage(y_, t + dt);
@@ -61,6 +63,9 @@ class Stepper {
   [[nodiscard]] bool has_implicit_part() const {
     return problem_.implicit_tendency || problem_.implicit_step;
   }
+  [[nodiscard]] bool has_limited_part() const {
+    return problem_.limited_tendency || problem_.both_tendencies;
+  }
   [[nodiscard]] bool in_euler_steps() const { return problem_.limit && scheme_.euler_shares; }
 
   void check() const {
@@ -70,9 +75,11 @@ class Stepper {
     const Problem<State>& p = problem_;
     require(scheme_.stages >= 1 && scheme_.stages <= Scheme::most_stages, "A scheme has 1 to 4 stages.");
     require(scheme_.implicit_rows[0][0] == 0, "The first stage of a scheme must be the old state.");
-    require(p.explicit_tendency || p.limited_tendency || has_implicit_part(),
+    require(p.explicit_tendency || has_limited_part() || has_implicit_part(),
             "Give the stepper a tendency, such as {.explicit_tendency = ...}.");
-    require(!p.limit || p.limited_tendency, "Give the transport that `limit` corrects as limited_tendency.");
+    require(!p.both_tendencies || (!p.explicit_tendency && !p.limited_tendency),
+            "Give both_tendencies in place of explicit_tendency and limited_tendency, not beside them.");
+    require(!p.limit || has_limited_part(), "Give the transport that `limit` corrects as limited_tendency.");
     require(!p.implicit_tendency == !p.solve_linearized, "Give both implicit_tendency and solve_linearized.");
     require(!p.implicit_tendency || !p.implicit_step, "Give implicit_tendency or implicit_step, not both.");
     require(p.implicit_step || !p.make_implicit_rate, "Give make_implicit_rate only with implicit_step.");
@@ -81,6 +88,12 @@ class Stepper {
     require(has_implicit_part() || !p.before_solve, "Give before_solve only with an implicit part.");
     require(!has_implicit_part() || scheme_.implicit_rows != Scheme::Rows{},
             "Choose ars343(), ars222() or ssp333(): this scheme cannot step an implicit part.");
+  }
+
+  void take_tendencies(int i, const State& stage, double t) const {
+    if (problem_.explicit_tendency) problem_.explicit_tendency(explicit_[i], stage, t);
+    if (problem_.limited_tendency) problem_.limited_tendency(limited_[i], stage, t);
+    if (problem_.both_tendencies) problem_.both_tendencies(explicit_[i], limited_[i], stage, t);
   }
 
   void solve_stage(int i, const State& stage, double t, double span) const {
@@ -96,7 +109,7 @@ class Stepper {
     if (in_euler_steps()) {
       take_euler_step(row, dt);
       base = &euler_state_;
-    } else if (problem_.limited_tendency) {
+    } else if (has_limited_part()) {
       StateSum<State> transported(y_);
       for (int j = 0; j < row; ++j) transported.add(dt * weights[j], limited_[j]);
       assign(stage_, transported);

@@ -181,7 +181,9 @@ TEST(AtmosphereUnit, ABlowUpIsFoundAndPlaced) {
 }
 
 TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
-  const Settings settings = wave("h_elem: 1, rad: gray, dt_rad: 400secs");
+  const Settings settings = wave(
+      "h_elem: 1, rad: gray, dt_rad: 400secs, microphysics_model: 0M, tracers: [{name: smoke, peak: 1, "
+      "depth: 9e3}]");
   const auto model = make_model(settings);
   for (const driver::Variable& variable : atmosphere::impl::variables(settings)) {
     const driver::impl::OutputPlaces nodes{.native = true, .points = {}};

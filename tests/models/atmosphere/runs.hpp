@@ -1,14 +1,14 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/atmosphere.hpp>
+#include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
 #include "support/fields.hpp"
 
 namespace meltemi::tests {
 
-using atmosphere::Settings;
 using atmosphere::impl::make_model;
+using atmosphere::impl::Settings;
 using atmosphere::impl::settings_from_yaml;
 using driver::impl::Reduction;
 using driver::impl::Runnable;

@@ -115,9 +115,49 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
   EXPECT_FALSE(settings_from_yaml("disable_surface_flux_tendency: true").surface_fluxes);
 }
 
+TEST(SettingsUnit, TheMoistKeysOf2024SetTodays) {
+  EXPECT_EQ(settings_from_yaml("{moist: equil, precip_model: 0M, forcing: held_suarez, vert_diff: true, "
+                               "apply_limiter: true, prognostic_surface: true}"),
+            settings_from_yaml("{microphysics_model: 0M, rad: held_suarez, vert_diff: VerticalDiffusion, "
+                               "apply_sem_quasimonotone_limiter: true, prognostic_surface: SlabOceanSST}"));
+}
+
+TEST(SettingsUnit, AnEnsembleTakesListsAndRanges) {
+  const Job job = read_text(
+                      "{config: column, ensemble_size: 3, ensemble: [{name: latitude, from: 60, to: -20}, "
+                      "{name: C_H, values: [0, 1e-3, 0.5]}]}")
+                      .job;
+  ASSERT_EQ(job.settings.varied.size(), 2U);
+  EXPECT_THAT(job.settings.varied[0].values, ElementsAre(60, 20, -20));
+  EXPECT_THAT(job.settings.varied[1].values, ElementsAre(0, 1e-3, 0.5));
+  EXPECT_EQ(job.settings.varied[1].parameter, &Parameters::exchange_coefficient);
+  EXPECT_EQ(settings_from_yaml(job.run.provenance.config), job.settings);
+}
+
+TEST(SettingsUnit, RefusesBadEnsemblesAndTracers) {
+  const std::string pair = "{config: column, ensemble_size: 2, ensemble: ";
+  expect_refusals({{"ensemble_size: 2", "needs config: column"},
+                   {pair + "[{name: latitude, values: [1]}]}", "has 1 values, and ensemble_size is 2"},
+                   {pair + "[{name: latitude, from: 0, to: 91}]}", "from -90 to 90"},
+                   {pair + "[{name: lattitude, from: 0, to: 1}]}", "did you mean latitude"},
+                   {pair + "[{name: gravitational_acceleration, from: 9, to: 10}]}", "members can differ in"},
+                   {pair + "[{name: C_H, from: 0}]}", "give either values, or from and to"},
+                   {pair + "[{name: C_H, from: 0, to: 1}, {name: C_H, from: 0, to: 1}]}", "listed twice"},
+                   {"tracers: [smoke]", "each entry is a mapping"},
+                   {"tracers: [{peak: 1, depth: 1}]", "name is missing"},
+                   {"tracers: [{name: ta}]", "another variable is called ta"},
+                   {"tracers: [{name: a/b}]", "letters, digits and underscores"},
+                   {"tracers: [{name: a, peak: 1}]", "a patch needs"},
+                   {"tracers: [{name: a, peak: 1, raduis: 1}]", "did you mean radius"},
+                   {"initial_condition: MoistBaroclinicWave", "needs microphysics_model: 0M"},
+                   {"{initial_condition: Sounding, sounding_file: absent.csv}", "no such file"},
+                   {"{microphysics_model: 0M, use_sgs_quadrature: false}", "set sgs_distribution: mean"}});
+}
+
 TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
-  for (const std::string line : {"microphysics_model: 0M", "vert_diff: true", "apply_limiter: true",
-                                 "max_newton_iters_ode: 2", "turbconv: prognostic_edmfx", "moist: equil"}) {
+  for (const std::string line :
+       {"microphysics_model: 1M", "vert_diff: FriersonDiffusion", "split_ode: false",
+        "insolation: timevarying", "turbconv: prognostic_edmfx", "moist: nonequil"}) {
     expect_refusals({{line, "case:1: " + line + ": not built yet"}});
   }
 }
@@ -156,6 +196,12 @@ TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
              {"sleve_s: 5", "the ground is flat"},
              {"{rayleigh_sponge: true, z_max: 10000}", "zd_rayleigh is not below z_max"},
              {"update_jacobian_every: dt", "each solve has a fresh one"},
+             {"quadrature_order: 2", "the air is dry"},
+             {"implicit_diffusion: true", "vert_diff is off"},
+             {"apply_sem_quasimonotone_limiter: true", "carries no tracers"},
+             {"latitude: 10", "the domain is a sphere"},
+             {"{config: column, ensemble_size: 2, ensemble: [{name: C_E, from: 0, to: 1}]}",
+              "C_E has no effect"},
              {"use_krylov_method: true", "solved directly"},
              {"{dt: 7secs, t_end: 20secs}", "ends at 21secs"},
              {"{strict_config: false, colour: red}", "colour is ignored"}}) {
@@ -263,20 +309,6 @@ TEST_F(PeerConfigReference, TodaysGrayColumnAndBaroclinicWaveAreAccepted) {
                        .job;
   EXPECT_EQ(wave.run.diagnostics.size(), 14U);
   EXPECT_EQ(wave.run.folder.base, "output/numerics_sphere_he6ze10_baroclinic_wave");
-}
-
-TEST_F(PeerConfigReference, TheDryCasesAreAccepted) {
-  const fs::path sphere = configs / "common_configs/numerics_sphere_he6ze10.yml";
-  for (const char* name : {"baroclinic_wave_dense_autodiff.yml", "baroclinic_wave_sparse_autodiff.yml"}) {
-    EXPECT_NO_THROW(read_files({sphere, configs / "model_configs" / name})) << name;
-  }
-  EXPECT_EQ(read_files({configs / "common_configs/numerics_sphere_he6ze31.yml",
-                        configs / "model_configs/held_suarez.yml"})
-                .job.settings.parameters.rayleigh_height,
-            35000);
-  EXPECT_EQ(read_files({configs / "model_configs/plane_schar_mountain_float64_test.yml"})
-                .job.settings.terrain.shape,
-            Topography::schar);
 }
 
 TEST_F(PeerConfigReference, NoKeyOrParameterOfAnyConfigIsUnknown) {

@@ -45,7 +45,11 @@ double order_of(const Scheme& scheme, const Problem& problem) {
 TEST(StepperConvergence, EachSchemeReachesItsOrderHoweverTheProblemIsSplit) {
   const Problem explicit_splits[] = {
       {.explicit_tendency = growth, .limited_tendency = crowding},
-      {.explicit_tendency = growth, .limited_tendency = crowding, .limit = keep}};
+      {.explicit_tendency = growth, .limited_tendency = crowding, .limit = keep},
+      {.both_tendencies = [](Y dy, Y limited, Y y, double t) {
+        growth(dy, y, t);
+        crowding(limited, y, t);
+      }}};
   const Problem implicit_splits[] = {{.explicit_tendency = crowding, .implicit_step = step_growth},
                                      {.limited_tendency = growth,
                                       .limit = keep,
@@ -101,6 +105,43 @@ TEST(StepperUnit, HooksSeeEachStageAtItsTimeAndMayChangeIt) {
   EXPECT_THAT(after, testing::Pointwise(testing::DoubleEq(), {first, 12.0, 12.0}));
   EXPECT_THAT(seen, testing::ElementsAre(2, 7));
   EXPECT_EQ(y.size.values()[0], 7);
+}
+
+TEST(StepperUnit, TheTallyAccountsForTheWholeChange) {
+  const Population y = population(2);
+  double gain = 0, explicit_rate = 0, implicit_rate = 0;
+  const Problem problem{
+      .explicit_tendency =
+          [&](Y dy, Y at, double t) {
+            crowding(dy, at, t);
+            explicit_rate = dy.size.values()[0];
+          },
+      .implicit_step =
+          [&](Y rate, Y at, double t, double span) {
+            step_growth(rate, at, t, span);
+            implicit_rate = rate.size.values()[0];
+          },
+      .tally = [&](double first, double second) { gain += first * explicit_rate + second * implicit_rate; }};
+  Stepper(Scheme::ars222(), y, problem).step(0, 0.25);
+  EXPECT_NEAR(y.size.values()[0], 2 + gain, 1e-15);
+}
+
+struct Species {
+  CenterField<double, ColumnGrid<double>> first;
+  std::vector<decltype(first)> others;
+  [[nodiscard]] auto fields() const { return std::tie(first, others); }
+};
+
+TEST(StepperUnit, AListOfFieldsIsSteppedLikeSingleOnes) {
+  const Species y{population(2).size, {population(2).size, population(6).size}};
+  const auto decay = [](const Species& dy, const Species& at, double /*t*/) {
+    for_each_field([](const auto& rate, const auto& size) { assign(rate, -size); }, dy, at);
+  };
+  Stepper<Species>(Scheme::ssprk3(), y, {.explicit_tendency = decay}).step(0, 1);
+  EXPECT_NEAR(y.first.values()[0], 2.0 / 3, 1e-15);
+  EXPECT_NEAR(y.others[0].values()[0], 2.0 / 3, 1e-15);
+  EXPECT_NEAR(y.others[1].values()[0], 2, 1e-15);
+  EXPECT_THAT([&] { assign(y, StateSum(y).add(1, Species{y.first, {}})); }, refused_with("different counts"));
 }
 
 TEST(StepperUnit, APartThatWouldBeIgnoredIsRefused) {

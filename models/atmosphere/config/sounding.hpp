@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <vector>
+
+#include <meltemi/models/atmosphere/config/parameters.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// A vertical profile from a text table. Its header row names the columns, in any order and letter case:
+/// z (m), one of T and theta (K), and optionally p (Pa), q (specific humidity, kg/kg), u and v (m/s).
+///
+/// Each column is linear in height between the rows that give it. Beyond them the nearest temperature,
+/// humidity and wind hold. Pressure is hydrostatic, starting from the lowest p given, or else from the
+/// sea-level pressure at z = 0. The other values of p only get a sanity check.
+class Sounding {
+ public:
+  struct Level {
+    double temperature, pressure, humidity, eastward_wind, northward_wind;
+  };
+
+  /// Throws an InputError with the file, the line, the value found and what is allowed.
+  Sounding(const std::filesystem::path& path, const Parameters& parameters);
+
+  [[nodiscard]] Level at(double height) const;
+  /// The height of the highest row.
+  [[nodiscard]] double top() const { return heights_.back(); }
+  /// Whether any humidity is above zero.
+  [[nodiscard]] bool is_moist() const;
+
+ private:
+  /// The values that one column gives, by rising height.
+  struct Profile {
+    std::vector<double> heights, values;
+    [[nodiscard]] double at(double height) const;
+  };
+
+  [[nodiscard]] double exner(double pressure) const;
+  [[nodiscard]] Level carry(const Level& start, double from, double to) const;
+  void integrate(std::size_t row, double pressure);
+  bool anchor(double height, double pressure);
+
+  Parameters parameters_;
+  bool is_potential_ = false;
+  Profile temperature_, humidity_, eastward_wind_, northward_wind_;
+  std::vector<double> heights_;
+  std::vector<Level> levels_;
+};
+
+}  // namespace meltemi::atmosphere::impl

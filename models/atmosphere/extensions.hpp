@@ -1,0 +1,133 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <tuple>
+
+#include <meltemi/core/core.hpp>
+#include <meltemi/models/driver/definition.hpp>
+
+namespace meltemi::atmosphere {
+
+/// The prognostic fields of the atmosphere, or their rates of change.
+template <class Grid>
+struct Fields {
+  using Real = typename Grid::Real;
+  CenterField<Real, Grid> density;  ///< With the water, so what changes that must change this as much.
+  CenterField<Covariant12<Real>, Grid> velocity;
+  FaceField<Covariant3<Real>, Grid> vertical_velocity;
+  CenterField<Real, Grid> energy;                          ///< Internal, kinetic and potential, J/m³.
+  CenterField<Real, Grid> water;                           ///< In all phases, kg/m³; empty in dry air.
+  std::map<std::string, CenterField<Real, Grid>> tracers;  ///< Density times mixing ratio.
+};
+
+/// The atmosphere at one moment.
+template <class Grid>
+struct Conditions : Fields<Grid> {
+  CenterField<typename Grid::Real, Grid> temperature;
+  CenterField<typename Grid::Real, Grid> pressure;
+  double time;  ///< Seconds since start_date.
+  const driver::Config& config;
+};
+
+/// Where an initial state is asked for.
+struct Place {
+  double x;  ///< The longitude in radians on the sphere, metres in a box or a plane, and 0 in a column.
+  double y;  ///< Likewise, the latitude.
+  double z;
+  const driver::Config& config;
+};
+
+/// The initial state at one place.
+struct InitialAir {
+  double temperature;
+  double pressure;
+  double eastward_wind = 0;
+  double northward_wind = 0;
+  double humidity = 0;  ///< All water per mass, taken as vapour. It must be 0 in a dry run.
+};
+
+namespace impl {
+
+template <class Grid>
+using UserTendency = std::function<void(const Fields<Grid>&, const Conditions<Grid>&)>;
+template <class Grid>
+using UserDiagnostic =
+    std::function<void(const CenterField<typename Grid::Real, Grid>&, const Conditions<Grid>&)>;
+
+/// One generic function, compiled for some of the grids.
+template <template <class> class Function>
+class OnGrids {
+ public:
+  template <class... Grids, class Generic>
+  static OnGrids of(const Generic& generic) {
+    OnGrids result;
+    if constexpr (sizeof...(Grids) == 0) {
+      std::apply([&](auto&... each) { ((each = generic), ...); }, result.functions_);
+    } else {
+      ((std::get<Function<Grids>>(result.functions_) = generic), ...);
+    }
+    return result;
+  }
+
+  template <class Grid>
+  [[nodiscard]] const Function<Grid>& on() const {
+    const auto& function = std::get<Function<Grid>>(functions_);
+    if (function) return function;
+    const std::string kind =
+        Grid::GridShape::warped ? "Terrain" : (Grid::GridShape::has_nodes ? "Extruded" : "Column");
+    throw InputError("This config runs on a " + kind + "Grid<" +
+                     (sizeof(typename Grid::Real) == 4 ? "float" : "double") +
+                     ">. Add that to the grids of each add_tendency() and add_diagnostic().");
+  }
+
+ private:
+  std::tuple<Function<ExtrudedGrid<float>>, Function<ExtrudedGrid<double>>, Function<TerrainGrid<float>>,
+             Function<TerrainGrid<double>>, Function<ColumnGrid<float>>, Function<ColumnGrid<double>>>
+      functions_;
+};
+
+struct Additions {
+  std::map<std::string, std::function<InitialAir(const Place&)>> initial_conditions{};
+  std::vector<OnGrids<UserTendency>> tendencies{};
+  std::vector<std::pair<driver::Variable, OnGrids<UserDiagnostic>>> diagnostics{};
+  std::shared_ptr<const driver::Config> config{};  ///< Of the run.
+};
+
+}  // namespace impl
+
+/// What a program adds to the atmosphere. Its generic functions are compiled for the `Grids` that are named,
+/// and otherwise for the column, extruded and terrain grids in both precisions.
+class Extensions {
+ public:
+  /// A further choice of `initial_condition`. The function runs on the host.
+  void add_initial_condition(const std::string& name, std::function<InitialAir(const Place&)> air) {
+    if (name.empty() || name.find(' ') != std::string::npos || additions_.initial_conditions.contains(name))
+      throw InputError("An initial condition needs a one-word name of its own, not '" + name + "'.");
+    additions_.initial_conditions[name] = std::move(air);
+  }
+
+  /// tendency(rates, now) adds to the Fields `rates`, given the Conditions `now`. It is stepped explicitly.
+  template <class... Grids, class Function>
+  void add_tendency(const Function& tendency) {
+    additions_.tendencies.push_back(impl::OnGrids<impl::UserTendency>::of<Grids...>(tendency));
+  }
+
+  /// fill(values, now) assigns a further variable to a field of numbers on centres.
+  template <class... Grids, class Function>
+  void add_diagnostic(driver::Variable variable, const Function& fill) {
+    additions_.diagnostics.emplace_back(std::move(variable),
+                                        impl::OnGrids<impl::UserDiagnostic>::of<Grids...>(fill));
+  }
+
+  /// The atmosphere's way in; not for programs.
+  friend const impl::Additions& additions_of(const Extensions& extensions) { return extensions.additions_; }
+
+ private:
+  impl::Additions additions_;
+};
+
+/// The atmosphere with those additions, for driver::main().
+driver::Definition definition(const Extensions& extensions);
+
+}  // namespace meltemi::atmosphere

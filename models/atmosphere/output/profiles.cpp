@@ -1,0 +1,172 @@
+#include <meltemi/models/atmosphere/output/diagnostics.hpp>
+#include <meltemi/operators/dss/dss.hpp>
+#include <meltemi/operators/spectral/spectral.hpp>
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+/// Where one variable goes: mean += share · (value − mean). It is not wanted while the field is empty.
+template <class Grid>
+struct Sink {
+  CenterField<typename Grid::Real, Grid> mean;
+  typename Grid::Real share = 1;
+};
+
+template <class Grid>
+struct Sinks {
+  Sink<Grid> ta, thetaa, pfull, rhoa, ua, va, wa, ke, zg, ha, msea, hus, husv, clw, cli, hur, cl;
+};
+
+template <class Grid>
+std::map<std::string_view, Sink<Grid> Sinks<Grid>::*> sinks_by_name(bool moist) {
+  using S = Sinks<Grid>;
+  std::map<std::string_view, Sink<Grid> S::*> all{
+      {"ta", &S::ta}, {"thetaa", &S::thetaa}, {"pfull", &S::pfull}, {"rhoa", &S::rhoa},
+      {"ua", &S::ua}, {"va", &S::va},         {"wa", &S::wa},       {"ke", &S::ke},
+      {"zg", &S::zg}, {"ha", &S::ha},         {"msea", &S::msea}};
+  if (moist) {
+    all.insert({{"hus", &S::hus},
+                {"husv", &S::husv},
+                {"clw", &S::clw},
+                {"cli", &S::cli},
+                {"hur", &S::hur},
+                {"cl", &S::cl}});
+  }
+  return all;
+}
+
+/// All that is wanted of a state, from one reading of it.
+template <class Grid>
+struct Profiles {
+  using Real = typename Grid::Real;
+  Sinks<Grid> to;
+  State<Grid> y;
+  Thermodynamics<Grid> thermo;
+  bool subgrid_cover;
+
+  MELTEMI_INLINE static void give(const auto& column, const Sink<Grid>& sink, const auto& x) {
+    const auto fold = [share = sink.share]<class Number>(const Number& mean, const Number& value) {
+      return share == 1 ? value : mean + share * (value - mean);
+    };
+    if (!sink.mean.empty()) column.store(sink.mean, packwise(fold, sink.mean, x));
+  }
+
+  MELTEMI_INLINE void operator()(const auto& column) const {
+    const Air<Real>& air = thermo.air;
+    const bool stored = !thermo.temperature.empty();
+    const auto T = stored ? column[thermo.temperature] : column[air.temperature(y)];
+    const auto T_virtual = thermo.is_moist() ? column[thermo.virtual_temperature] : T;
+    const auto wind = column[horizontal(local(velocity_on_centers(y)))];
+    give(column, to.rhoa, y.rho);
+    give(column, to.ua, component<0>(wind));
+    give(column, to.va, component<1>(wind));
+    give(column, to.wa, component<0>(to_centers(vertical(local(y.w)))));
+    give(column, to.ke, kinetic_energy(y));
+    if (to.zg.share == 1) give(column, to.zg, height());
+    give(column, to.ta, T);
+    give(column, to.pfull, air.pressure(y.rho, T_virtual));
+    give(column, to.thetaa, T * exp(-air.log_exner(y.rho, T_virtual)));
+    const auto enthalpy = thermo.is_moist() ? column[moist_enthalpy()] : column[air.enthalpy(T)];
+    give(column, to.ha, enthalpy);
+    give(column, to.msea, enthalpy + air.geopotential());
+    if (thermo.is_moist()) give_water(column);
+  }
+
+  [[nodiscard]] MELTEMI_INLINE auto moist_enthalpy() const {
+    const auto q = humidity(y);
+    return (1 - q) * thermo.air.enthalpy(thermo.temperature) +
+           q * (thermo.water_enthalpy - thermo.air.geopotential());
+  }
+
+  MELTEMI_INLINE void give_water(const auto& column) const {
+    const auto& T = thermo.temperature;
+    const auto vapor = humidity(y) - thermo.condensate;
+    const auto liquid = thermo.water.liquid_fraction(T) * thermo.condensate;
+    const auto saturation = [this](const auto& T_here, const auto& rho) {
+      return thermo.water.saturation(T_here, rho);
+    };
+    const auto cover = [this]<class Number>(const Number& T_here, const Number& rho, const Number& q,
+                                            const Spread<Number>& spread, const Number& condensate) {
+      if (subgrid_cover) return thermo.subgrid.means(thermo.water, T_here, rho, q, spread, Number(1)).cover;
+      return where(condensate > Real(0), Number(1), Number(0));
+    };
+    give(column, to.hus, y.water / y.rho);
+    give(column, to.husv, vapor);
+    give(column, to.clw, liquid);
+    give(column, to.cli, thermo.condensate - liquid);
+    give(column, to.hur, vapor / packwise(saturation, T, y.rho));
+    give(column, to.cl,
+         100 * packwise(cover, T, y.rho, humidity(y), or_zero(thermo.spread), thermo.condensate));
+  }
+};
+
+template <class Grid>
+void fill(const Sinks<Grid>& sinks, const Simulation<Grid>& simulation) {
+  const auto& moisture = simulation.settings().moisture;
+  const auto& y = simulation.state();
+  for_each_column("diagnostics", y.rho.space().grid(),
+                  Profiles<Grid>{sinks, y, simulation.equations().thermodynamics(),
+                                 moisture && moisture->subgrid_cover && moisture->subgrid_points > 1});
+}
+
+}  // namespace
+
+template <class Grid>
+void add_profile_outputs(driver::Model& model, const std::shared_ptr<const Simulation<Grid>>& simulation,
+                         const Additions& additions) {
+  using Scalar = CenterField<typename Grid::Real, Grid>;
+  const Settings& settings = simulation->settings();
+  const WholeState<Grid>& y = simulation->state();
+  const Scalar values = make_field(y.rho.space(), "diagnostic");
+  const auto filler = [simulation](const Scalar& field, Sink<Grid> Sinks<Grid>::* which) {
+    return [=] {
+      Sinks<Grid> sinks;
+      (sinks.*which).mean = field;
+      fill(sinks, *simulation);
+    };
+  };
+
+  const auto known = sinks_by_name<Grid>(settings.moisture.has_value());
+  std::vector<std::string> names;
+  for (const auto& [name, which] : known)
+    model.output(names.emplace_back(name), values, filler(values, which));
+  model.template average_together<Scalar>(names, [=](const std::vector<driver::RunningMean<Scalar>>& due) {
+    Sinks<Grid> sinks;
+    for (const auto& each : due)
+      sinks.*known.at(each.short_name) = {each.mean, typename Grid::Real(each.share)};
+    fill(sinks, *simulation);
+  });
+  if (settings.pressure_output) {
+    const Scalar pressure = make_field(y.rho.space(), "pressure");
+    model.pressure(pressure, filler(pressure, &Sinks<Grid>::pfull));
+  }
+
+  model.output("rv", values, [values, u = y.u] {
+    assign(values, component<0>(local(weak_curl(u))));
+    dss(values);
+  });
+  for (std::size_t k = 0; k < y.tracers.size(); ++k)
+    model.output(settings.tracers[k].name, values, [=] { assign(values, y.tracers[k] / y.rho); });
+  if (const auto& fluxes = simulation->equations().physics().radiation;
+      settings.radiation == Radiation::gray) {
+    const auto add_flux = [&](const char* name, const FaceField<typename Grid::Real, Grid>& flux) {
+      model.output(name, values, [=] { assign(values, to_centers(flux)); });
+    };
+    add_flux("rsd", fluxes.shortwave_down);
+    add_flux("rsu", fluxes.shortwave_up);
+    add_flux("rld", fluxes.longwave_down);
+    add_flux("rlu", fluxes.longwave_up);
+  }
+  for (const auto& diagnostic : additions.diagnostics) {
+    model.output(diagnostic.first.short_name, values, [=, function = diagnostic.second.template on<Grid>()] {
+      function(values, simulation->equations().conditions(y, simulation->time()));
+    });
+  }
+}
+
+#define MELTEMI_INSTANTIATE(Grid)                                                                   \
+  template void add_profile_outputs(driver::Model&, const std::shared_ptr<const Simulation<Grid>>&, \
+                                    const Additions&);
+MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
+
+}  // namespace meltemi::atmosphere::impl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/physics/physics.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// Vertical diffusion. Nothing diffuses through the ground or the lid.
+template <class Grid>
+struct VerticalMixing {
+  using Real = typename Grid::Real;
+  Mixing kind = Mixing::none;
+  bool of_momentum = true;
+  SurfaceField<Real, Grid> strength{};  ///< The coefficient of the wind, or the diffusivity at the ground.
+  SurfaceField<Real, Grid> depth{};
+  SurfaceField<Real, Grid> ground{};
+  FaceField<Real, Grid> conductance{};  ///< Density times diffusivity, kept for the tracers.
+};
+
+template <class Grid>
+VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Ground<Grid>& ground);
+
+/// Sets each field that `to` has to that of `from`, if any, plus the rate of mixing of the diagnosed state y.
+/// Over a `span` of seconds those are the rates of a backward Euler step, which the wind and the tracers then
+/// take.
+template <class Grid>
+void mix(const WholeState<Grid>& to, const WholeState<Grid>& from, const WholeState<Grid>& y,
+         const Thermodynamics<Grid>& thermo, const VerticalMixing<Grid>& mixing, double span);
+
+}  // namespace meltemi::atmosphere::impl
