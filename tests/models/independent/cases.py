@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .settings import Parameters, Settings
+from .settings import Parameters, Settings, Tracer
 
 GRAY_SPHERE = Settings(rad="gray", disable_surface_flux_tendency=False)
 BASIC_CASES = {
@@ -147,4 +147,140 @@ CARTESIAN_CASES = {
     "box_bubble": replace(BUBBLE, config="box", y_max=900),
 }
 
-CASES = BASIC_CASES | TERRAIN_AND_FORCING_CASES | CARTESIAN_CASES
+SMOKE = Tracer("smoke", background=0.1, peak=1, x=20, y=40, z=5000, radius=6e6, depth=9000)
+DYE = Tracer("dye", peak=1, shape="cylinder", x=-50, y=-35, z=2000, radius=5e6, depth=4000)
+PLUME = Tracer("plume", peak=2, x=9000, y=6000, z=2000, radius=8000, depth=3000)
+LAYER = Tracer("layer", background=0.5, peak=0, z=1000, depth=2500)
+WAVE_WITH_TRACERS = Settings(tracers=(SMOKE, DYE, Tracer("uniform", background=0.3)))
+BOX_WITH_TRACERS = replace(CARTESIAN_CASES["box_cosine_sponges"], tracers=(PLUME, LAYER))
+TRACER_CASES = {
+    "tracers_limited": replace(WAVE_WITH_TRACERS, apply_sem_quasimonotone_limiter=True),
+    "tracers_in_fixed_flow": replace(
+        BOX_WITH_TRACERS,
+        advection_test=True,
+        tracer_upwinding="first_order",
+        vert_diff="VerticalDiffusion",
+        implicit_diffusion=True,
+    ),
+    "tracers_limited_ssp333": replace(
+        FLOW_OVER_HILLS,
+        topography="Agnesi",
+        tracers=(replace(PLUME, x=45e3, shape="cylinder"),),
+        ode_algo="SSP333",
+        tracer_upwinding="third_order",
+        apply_sem_quasimonotone_limiter=True,
+    ),
+    "dry_diffusion_newton": replace(
+        SMALL_PLANET,
+        vert_diff="VerticalDiffusion",
+        implicit_diffusion=True,
+        max_newton_iters_ode=2,
+        disable_surface_flux_tendency=False,
+    ),
+}
+
+# With the true saturation pressure, five steps are too few for clouds to form.
+CLOUDY = Parameters(pressure_triple_point=250)
+MOIST_WAVE = Settings(microphysics_model="0M", initial_condition="MoistBaroclinicWave", z_elem=10)
+CLOUDY_WAVE = replace(MOIST_WAVE, sgs_distribution="mean", toml=CLOUDY)
+AQUAPLANET = replace(
+    MOIST_WAVE,
+    rad="gray",
+    disable_surface_flux_tendency=False,
+    vert_diff="VerticalDiffusion",
+    implicit_diffusion=True,
+    prognostic_surface="SlabOceanSST",
+    toml=CLOUDY,
+)
+MOIST_MOUNTAIN = replace(
+    AQUAPLANET,
+    topography="DCMIP200",
+    dt=80,
+    dt_rad=160,
+    t_end=400,
+    tracers=(replace(SMOKE, radius=1.5e6),),
+    toml=replace(CLOUDY, planet_radius=1.2e6),
+)
+MOIST_CASES = {
+    "moist_wave": MOIST_WAVE,
+    "cloudy_wave": CLOUDY_WAVE,
+    # The cap on the rate of precipitation binds.
+    "cloudy_wave_explicit_rain": replace(
+        CLOUDY_WAVE,
+        implicit_microphysics=False,
+        sgs_distribution="gaussian",
+        quadrature_order=2,
+        cloud_model="grid_scale",
+        ode_algo="ARS222",
+        deep_atmosphere=False,
+        toml=replace(CLOUDY, precipitation_timescale=120, supersaturation_precipitation_threshold=0.1),
+    ),
+    "cloudy_wave_limited": replace(
+        CLOUDY_WAVE,
+        apply_sem_quasimonotone_limiter=True,
+        tracers=(DYE,),
+        energy_q_tot_upwinding="third_order",
+        max_newton_iters_ode=3,
+    ),
+    "moist_held_suarez": replace(
+        AQUAPLANET, rad="held_suarez", prognostic_surface="PrescribedSST", quadrature_order=4
+    ),
+    "aquaplanet": AQUAPLANET,
+    "aquaplanet_each_stage": replace(
+        AQUAPLANET, update_cache_every="stage", implicit_diffusion=False, quadrature_order=5, z_elem=8
+    ),
+    "aquaplanet_ssp333": replace(
+        AQUAPLANET,
+        ode_algo="SSP333",
+        update_cache_every="stage",
+        vert_diff="DecayWithHeightDiffusion",
+        quadrature_order=1,
+        tracers=(SMOKE,),
+    ),
+    "moist_mountain": replace(MOIST_MOUNTAIN, max_newton_iters_ode=2, rayleigh_sponge=True),
+    "moist_mountain_limited": replace(
+        MOIST_MOUNTAIN,
+        apply_sem_quasimonotone_limiter=True,
+        viscous_sponge=True,
+        vert_diff="DecayWithHeightDiffusion",
+        implicit_diffusion=False,
+        sgs_distribution="mean",
+        toml=replace(MOIST_MOUNTAIN.toml, zd_viscous=2500, kappa_2_sponge=1e7, D_0_diffusion=50),
+    ),
+    # All its water comes from the ocean.
+    "moist_column": replace(
+        AQUAPLANET,
+        config="column",
+        initial_condition="ConstantBuoyancyFrequencyProfile",
+        z_elem=16,
+        z_max=8000,
+        dz_bottom=100,
+        dt=1800,
+        dt_rad=3600,
+        t_end=9000,
+        tracers=(LAYER,),
+        toml=Parameters(f_plane_coriolis_frequency=1e-4),
+    ),
+    "moist_box": replace(
+        BOX_WITH_TRACERS,
+        microphysics_model="0M",
+        disable_surface_flux_tendency=False,
+        vert_diff="VerticalDiffusion",
+        tracer_upwinding="none",
+        toml=replace(BOX_WITH_TRACERS.toml, C_E=0.02),
+    ),
+}
+
+CASES = BASIC_CASES | TERRAIN_AND_FORCING_CASES | CARTESIAN_CASES | TRACER_CASES | MOIST_CASES
+
+# The cases that compare clouds, precipitation and surface fluxes too. Each variable is a file to read.
+PHYSICS_OUTPUT = {
+    "dry_diffusion_newton",
+    "cloudy_wave",
+    "cloudy_wave_explicit_rain",
+    "moist_held_suarez",
+    "aquaplanet",
+    "aquaplanet_each_stage",
+    "moist_mountain",
+    "moist_column",
+}

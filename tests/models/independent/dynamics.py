@@ -1,11 +1,13 @@
-"""The tendencies of the dry dynamical core, and its Newton step."""
+"""The tendencies of the dynamical core, and its Newton step."""
 
 import numpy as np
 
 from . import constants as c
-from .grid import Grid
-from .state import Air, State, with_closed_boundaries
+from .grid import Grid, diagonal
+from .settings import Settings
+from .state import Air, State, for_each
 from .surface import Array
+from .thermodynamics import dry_energy, vapor_energy
 
 
 def coriolis(grid: Grid, f_plane: float) -> tuple[Array, Array]:
@@ -41,10 +43,23 @@ def explicit_tendency(grid: Grid, air: Air, f_plane: float) -> State:
     pressure_term = c.CP / 2 * (theta * gradient(exner) + gradient(theta * exner) - exner * gradient(theta))
     mass_flux = air.density * air.contravariant
     return vorticity_force(grid, air, f_plane) + State(
-        density=-grid.centres.divergence(mass_flux, weak=True),
         energy=-grid.centres.split_divergence(mass_flux, air.enthalpy),
         horizontal=-gradient(air.kinetic + air.geopotential_excess) - pressure_term,
         vertical=-grid.jump(air.kinetic),
+    )
+
+
+def horizontal_transport(grid: Grid, air: Air) -> State:
+    """Of all that the limiter acts on."""
+    mass_flux = air.density * air.contravariant
+
+    def inflow(specific: Array) -> Array:
+        return -grid.centres.split_divergence(mass_flux, specific)
+
+    return State(
+        density=-grid.centres.divergence(mass_flux, weak=True),
+        water=inflow(air.humidity),
+        tracers=for_each(inflow, air.mixing_ratios),
     )
 
 
@@ -55,26 +70,38 @@ def vector_laplacian(grid: Grid, covariant: Array, divergence_factor: float) -> 
     )
 
 
-def hyperdiffusion(grid: Grid, air: Air) -> State:
+def hyperdiffusion(grid: Grid, air: Air, moist: bool) -> tuple[State, State]:
+    """The part that the limiter acts on, and the rest."""
     viscosity = c.HYPERVISCOSITY_SPEED * grid.surface.node_spacing**3
     once = grid.centres.dss_vector(vector_laplacian(grid, air.covariant, 1.0))
     twice = vector_laplacian(grid, once, c.DIVERGENCE_DAMPING)
-    heat = grid.centres.laplacian(
-        grid.surface.dss(grid.centres.laplacian(air.static_energy_excess)), air.density
-    )
-    return State(
-        energy=-viscosity / c.HYPERDIFFUSION_PRANDTL_NUMBER * heat,
+
+    def diffused(scalar: Array, weight: Array | float = 1.0) -> Array:
+        curvature = grid.surface.dss(grid.centres.laplacian(scalar))
+        return (
+            -viscosity
+            / c.HYPERDIFFUSION_PRANDTL_NUMBER
+            * grid.centres.laplacian(curvature, air.density * weight)
+        )
+
+    water, energy = 0.0, diffused(air.static_energy_excess)
+    if moist:
+        excess = air.humidity - air.reference_humidity()
+        water = diffused(excess)
+        energy += diffused(excess, air.water_enthalpy)
+    return State(density=water, water=water, tracers=for_each(diffused, air.mixing_ratios)), State(
+        energy=energy,
         horizontal=-viscosity * twice[:2],
         vertical=-viscosity * grid.to_faces_by_mass(twice[2], air.density),
     )
 
 
 def implicit_tendency(grid: Grid, air: Air, damping: Array) -> State:
-    mass_flux = air.face_density * air.cells_per_second
     pressure_term = c.CP * grid.to_faces(air.theta_excess) * grid.jump(air.exner)
     return State(
-        density=-grid.vertical_divergence(mass_flux),
-        energy=-grid.vertical_divergence(mass_flux * grid.to_faces(air.enthalpy)),
+        density=-grid.vertical_divergence(air.mass_flux),
+        energy=-grid.vertical_divergence(air.mass_flux * grid.to_faces(air.enthalpy)),
+        water=-grid.vertical_divergence(air.mass_flux * grid.to_faces(air.humidity)),
         vertical=-grid.jump(air.geopotential_excess) - pressure_term - damping * air.vertical,
     )
 
@@ -103,61 +130,74 @@ def values_for_rising_air(scheme: str, cells: Array, courant: Array) -> Array:
     return values
 
 
-def upwind_correction(grid: Grid, air: Air, scheme: str, dt: float) -> State:
-    speed = air.cells_per_second[..., 1:-1]
+def carried_values(grid: Grid, cells: Array, cells_per_second: Array, scheme: str, dt: float) -> Array:
+    speed = cells_per_second[..., 1:-1]
     courant = np.abs(speed) * dt
-    rising = values_for_rising_air(scheme, air.enthalpy, courant)
-    sinking = values_for_rising_air(scheme, air.enthalpy[..., ::-1], courant[..., ::-1])[..., ::-1]
-    centred = grid.to_faces(air.enthalpy)
-    carried = centred.copy()
+    rising = values_for_rising_air(scheme, cells, courant)
+    sinking = values_for_rising_air(scheme, cells[..., ::-1], courant[..., ::-1])[..., ::-1]
+    carried = grid.to_faces(cells)
     carried[..., 1:-1] = np.where(speed >= 0, rising, sinking)
-    flux = air.face_density * air.cells_per_second * (carried - centred)
-    return State(energy=-grid.vertical_divergence(flux))
+    return carried
 
 
-def diagonal(values: Array) -> Array:
-    return values[..., None] * np.eye(values.shape[-1])
+def upwind_correction(grid: Grid, air: Air, settings: Settings) -> State:
+    def correction(cells: Array) -> Array:
+        carried = carried_values(
+            grid, cells, air.cells_per_second, settings.energy_q_tot_upwinding, settings.dt
+        )
+        return -grid.vertical_divergence(air.mass_flux * (carried - grid.to_faces(cells)))
+
+    return State(energy=correction(air.enthalpy), water=correction(air.humidity))
 
 
-def jacobian(grid: Grid, air: Air, damping: Array) -> Array:
-    """One dense matrix per column, for the unknowns (density, energy, vertical velocity).
+def force_jacobian(grid: Grid, air: Air, damping: Array) -> tuple[list[Array], Array]:
+    """How the vertical force depends on (density, energy, water), and on the vertical velocity.
 
-    The horizontal velocity has no implicit tendency, hence no increment for its blocks to act on.
+    The horizontal velocity has no increment, so its blocks have nothing to act on.
     """
     mean_density = grid.to_faces(air.density)
-    face_weights = diagonal(grid.interior * air.face_mass * grid.faces.inverse_metric[2, 2])
-    transport = -diagonal(1 / grid.centres.volume) @ grid.centre_difference @ face_weights
-    push = -diagonal(1 / mean_density) @ grid.face_difference
 
-    pressure_per_energy = c.GAS_CONSTANT / c.CV
-    energy_offset = c.CP * c.ZERO_ENTHALPY_TEMPERATURE - air.kinetic - air.geopotential
-    buoyancy = c.CP * grid.to_faces(air.temperature / air.exner) * grid.jump(air.exner) / mean_density
-    by_density = push @ diagonal(pressure_per_energy * energy_offset) + diagonal(buoyancy) @ grid.face_mean
-    by_energy = push * pressure_per_energy
-    by_kinetic = push @ diagonal(-pressure_per_energy * air.density)
-    kinetic_by_velocity = (
-        grid.centre_mean @ diagonal(air.raised_vertical) + diagonal(air.crossing) @ grid.centre_mean
+    def push(pressure_change: Array) -> Array:
+        return -grid.face_difference * pressure_change[..., None, :] / mean_density[..., None]
+
+    temperature = air.temperature
+    per_energy = air.mixture.gas_constant / air.mixture.cv
+    dry_total = dry_energy(temperature) + air.kinetic + air.geopotential
+    per_density = c.GAS_CONSTANT * temperature - per_energy * dry_total
+    per_water = (c.VAPOR_GAS_CONSTANT - c.GAS_CONSTANT) * temperature
+    per_water -= per_energy * (vapor_energy(temperature) - dry_energy(temperature))
+    buoyancy = c.CP * grid.to_faces(air.virtual_temperature / air.exner) * grid.jump(air.exner) / mean_density
+    by_density = push(per_density) + buoyancy[..., None] * grid.face_mean
+    kinetic_by_velocity = grid.centre_mean * (air.raised_vertical[..., None, :] + air.crossing[..., None])
+    by_velocity = push(-per_energy * air.density) @ kinetic_by_velocity - diagonal(damping)
+    return [by_density, push(per_energy), push(per_water)], by_velocity
+
+
+def newton_increment(grid: Grid, air: Air, residual: State, damping: Array, span: float) -> State:
+    """Eliminates the scalars, and solves one dense system per column for the vertical velocity."""
+    by_scalars, by_velocity = force_jacobian(grid, air, damping)
+    residuals = [scalar[..., None] for scalar in (residual.density, residual.energy, residual.water)]
+    inflow = -span * grid.centre_difference / grid.centres.volume[..., None]
+    face_weights = grid.faces.volume * mass_flux_of(grid, air, 1.0)
+    transports = [
+        inflow * (face_weights * carried)[..., None, :]
+        for carried in (1.0, grid.to_faces(air.enthalpy), grid.to_faces(air.humidity))
+    ]
+    matrix = np.eye(grid.levels + 1) - span * (by_velocity + sum(map(np.matmul, by_scalars, transports)))
+    right_side = residual.vertical[..., None] + span * sum(map(np.matmul, by_scalars, residuals))
+    vertical = np.linalg.solve(matrix, right_side)
+    density, energy, water = (
+        (scalar + transport @ vertical)[..., 0]
+        for scalar, transport in zip(residuals, transports, strict=True)
     )
-    by_velocity = by_kinetic @ kinetic_by_velocity - diagonal(damping)
+    return State(density=density, energy=energy, water=water, vertical=vertical[..., 0])
 
-    zero = np.zeros_like(diagonal(air.density))
-    return np.block(
-        [
-            [zero, zero, transport],
-            [zero, zero, transport @ diagonal(grid.to_faces(air.enthalpy))],
-            [by_density, by_energy, by_velocity],
-        ]
+
+def mass_flux_of(grid: Grid, air: Air, vertical_increment: Array | float) -> Array:
+    return (
+        grid.interior
+        * air.face_mass
+        / grid.faces.volume
+        * grid.faces.inverse_metric[2, 2]
+        * vertical_increment
     )
-
-
-def newton_step(grid: Grid, guess: State, damping: Array, stage_dt: float) -> State:
-    start = with_closed_boundaries(grid, guess)
-    air = Air(grid, start)
-    residual = guess - start + implicit_tendency(grid, air, damping) * stage_dt
-    right_side = np.concatenate([residual.density, residual.energy, residual.vertical], axis=-1)
-    matrix = np.eye(right_side.shape[-1]) - stage_dt * jacobian(grid, air, damping)
-    # The rows differ widely in their units, which would mislead the choice of pivots.
-    row_size = np.abs(matrix).max(axis=-1, keepdims=True)
-    increment = np.linalg.solve(matrix / row_size, right_side[..., None] / row_size)[..., 0]
-    density, energy, vertical = np.split(increment, [grid.levels, 2 * grid.levels], axis=-1)
-    return start + State(density=density, energy=energy, vertical=vertical)

@@ -24,6 +24,10 @@ def with_zero_third(pair: Array) -> Array:
     return np.array([*pair, np.zeros_like(pair[0])])
 
 
+def diagonal(values: Array) -> Array:
+    return values[..., None] * np.eye(values.shape[-1])
+
+
 class Levels:
     """The metric on either the centres or the faces. A wind has the components (east, north, up)."""
 
@@ -83,8 +87,10 @@ class Levels:
 
 
 class Grid:
-    def __init__(self, surface: Surface, z_centres: Array, z_faces: Array, deep: bool) -> None:
-        self.surface = surface
+    def __init__(
+        self, surface: Surface, unwarped_centres: Array, z_centres: Array, z_faces: Array, deep: bool
+    ) -> None:
+        self.surface, self.unwarped_centres = surface, unwarped_centres
         self.deep = deep and surface.is_sphere
         self.ground_height = z_faces[..., :1]
         dz = np.diff(z_faces)
@@ -112,6 +118,17 @@ class Grid:
 
     def vertical_divergence(self, contravariant_flux: Array) -> Array:
         return (self.faces.volume * contravariant_flux) @ self.centre_difference.T / self.centres.volume
+
+    def vertical_derivative(self, on_centres: Array) -> Array:
+        return self.to_centres(self.jump(on_centres) / self.faces.dz)
+
+    def height_integral(self, on_centres: Array) -> Array:
+        return (on_centres * self.centres.dz).sum(axis=-1, keepdims=True)
+
+    def column_total(self, per_volume: Array) -> Array:
+        """Per unit area of the ground."""
+        ground_area = (self.faces.volume / self.faces.dz)[..., :1]
+        return (per_volume * self.centres.volume).sum(axis=-1, keepdims=True) / ground_area
 
     def to_faces_by_mass(self, on_centres: Array, density: Array) -> Array:
         mass = density * self.centres.volume

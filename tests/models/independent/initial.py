@@ -1,22 +1,35 @@
 """The initial states, with their perturbations."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from . import constants as c
 from . import jablonowski_williamson as jet
 from .grid import Grid, with_zero_third
-from .state import State, internal_energy
+from .settings import Settings
+from .state import State
 from .surface import Array
+from .thermodynamics import Mixture
+from .tracers import initial_mixing_ratio
 
 
-def state_from(grid: Grid, temperature: Array, pressure: Array, wind: Array | None = None) -> State:
-    density = pressure / (c.GAS_CONSTANT * temperature)
+def state_from(
+    grid: Grid, temperature: Array, pressure: Array, wind: Array | None = None, humidity: Array | float = 0.0
+) -> State:
+    mixture = Mixture(temperature, humidity)
+    density = pressure / (mixture.gas_constant * temperature)
     if wind is None:
         wind = np.zeros((2, *density.shape))
-    specific_energy = internal_energy(temperature) + (wind**2).sum(axis=0) / 2 + c.GRAVITY * grid.centres.z
+    specific_energy = mixture.internal_energy() + (wind**2).sum(axis=0) / 2 + c.GRAVITY * grid.centres.z
     vertical = np.zeros_like(grid.faces.volume)
     return State(
-        density, density * specific_energy, grid.centres.covariant(with_zero_third(wind))[:2], vertical
+        density,
+        density * specific_energy,
+        grid.centres.covariant(with_zero_third(wind))[:2],
+        vertical,
+        density * humidity,
     )
 
 
@@ -53,7 +66,7 @@ def wave_trigger(grid: Grid) -> Array:
     return amplitude * np.array([east, centre_cos * np.sin(offset)])
 
 
-def baroclinic_wave(grid: Grid, perturbed: bool) -> State:
+def baroclinic_wave(grid: Grid, perturbed: bool, moist: bool = False) -> State:
     """Ullrich et al. (2014)."""
     equator, pole, mean, lapse_rate = 310.0, 240.0, 275.0, 0.005
     z, widening = grid.centres.z, grid.centres.widening
@@ -71,7 +84,11 @@ def baroclinic_wave(grid: Grid, perturbed: bool) -> State:
     ground_speed = c.ROTATION_RATE * grid.surface.radius * axis_distance
     wind = perturbed * wave_trigger(grid)
     wind[0] += np.sqrt(ground_speed**2 + forcing) - ground_speed
-    return state_from(grid, temperature, pressure, wind)
+    if not moist:
+        return state_from(grid, temperature, pressure, wind)
+    decay = (np.degrees(grid.surface.latitude) / 40) ** 4 + ((pressure - c.SEA_LEVEL_PRESSURE) / 34000) ** 2
+    humidity = np.where(pressure > 1e4, 0.018 * np.exp(-decay), 1e-12)
+    return state_from(grid, temperature / (1 + 0.608 * humidity), pressure, wind, humidity)
 
 
 def jablonowski_williamson(grid: Grid, perturbed: bool) -> State:
@@ -109,8 +126,15 @@ INITIAL_STATES = {
     "IsothermalProfile": isothermal_profile,
     "DecayingProfile": decaying_profile,
     "DryBaroclinicWave": baroclinic_wave,
+    "MoistBaroclinicWave": partial(baroclinic_wave, moist=True),
     "JablonowskiWilliamson": jablonowski_williamson,
     "ConstantBuoyancyFrequencyProfile": constant_buoyancy_frequency,
     "DryDensityCurrentProfile": lambda grid, _: bubble(grid, [25600, 3200, 2000], [4000, 2000, 2000], -15.0),
     "RisingThermalBubbleProfile": lambda grid, _: bubble(grid, [500, 500, 350], [250, 250, 250], 0.5),
 }
+
+
+def initial_state(grid: Grid, settings: Settings) -> State:
+    state = INITIAL_STATES[settings.initial_condition](grid, settings.perturb_initstate)
+    amounts = [state.density * initial_mixing_ratio(grid, tracer) for tracer in settings.tracers]
+    return replace(state, tracers=np.reshape(amounts, (-1, *state.density.shape)))

@@ -1,107 +1,176 @@
 """The time stepping of a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from . import dynamics, physics, sponges
-from .initial import INITIAL_STATES
+from . import constants as c
+from . import dynamics, microphysics, physics, sponges, tracers
+from .diffusion import vertical_diffusion
+from .initial import initial_state
+from .limiter import limited
 from .settings import Settings
 from .state import Air, State, dss, with_closed_boundaries
+from .surface import Array
+from .tableaus import TABLEAUS
 from .terrain import make_grid
 
 
 @dataclass(frozen=True)
-class Tableau:
-    """The rows of the stages after the first, followed by the weights."""
+class Rates:
+    """Those of one stage. The last two heat the ground, and are explicit and implicit in turn."""
 
-    explicit: list[list[float]]
-    implicit: list[list[float]]
-
-
-def ars343() -> Tableau:
-    gamma = 0.4358665215084590
-    weights = [0, -1.5 * gamma**2 + 4 * gamma - 0.25, 1.5 * gamma**2 - 5 * gamma + 1.25, gamma]
-    third = [0.321278886028627, 0.396654374725602]
-    fourth = [-0.105858296071880, 0.5529291480359398, 0.5529291480359398]
-    return Tableau(
-        [[gamma], third, fourth, weights], [[0, gamma], [0, (1 - gamma) / 2, gamma], weights, weights]
-    )
+    limited: State
+    explicit: State
+    implicit: State
+    explicit_ground_heating: Array | float
+    implicit_ground_heating: Array | float
 
 
-def ars222() -> Tableau:
-    gamma = 1 - np.sqrt(2) / 2
-    delta = 1 - 1 / (2 * gamma)
-    last = [0, 1 - gamma, gamma]
-    return Tableau([[gamma], [delta, 1 - delta], [delta, 1 - delta, 0]], [[0, gamma], last, last])
-
-
-def ssp333() -> Tableau:
-    """Without a limiter, the Shu-Osher form equals this one."""
-    beta = 1 / 2 + np.sqrt(3) / 6
-    gamma = (2 * beta**2 - 1.5 * beta + 1 / 3) / (2 - 4 * beta)
-    weights = [1 / 6, 1 / 6, 2 / 3]
-    second = [4 * gamma + 2 * beta, 1 - 4 * gamma - 2 * beta]
-    return Tableau([[1], [1 / 4, 1 / 4], weights], [second, [1 / 2 - beta - gamma, gamma, beta], weights])
-
-
-TABLEAUS = {"ARS343": ars343(), "ARS222": ars222(), "SSP333": ssp333()}
+def combination(weights: list[float], terms: list[State]) -> State:
+    return sum((term * weight for weight, term in zip(weights, terms, strict=True)), State())
 
 
 class Model:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.grid = make_grid(settings)
-        self.state = self.settled(
-            INITIAL_STATES[settings.initial_condition](self.grid, settings.perturb_initstate)
-        )
+        self.state = self.settled(initial_state(self.grid, settings))
         self.horizontal_damping, self.vertical_damping = sponges.rayleigh_rates(self.grid, settings)
+        self.ground_temperature = physics.prescribed_ground_temperature(self.grid)
         self.time = 0
-        self.radiation = State()
+        self.radiative_flux = np.zeros_like(self.grid.faces.z)
+        self.refresh(self.state)
 
     def settled(self, state: State) -> State:
         return with_closed_boundaries(self.grid, dss(self.grid, state))
 
-    def explicit_tendency(self, air: Air, surface_fluxes: physics.SurfaceFluxes) -> State:
-        tendency = dynamics.explicit_tendency(self.grid, air, self.settings.toml.f_plane_coriolis_frequency)
-        tendency += self.radiation + State(horizontal=-self.horizontal_damping * air.horizontal)
-        if self.settings.viscous_sponge:
-            tendency += sponges.viscous_sponge(self.grid, air, self.settings)
-        if self.settings.rad == "held_suarez":
-            tendency += physics.held_suarez(self.grid, air)
-        if self.settings.hyperdiff:
-            tendency += dynamics.hyperdiffusion(self.grid, air)
-        if not self.settings.disable_surface_flux_tendency:
-            tendency += surface_fluxes.tendency(air)
-        return tendency
+    def diagnosed(self, state: State) -> Air:
+        return Air(self.grid, state, self.settings, self.spread)
 
-    def upwind_correction(self, air: Air) -> State:
+    def refresh(self, state: State) -> None:
+        """Renew what the stages take as given."""
         settings = self.settings
-        return dynamics.upwind_correction(self.grid, air, settings.energy_q_tot_upwinding, settings.dt)
+        self.spread = None
+        self.air = self.diagnosed(state)
+        if settings.is_moist and settings.sgs_distribution == "gaussian":
+            self.spread = microphysics.subgrid_spread(self.grid, self.air)
+            self.air = self.diagnosed(state)
+        self.surface_fluxes = physics.SurfaceFluxes(self.grid, self.air, self.ground_temperature, settings)
+        self.precipitation = microphysics.precipitation(self.air, settings)
 
-    def advanced(self, coefficients: list[float], tendencies: list[State]) -> State:
-        terms = (tendency * weight for weight, tendency in zip(coefficients, tendencies, strict=True))
-        return dss(self.grid, self.state + sum(terms, State()) * self.settings.dt)
+    def allowed(self, tendency: State) -> State:
+        return replace(tendency, horizontal=0.0, vertical=0.0) if self.settings.advection_test else tendency
+
+    def rates(self, air: Air, implicit: State) -> Rates:
+        grid, settings = self.grid, self.settings
+        transport = dynamics.horizontal_transport(grid, air)
+        explicit = dynamics.explicit_tendency(grid, air, settings.toml.f_plane_coriolis_frequency)
+        explicit += State(
+            energy=physics.convergence(grid, self.radiative_flux),
+            horizontal=-self.horizontal_damping * air.horizontal,
+        )
+        ground_heating = -self.radiative_flux[..., :1]
+        if settings.viscous_sponge:
+            explicit += sponges.viscous_sponge(grid, air, settings)
+        if settings.rad == "held_suarez":
+            explicit += physics.held_suarez(grid, air, self.ground_temperature, settings.is_moist)
+        if settings.hyperdiff:
+            of_masses, of_the_rest = dynamics.hyperdiffusion(grid, air, settings.is_moist)
+            transport, explicit = transport + of_masses, explicit + of_the_rest
+        if settings.vert_diff and not settings.implicit_diffusion:
+            explicit += vertical_diffusion(grid, air, settings)
+        if not settings.disable_surface_flux_tendency:
+            explicit += self.surface_fluxes.tendency(air)
+            ground_heating -= self.surface_fluxes.energy
+        fallen_energy = -grid.column_total(self.precipitation.energy)
+        if settings.implicit_microphysics:
+            return Rates(transport, self.allowed(explicit), implicit, ground_heating, fallen_energy)
+        return Rates(
+            transport,
+            self.allowed(explicit + self.precipitation),
+            implicit,
+            ground_heating + fallen_energy,
+            0.0,
+        )
+
+    def implicit_sources(self, state: State, span: float) -> State:
+        sources = self.precipitation if self.settings.implicit_microphysics else State()
+        if self.settings.implicit_diffusion:
+            sources += vertical_diffusion(self.grid, self.diagnosed(state), self.settings, span)
+        return self.allowed(sources)
+
+    def first_implicit_rate(self) -> State:
+        grid, air, settings = self.grid, self.air, self.settings
+        return (
+            self.allowed(dynamics.implicit_tendency(grid, air, self.vertical_damping))
+            + self.implicit_sources(self.state, 0.0)
+            + dynamics.upwind_correction(grid, air, settings)
+            + tracers.vertical_transport(grid, self.state, air.mass_flux, settings, 0.0)
+        )
+
+    def implicit_stage(self, guess: State, span: float) -> State:
+        grid, settings = self.grid, self.settings
+        sources = self.implicit_sources(guess, span) * span
+        target = guess + sources
+        stage = guess + State(horizontal=sources.horizontal, tracers=sources.tracers)
+        for _ in range(settings.max_newton_iters_ode):
+            stage = with_closed_boundaries(grid, stage)
+            air = self.diagnosed(stage)
+            residual = target - stage + dynamics.implicit_tendency(grid, air, self.vertical_damping) * span
+            if settings.advection_test:
+                increment = self.allowed(residual)
+            else:
+                increment = dynamics.newton_increment(grid, air, residual, self.vertical_damping, span)
+            stage += increment
+            mass_flux = air.mass_flux + dynamics.mass_flux_of(grid, air, increment.vertical)
+        rate = dynamics.upwind_correction(grid, self.diagnosed(stage), settings)
+        rate += tracers.vertical_transport(grid, stage, mass_flux, settings, span)
+        return self.settled(stage + rate * span)
+
+    def transported(self, start: State, rate: State) -> State:
+        moved = start + rate * self.settings.dt
+        return limited(self.grid, moved, start) if self.settings.apply_sem_quasimonotone_limiter else moved
 
     def step(self) -> None:
-        grid, settings = self.grid, self.settings
+        grid, settings, dt = self.grid, self.settings, self.settings.dt
         tableau = TABLEAUS[settings.ode_algo]
-        air = Air(grid, self.state)
-        surface_fluxes = physics.SurfaceFluxes(grid, air)
         if settings.rad == "gray" and self.time % settings.dt_rad == 0:
-            self.radiation = physics.gray_radiation(grid, air, settings.add_isothermal_boundary_layer)
+            self.radiative_flux = physics.gray_radiation(
+                grid, self.air, self.ground_temperature, settings.add_isothermal_boundary_layer
+            )
 
-        explicit = [self.explicit_tendency(air, surface_fluxes)]
-        implicit = [
-            dynamics.implicit_tendency(grid, air, self.vertical_damping) + self.upwind_correction(air)
-        ]
-        for explicit_row, implicit_row in zip(tableau.explicit[:-1], tableau.implicit[:-1], strict=True):
-            guess = self.advanced(explicit_row + implicit_row[:-1], explicit + implicit)
-            stage_dt = implicit_row[-1] * settings.dt
-            stage = dynamics.newton_step(grid, guess, self.vertical_damping, stage_dt)
-            stage = self.settled(stage + self.upwind_correction(Air(grid, stage)) * stage_dt)
-            implicit.append((stage - guess) * (1 / stage_dt))
-            explicit.append(self.explicit_tendency(Air(grid, stage), surface_fluxes))
-        end = self.advanced(tableau.explicit[-1] + tableau.implicit[-1], explicit + implicit)
-        self.state = with_closed_boundaries(grid, end)
-        self.time += settings.dt
+        stages = [self.rates(self.air, self.first_implicit_rate())]
+        explicit_part = self.state
+        for row, (explicit_row, implicit_row) in enumerate(
+            zip(tableau.explicit, tableau.implicit, strict=True)
+        ):
+            if tableau.shu_osher_weights:
+                weight = tableau.shu_osher_weights[row]
+                euler_step = self.transported(explicit_part, stages[-1].limited) + stages[-1].explicit * dt
+                explicit_part = dss(grid, self.state * (1 - weight) + euler_step * weight)
+            else:
+                explicit_part = self.transported(
+                    self.state, combination(explicit_row, [s.limited for s in stages])
+                )
+                explicit_part += combination(explicit_row, [s.explicit for s in stages]) * dt
+            implicit_part = combination(implicit_row[: len(stages)], [s.implicit for s in stages]) * dt
+            guess = dss(grid, explicit_part + implicit_part)
+            if len(implicit_row) > len(stages):
+                if settings.update_cache_every == "stage":
+                    self.refresh(guess)
+                span = implicit_row[-1] * dt
+                stage = self.implicit_stage(guess, span)
+                stages.append(self.rates(self.diagnosed(stage), self.allowed((stage - guess) * (1 / span))))
+
+        if settings.prognostic_surface == "SlabOceanSST":
+            heating = sum(
+                explicit * rates.explicit_ground_heating + implicit * rates.implicit_ground_heating
+                for explicit, implicit, rates in zip(
+                    tableau.explicit[-1], tableau.implicit[-1], stages, strict=True
+                )
+            )
+            self.ground_temperature = self.ground_temperature + dt * heating / c.SLAB_HEAT_CAPACITY
+        self.state = with_closed_boundaries(grid, guess)
+        self.time += dt
+        self.refresh(self.state)

@@ -1,14 +1,16 @@
-"""Dry bulk surface fluxes, gray radiation and the Held-Suarez forcing. Fluxes count upwards."""
+"""Bulk surface fluxes, gray radiation and the Held-Suarez forcing. Fluxes count upwards."""
 
 import numpy as np
 
 from . import constants as c
 from .grid import Grid
+from .settings import Settings
 from .state import Air, State
 from .surface import Array
+from .thermodynamics import Mixture
 
 
-def ground_temperature(grid: Grid) -> Array:
+def prescribed_ground_temperature(grid: Grid) -> Array:
     if not grid.surface.is_sphere:
         return np.full_like(grid.ground_height, 300.0)
     at_sea_level = 271 + 29 * np.exp(-(np.degrees(grid.surface.latitude) ** 2) / (2 * 26**2))
@@ -22,21 +24,40 @@ def convergence(grid: Grid, flux: Array) -> Array:
 class SurfaceFluxes:
     """The fluxes of one state, held through a step."""
 
-    def __init__(self, grid: Grid, air: Air) -> None:
-        density, temperature, wind = air.density[..., :1], air.temperature[..., :1], air.level_wind[..., :1]
-        geopotential = air.geopotential[..., :1] - c.GRAVITY * grid.ground_height
-        ground = ground_temperature(grid)
-        compression = np.exp(2 * geopotential / (c.GAS_CONSTANT * (temperature + ground)))
-        ground_density = density * temperature / ground * compression
-        exchange = ground_density * c.EXCHANGE_COEFFICIENT * np.maximum(np.hypot(*wind), 1.0)
+    def __init__(self, grid: Grid, air: Air, ground: Array, settings: Settings) -> None:
+        pressure, temperature, wind = air.pressure[..., :1], air.temperature[..., :1], air.level_wind[..., :1]
+        gas_constant = air.mixture.gas_constant[..., :1]
+        ground_geopotential = c.GRAVITY * grid.ground_height
+        lift = air.geopotential[..., :1] - ground_geopotential
 
-        on_ground = np.eye(grid.levels + 1)[0]
-        heat = exchange * (c.CP * (ground - temperature) - geopotential)
-        self.heating = convergence(grid, heat * on_ground)
-        self.force = convergence(grid, -exchange * air.horizontal[..., :1] * on_ground)
+        def density_with(ground_gas_constant: Array) -> Array:
+            at_ground = ground_gas_constant * ground
+            return pressure / at_ground * np.exp(2 * lift / (gas_constant * temperature + at_ground))
+
+        humidity = settings.is_moist * air.saturation.humidity(
+            ground, density_with(gas_constant), over_liquid=True
+        )
+        density = density_with(Mixture(ground, humidity).gas_constant)
+        exchange = density * c.EXCHANGE_COEFFICIENT * np.maximum(np.hypot(*wind), 1.0)
+        drag = settings.has_friction * exchange
+
+        self.momentum = -drag * wind
+        self.evaporation = exchange * (humidity - air.mixture.vapor[..., :1])
+        self.latent = c.VAPORISATION_HEAT * self.evaporation
+        vapor_heat = c.CP_VAPOR * (ground - c.ZERO_ENTHALPY_TEMPERATURE) + ground_geopotential
+        self.sensible = exchange * (c.CP * (ground - temperature) - lift) + self.evaporation * vapor_heat
+        self.energy = self.sensible + self.latent
+        self.per_flux = convergence(grid, np.eye(grid.levels + 1)[0])
+        self.force = -drag * air.horizontal[..., :1] * self.per_flux
 
     def tendency(self, air: Air) -> State:
-        return State(energy=self.heating, horizontal=self.force / air.density)
+        water = self.evaporation * self.per_flux
+        return State(
+            density=water,
+            water=water,
+            energy=self.energy * self.per_flux,
+            horizontal=self.force / air.density,
+        )
 
 
 def temperature_and_pressure_on_faces(grid: Grid, air: Air) -> tuple[Array, Array]:
@@ -83,7 +104,8 @@ def net_shortwave(optical_depth: Array, latitude: Array) -> Array:
     return sweep(c.ALBEDO * downward[..., :1], np.exp(-2 * optical_depth), no_emission) - downward
 
 
-def gray_radiation(grid: Grid, air: Air, isothermal_layer: bool) -> State:
+def gray_radiation(grid: Grid, air: Air, ground: Array, isothermal_layer: bool) -> Array:
+    """The net flux through every face."""
     face_temperature, face_pressure = temperature_and_pressure_on_faces(grid, air)
     pressure = air.pressure
     if isothermal_layer:
@@ -96,20 +118,23 @@ def gray_radiation(grid: Grid, air: Air, isothermal_layer: bool) -> State:
     sigma = pressure / face_pressure[..., :1]
     thickness = np.abs(np.diff(face_pressure)) / face_pressure[..., :1]
     longwave_depth = (7.2 - 5.4 * np.sin(latitude) ** 2) * (0.2 + 3.2 * sigma**3) * thickness
-    flux = net_longwave(longwave_depth, face_temperature, ground_temperature(grid))
+    flux = net_longwave(longwave_depth, face_temperature, ground)
     flux += net_shortwave(0.44 * sigma * thickness, latitude)
-    return State(energy=convergence(grid, flux[..., : grid.levels + 1] / grid.faces.widening**2))
+    return flux[..., : grid.levels + 1] / grid.faces.widening**2
 
 
-def held_suarez(grid: Grid, air: Air) -> State:
-    scale_height = c.GAS_CONSTANT * ground_temperature(grid) / c.GRAVITY
+def held_suarez(grid: Grid, air: Air, ground: Array, moist: bool) -> State:
+    scale_height = c.GAS_CONSTANT * ground / c.GRAVITY
     sigma = air.pressure / (c.SEA_LEVEL_PRESSURE * np.exp(-grid.ground_height / scale_height))
     near_ground = np.maximum((sigma - 0.7) / (1 - 0.7), 0)
     cos_squared = np.cos(grid.surface.latitude) ** 2
     relaxation_rate = (1 / 40 + (1 / 4 - 1 / 40) * near_ground * cos_squared**2) / c.DAY
-    theta = 315 - 60 * (1 - cos_squared) - 10 * np.log(air.pressure / c.EXNER_PRESSURE) * cos_squared
+    equator, contrast = (294, 65) if moist else (315, 60)
+    theta = (
+        equator - contrast * (1 - cos_squared) - 10 * np.log(air.pressure / c.EXNER_PRESSURE) * cos_squared
+    )
     equilibrium = np.maximum(theta * air.exner, 200)
     return State(
-        energy=air.density * c.CV * relaxation_rate * (equilibrium - air.temperature),
+        energy=air.density * c.CV * relaxation_rate * (equilibrium - air.virtual_temperature),
         horizontal=-near_ground / c.DAY * air.horizontal,
     )

@@ -14,6 +14,26 @@ class Parameters:
     alpha_rayleigh_uh: float = 0.0
     zd_viscous: float = 15000.0
     kappa_2_sponge: float = 1e6
+    pressure_triple_point: float = 611.657
+    precipitation_timescale: float = 1000.0
+    supersaturation_precipitation_threshold: float = 0.02
+    C_E: float = 0.0044
+    D_0_diffusion: float = 5.0
+
+
+@dataclass(frozen=True)
+class Tracer:
+    """An entry of `tracers:`, which leaves out what is None."""
+
+    name: str
+    background: float = 0.0
+    peak: float | None = None
+    shape: str | None = None
+    x: float | None = None
+    y: float | None = None
+    z: float | None = None
+    radius: float | None = None
+    depth: float | None = None
 
 
 @dataclass(frozen=True)
@@ -50,4 +70,27 @@ class Settings:
     rad: str | None = None
     dt_rad: float = 800
     add_isothermal_boundary_layer: bool = True
+    microphysics_model: str = "dry"
+    implicit_microphysics: bool = True
+    sgs_distribution: str = "gaussian"
+    quadrature_order: int = 3
+    cloud_model: str = "quadrature"
+    vert_diff: str | None = None
+    implicit_diffusion: bool = False
+    prognostic_surface: str = "PrescribedSST"
+    max_newton_iters_ode: int = 1
+    update_cache_every: str = "step"
+    advection_test: bool = False
+    tracers: tuple[Tracer, ...] = ()
+    tracer_upwinding: str = "vanleer_limiter"
+    apply_sem_quasimonotone_limiter: bool = False
     toml: Parameters = Parameters()
+
+    @property
+    def is_moist(self) -> bool:
+        return self.microphysics_model == "0M"
+
+    @property
+    def has_friction(self) -> bool:
+        """Whether momentum feels vertical diffusion and the surface stress."""
+        return not (self.rad == "held_suarez" and self.vert_diff)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from . import constants as c
 from .grid import Grid, Levels, with_zero_third
 from .settings import Settings
-from .state import Air, State
+from .state import Air, State, for_each
 from .surface import Array
 
 
@@ -33,8 +32,16 @@ def viscous_sponge(grid: Grid, air: Air, settings: Settings) -> State:
     curl = centres.covariant_curl(velocity)
     curl[:2] = 0
     laplacian = centres.gradient_of_divergence(velocity) - centres.covariant_curl(curl, weak=True)
+
+    def diffused(scalar: Array, weight: Array | float = 1.0) -> Array:
+        return viscosity * centres.laplacian(scalar, air.density * weight)
+
+    water = diffused(air.humidity)
     return State(
-        energy=viscosity * centres.laplacian(c.CP * air.temperature + air.geopotential, air.density),
+        density=water,
+        water=water,
+        tracers=for_each(diffused, air.mixing_ratios),
+        energy=diffused(air.static_energy) + diffused(air.humidity, air.water_enthalpy),
         horizontal=viscosity * laplacian[:2],
         vertical=face_viscosity * faces.laplacian(air.vertical),
     )

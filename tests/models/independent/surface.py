@@ -68,9 +68,13 @@ class Surface:
         self.dual_basis = np.array([[d, -c], [-b, a]]) / self.area
 
         self.points = position.reshape(len(position), -1).T
-        weights = np.outer(rules[0][1], rules[1][1])[..., None]
-        shares = (self.separations() < 1e-9) * (weights * self.area).ravel()
-        self.averaging = shares / shares.sum(axis=1, keepdims=True)
+        self.weights = np.outer(rules[0][1], rules[1][1])[..., None]
+        coinciding = self.separations() < 1e-9
+        self.touching = coinciding.reshape((len(self.area), self.weights.size) * 2).any(axis=(1, 3))
+        shares = coinciding * (self.weights * self.area).ravel()
+        # At most four copies of a node share its place.
+        self.copies = np.argsort(~coinciding, axis=1)[:, :4]
+        self.shares = np.take_along_axis(shares / shares.sum(axis=1, keepdims=True), self.copies, axis=1)
 
     def separations(self) -> Array:
         """Between every two nodes, in units of the domain's size."""
@@ -81,7 +85,9 @@ class Surface:
         return np.array([np.einsum("im,emjk->eijk", first, scalar), second @ scalar])
 
     def dss(self, scalar: Array) -> Array:
-        return (self.averaging @ scalar.reshape(len(self.points), -1)).reshape(scalar.shape)
+        return (self.shares[:, None] @ scalar.reshape(len(self.points), -1)[self.copies]).reshape(
+            scalar.shape
+        )
 
 
 class Sphere(Surface):

@@ -72,4 +72,4 @@ def make_grid(settings: Settings) -> Grid:
         faces = np.linspace(0, settings.z_max, settings.z_elem + 1)
     centres = (faces[1:] + faces[:-1]) / 2
     z_centres, z_faces = (z + ground * share_of_terrain(settings, z) for z in (centres, faces))
-    return Grid(surface, z_centres, z_faces, settings.deep_atmosphere)
+    return Grid(surface, centres, z_centres, z_faces, settings.deep_atmosphere)

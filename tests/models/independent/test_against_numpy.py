@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from .cases import CASES
+from .cases import CASES, PHYSICS_OUTPUT
+from .diagnostics import snapshot
 from .model import Model
 from .settings import Parameters, Settings
-from .state import Air
 from .surface import Array, Surface
 
 TOLERANCE = 1e-9
-VARIABLES = ["rhoa", "ta", "ua", "va", "wa"]
 
 
 def write_parameters(parameters: Parameters, path: Path) -> list[str]:
@@ -28,15 +27,19 @@ def write_parameters(parameters: Parameters, path: Path) -> list[str]:
     return [str(path)] if changed else []
 
 
-def run_program(program: Path, settings: Settings, folder: Path) -> xr.Dataset:
+def run_program(program: Path, settings: Settings, variables: list[str], folder: Path) -> xr.Dataset:
     config = asdict(settings)
     config |= {key: f"{config[key]}secs" for key in ("dt", "dt_rad", "t_end")}
     config |= {
         "toml": write_parameters(settings.toml, folder / "parameters.toml"),
         "FLOAT_TYPE": "Float64",
         "output_default_diagnostics": False,
-        "diagnostics": [{"short_name": VARIABLES, "period": "1steps", "writer": "h5"}],
+        "diagnostics": [{"short_name": variables, "period": "1steps", "writer": "h5"}],
     }
+    if tracers := config.pop("tracers"):
+        config["tracers"] = [
+            {key: value for key, value in entry.items() if value is not None} for entry in tracers
+        ]
     config_file, output = folder / "case.yml", folder / "output"
     config_file.write_text(json.dumps(config))  # JSON is YAML too
     command = [program, "run", config_file, "--output-dir", output]
@@ -70,28 +73,21 @@ def matching_nodes(surface: Surface, output: xr.Dataset) -> list[int]:
     return distance.argmin(axis=1).tolist()
 
 
-def snapshot(model: Model) -> Array:
-    """The values of VARIABLES, with the axes (variable, level, node)."""
-    grid, air = model.grid, Air(model.grid, model.state)
-    east, north, _ = grid.centres.wind(air.covariant)
-    fields = [air.density, air.temperature, east, north, grid.to_centres(air.vertical / grid.faces.dz)]
-    return np.array([field.reshape(-1, model.settings.z_elem).T for field in fields])
-
-
 @pytest.mark.parametrize("case", CASES)
 def test_program_agrees_with_numpy(case: str, program: Path, tmp_path: Path) -> None:
     settings = CASES[case]
-    output = run_program(program, settings, tmp_path)
     model = Model(settings)
-    history = [snapshot(model)]
+    history = [snapshot(model, case in PHYSICS_OUTPUT)]
     while model.time < settings.t_end:
         model.step()
-        history.append(snapshot(model))
+        history.append(snapshot(model, case in PHYSICS_OUTPUT))
+    output = run_program(program, settings, list(history[0]), tmp_path)
     np.testing.assert_array_equal(output["time"], settings.dt * np.arange(len(history)))
 
-    expected_fields = np.stack(history, axis=1)[..., matching_nodes(model.grid.surface, output)]
+    nodes = matching_nodes(model.grid.surface, output)
     errors = {}
-    for name, expected in zip(VARIABLES, expected_fields, strict=True):
+    for name in history[0]:
+        expected = np.array([variables[name][:, nodes] for variables in history])
         difference = output[name].values.reshape(expected.shape) - expected
         # A column has no wind, and a plane may have no v, to scale by.
         errors[name] = np.abs(difference).max() / (np.abs(expected).max() or 1.0)

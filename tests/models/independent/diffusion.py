@@ -1,0 +1,52 @@
+"""Vertical diffusion."""
+
+import numpy as np
+
+from . import constants as c
+from .grid import Grid, diagonal, with_zero_third
+from .settings import Settings
+from .state import Air, State, for_each
+from .surface import Array
+from .thermodynamics import vapor_energy
+
+
+def diffusivity(grid: Grid, air: Air, settings: Settings) -> Array:
+    if settings.vert_diff == "DecayWithHeightDiffusion":
+        return settings.toml.D_0_diffusion * np.exp(
+            (grid.ground_height - grid.centres.z) / c.DIFFUSION_HEIGHT
+        )
+    near_ground = settings.toml.C_E * (np.hypot(*air.level_wind) * grid.centres.dz)[..., :1] / 2
+    return near_ground * np.exp(-((np.maximum(85000 - air.pressure, 0) / 10000) ** 2))
+
+
+def vertical_diffusion(grid: Grid, air: Air, settings: Settings, span: float = 0.0) -> State:
+    """The rates of a backward Euler step over the span."""
+    resistance = grid.to_faces(1 / np.maximum(diffusivity(grid, air, settings), c.EPSILON))
+    conductance = grid.to_faces(air.density) / resistance * grid.faces.inverse_metric[2, 2]
+    operator = diagonal(1 / grid.centres.volume) @ grid.centre_difference
+    operator = operator @ diagonal(grid.faces.volume * conductance) @ grid.face_difference
+
+    def diffused(scalar: Array, weight: Array | float = 1.0) -> Array:
+        return grid.vertical_divergence(conductance * weight * grid.jump(scalar))
+
+    def solved(forcing: Array, response: Array) -> Array:
+        """The rate r = forcing + diffused(span * response * r)."""
+        matrix = np.eye(grid.levels) - span * operator * response[..., None, :]
+        return np.linalg.solve(matrix, forcing[..., None])[..., 0]
+
+    def rate_of(specific: Array) -> Array:
+        return solved(diffused(specific), 1 / air.density)
+
+    water = rate_of(air.humidity)
+    response = c.CP / (air.mixture.cv * air.density)
+    latent = vapor_energy(air.temperature) - c.CV * (air.temperature - c.ZERO_ENTHALPY_TEMPERATURE)
+    forcing = diffused(air.static_energy - span * response * latent * water)
+    forcing += diffused(air.humidity + span * water / air.density, grid.to_faces(air.water_enthalpy))
+    acceleration = settings.has_friction * for_each(rate_of, air.level_wind) / air.density
+    return State(
+        density=water,
+        water=water,
+        energy=solved(forcing, response),
+        horizontal=grid.centres.covariant(with_zero_third(acceleration))[:2],
+        tracers=for_each(rate_of, air.mixing_ratios),
+    )
