@@ -25,6 +25,16 @@ if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     "which cannot compile the others.")
 endif()
 
+# The project uses MPI's C interface alone.
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED MELTEMI_MPI)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+option(MELTEMI_MPI "Run on many ranks; by default, if MPI is found" ${MPI_FOUND})
+if(MELTEMI_MPI)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+endif()
+
 include(cmake/BuildOptions.cmake)
 
 add_library(meltemi STATIC)

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("Float64_triad_ns", std::to_string(baselines.double_triad * 1e9));
   benchmarks::add_kernel_benchmarks(baselines);
   benchmarks::add_step_benchmarks(baselines);
+  benchmarks::add_scaling_benchmarks();
   benchmarks::add_memory_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

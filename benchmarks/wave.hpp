@@ -24,7 +24,7 @@ inline Settings wave_settings(Size size) {
   chosen.h_elem = size.h_elem;
   chosen.z_elem = size.levels;
   chosen.dz_bottom = 30;
-  chosen.dt = std::chrono::seconds(1800 / size.h_elem);
+  chosen.dt = std::chrono::milliseconds(1800000 / size.h_elem);
   chosen.initial_condition = atmosphere::impl::InitialCondition::dry_baroclinic_wave;
   chosen.surface_fluxes = false;
   return chosen;
@@ -32,8 +32,8 @@ inline Settings wave_settings(Size size) {
 
 template <class Grid>
 struct Run {
-  explicit Run(const Settings& settings)
-      : grid(atmosphere::impl::make_grid<Grid>(Context(), settings)), simulation(grid, settings) {}
+  explicit Run(const Settings& settings, const Context& context = Context())
+      : grid(atmosphere::impl::make_grid<Grid>(context, settings)), simulation(grid, settings) {}
 
   [[nodiscard]] double points() const { return static_cast<double>(grid.centers().extents().points()); }
 

@@ -7,10 +7,11 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meltemi)
 set_target_properties(meltemi_driver PROPERTIES EXPORT_NAME meltemi)
 set_target_properties(meltemi PROPERTIES EXPORT_NAME impl_library)
 set_target_properties(meltemi_driver_host PROPERTIES EXPORT_NAME impl_driver_host)
+set_target_properties(meltemi_ranks PROPERTIES EXPORT_NAME impl_ranks)
 set_target_properties(meltemi_options PROPERTIES EXPORT_NAME impl_options)
 set_target_properties(meltemi_atmosphere PROPERTIES EXPORT_NAME atmosphere)
 set_target_properties(meltemi_atmosphere_config PROPERTIES EXPORT_NAME impl_atmosphere_config)
-install(TARGETS meltemi_driver meltemi meltemi_driver_host meltemi_options meltemi_atmosphere
+install(TARGETS meltemi_driver meltemi meltemi_driver_host meltemi_ranks meltemi_options meltemi_atmosphere
   meltemi_atmosphere_config EXPORT meltemi
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT meltemi NAMESPACE meltemi:: FILE meltemiTargets.cmake DESTINATION ${package_folder})

@@ -1,4 +1,5 @@
 target_sources(meltemi PRIVATE
+  comm/halo_exchange.cpp
   fields/inspector.cpp
   geometry/bubble.cpp
   geometry/tables.cpp
@@ -11,5 +12,6 @@ target_sources(meltemi PRIVATE
   meshes/rectangle.cpp
   reductions/survey.cpp
   spaces/grid_data.cpp
+  topology/halo.cpp
   topology/neighbours.cpp
   topology/node_groups.cpp)

@@ -1,1 +1,16 @@
-target_sources(meltemi PRIVATE launch/context.cpp launch/device.cpp launch/planner.cpp launch/profile_table.cpp storage/array.cpp storage/buffer.cpp storage/download.cpp)
+target_sources(meltemi PRIVATE
+  launch/context.cpp
+  launch/device.cpp
+  launch/planner.cpp
+  launch/profile_table.cpp
+  storage/array.cpp
+  storage/buffer.cpp
+  storage/download.cpp)
+
+# Apart from the rest, so that the driver's host code has it without Kokkos.
+add_library(meltemi_ranks STATIC ranks/communicator.cpp ranks/$<IF:$<BOOL:${MELTEMI_MPI}>,mpi,without_mpi>.cpp)
+target_link_libraries(meltemi_ranks PUBLIC meltemi_options)
+if(MELTEMI_MPI)
+  target_link_libraries(meltemi_ranks PRIVATE MPI::MPI_CXX)
+endif()
+target_link_libraries(meltemi PUBLIC meltemi_ranks)

@@ -13,6 +13,7 @@ add_executable(meltemi_tests
   core/broadcast_test.cpp
   core/reductions_test.cpp
   core/meshes_test.cpp
+  core/topology_test.cpp
   layouts/layouts_test.cpp
   models/atmosphere/atmosphere_test.cpp
   models/atmosphere/moist_test.cpp
@@ -40,3 +41,6 @@ add_subdirectory(compile_errors)
 add_subdirectory(models/config)
 add_subdirectory(models/driver)
 add_subdirectory(models/programs)
+if(MELTEMI_MPI)
+  add_subdirectory(ranks)
+endif()

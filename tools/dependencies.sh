@@ -24,7 +24,7 @@ install_build_packages() {
     return 0
   fi
   install_packages g++ cmake ninja-build ccache python3 libnetcdf-dev libyaml-cpp-dev libtomlplusplus-dev \
-    libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libbenchmark-dev
+    libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin
 }
 
 cmake_finds_kokkos() {

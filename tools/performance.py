@@ -95,6 +95,22 @@ def print_table(results: Results, kind: str, columns: dict[str, str]) -> None:
         print(f"| {case.split('/', 1)[1]} | " + " | ".join(cells) + " |")
 
 
+def print_scaling(results: Results) -> None:
+    """Adds an assumed network to each measured step, as if it overlapped with nothing."""
+    latency_ms, bytes_per_ms = 0.02, 12.5e6
+    if not cases(results, "scaling"):
+        return
+    alone = results["step/h120/z63/Float32"]["ns_per_point"] * 1e-6 * 16 * 63
+    titles = ["`h_elem`", "GPUs", "Elements", "Peers", "MB sent", "Measured ms", "Estimated ms", "Efficiency"]
+    print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
+    for case in cases(results, "scaling"):
+        row = results[f"{case}/Float32"]
+        estimate = row["real_time"] + latency_ms * row["exchanges"] + row["sent_bytes"] / bytes_per_ms
+        cells = [*case.removeprefix("scaling/h").split("/"), f"{row['elements']:.0f}", f"{row['peers']:.0f}"]
+        cells += [f"{row['sent_bytes'] / 1e6:.1f}", f"{row['real_time']:.2f}", f"{estimate:.2f}"]
+        print("| " + " | ".join([*cells, f"{alone * row['elements'] / estimate:.0%}"]) + " |")
+
+
 def draw_chart(results: Results, path: Path) -> None:
     from matplotlib.figure import Figure
 
@@ -135,6 +151,7 @@ def main() -> None:
     print_table(results, "two_threads", {"speed-up": "median", "least": "least", "most": "most"})
     memory = {"peak values a point": "values_per_point", "array allocations a step": "allocations"}
     print_table(results, "memory", memory | {"calls of new a step": "heap_allocations"})
+    print_scaling(results)
     print_table(results, "process", {"s": "seconds"})
     if arguments.chart:
         draw_chart(results, arguments.chart)

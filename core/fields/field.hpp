@@ -27,21 +27,21 @@ class Field {
   Field() = default;
   /// Allocates zeros. The name appears in error messages and profiles.
   explicit Field(const Space& space, const std::string& name = "unnamed field")
-      : Field(space, Layout(name, space.extents()), name) {}
+      : Field(space, Layout(name, space.extents(), data_of(space.grid()).room), name) {}
 
   [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_.record == nullptr; }
   [[nodiscard]] const Space& space() const { return details().space; }
   [[nodiscard]] const std::string& name() const { return details().record->name; }
   [[nodiscard]] const Layout& array() const { return details().array; }
 
-  /// A copy on the host, in the order v, node, h.
+  /// A copy of this rank's share on the host, in the order v, node, h.
   [[nodiscard]] std::vector<Value> values() const { return array().values(); }
   /// The inverse of values().
   void set_values(std::span<const Value> values) const { array().set_values(values); }
 
   /// A view of one level, as a field on the surface.
   [[nodiscard]] auto level(int v) const { return view(space().grid().surface(), array().level(v)); }
-  /// A view of one column.
+  /// A view of one column of this rank.
   [[nodiscard]] auto column(int node, int h) const {
     return view(meltemi::Space<ColumnGrid<Real>, Space::position>(space().grid().column()),
                 array().column(node, h));

@@ -18,12 +18,12 @@ bool overlap(const FieldUse& a, const FieldUse& b) {
 
 bool is_one_column(const FieldUse& use) { return !use.has_nodes && use.element_bytes == 0; }
 
+}  // namespace
+
 int levels_of(const FieldUse& use) {
   if (use.position == Position::none) return 1;
   return use.record->identity->cells + (use.position == Position::face ? 1 : 0);
 }
-
-}  // namespace
 
 Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels)
     : subject_(subject), grid_(grid), loop_has_levels_(loop_has_levels) {
@@ -41,7 +41,7 @@ void Inspector::check_grid(const FieldUse& use, bool written) const {
   const bool same_metric =
       !has_levels || !use.has_nodes || (own.deep == grid_.deep && own.terrain == grid_.terrain);
   const bool same_places =
-      is_one_column(use) ? !written || grid_.nodes * grid_.elements == 1 : own.horizontal == grid_.horizontal;
+      is_one_column(use) ? !written || grid_.is_one_column : own.horizontal == grid_.horizontal;
   if (same_levels && same_metric && same_places) return;
   throw InputError("'" + use.record->name + "' and '" + std::string(subject_) +
                    "' are on different grids. Make both from one grid, or remap one of them.\n  " +
@@ -71,7 +71,7 @@ void Inspector::read(const FieldUse& use) {
   // What is broadcast is read by threads at other points.
   FieldUse seen = use;
   seen.elsewhere = use.elsewhere || (loop_has_levels_ && use.position == Position::none) ||
-                   (is_one_column(use) && grid_.nodes * grid_.elements > 1);
+                   (is_one_column(use) && !grid_.is_one_column);
   add(seen, false);
 }
 

@@ -35,6 +35,8 @@ struct FieldUse {
   bool elsewhere = false;  ///< Read at other points than the one being computed.
 };
 
+int levels_of(const FieldUse& use);
+
 /// Looks over the fields of a kernel before its launch. Throws InputError for an empty field or one of
 /// another grid.
 class Inspector {

@@ -313,6 +313,7 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
                           const Kernel& kernel) {
   constexpr int width = width_of<NativeLanes<Real>>;
   const Tables<Real>& tables = grid.tables;
+  if (tables.elements == 0) return;
   const int span = std::max(tables.face_stride, tables.center_stride);
   ScratchLayout layout;
   // On a GPU an odd pitch puts the same level of each column in another memory bank.

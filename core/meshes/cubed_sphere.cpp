@@ -31,6 +31,10 @@ Triple from_panel(int panel, const Triple& v) {
   return result;
 }
 
+const std::array<Triple, 3>* panel_facing(const Triple& direction) {
+  return std::ranges::max_element(panels, {}, [&](const auto& axes) { return dot(axes[2], direction); });
+}
+
 int checked_per_edge(int per_edge) {
   constexpr int most = 10000;
   if (per_edge >= 1 && per_edge <= most) return per_edge;
@@ -53,7 +57,7 @@ CubedSphere::CubedSphere(double radius, int per_edge, ElementMap map)
 }
 
 CubedSphere::Ray CubedSphere::ray(const ElementPlace& place) const {
-  const auto& cell = curve_.cell(place.element % (per_edge_ * per_edge_));
+  const auto cell = curve_.cell(place.element % (per_edge_ * per_edge_));
   const auto tangent = [&](int axis, double xi) {
     return std::tan(quarter_pi * (2 * cell[axis] + 1 + xi - per_edge_) / per_edge_);
   };
@@ -109,8 +113,7 @@ ElementPlace CubedSphere::locate(const Coordinates& coordinates) const {
   }
   const Triple up{std::cos(latitude) * std::cos(longitude), std::cos(latitude) * std::sin(longitude),
                   std::sin(latitude)};
-  const auto* panel =
-      std::ranges::max_element(panels, {}, [&](const auto& axes) { return dot(axes[2], up); });
+  const auto* panel = panel_facing(up);
 
   std::array<double, 2> tangent{};
   std::array<int, 2> cell{};
@@ -142,13 +145,37 @@ ElementPlace CubedSphere::locate(const Coordinates& coordinates) const {
 
 std::int64_t CubedSphere::node_id(int element, int i, int j, int degree) const {
   // Nodes lie on an integer lattice over the surface of a cube.
-  const auto& cell = curve_.cell(element % (per_edge_ * per_edge_));
+  const auto cell = curve_.cell(element % (per_edge_ * per_edge_));
   const double half = 0.5 * per_edge_ * degree;
   const Triple lattice = from_panel(element / (per_edge_ * per_edge_),
                                     {cell[0] * degree + i - half, cell[1] * degree + j - half, half});
   std::int64_t id = 0;
   for (const double x : lattice) id = id * (per_edge_ * degree + 1) + static_cast<std::int64_t>(x + half);
   return id;
+}
+
+std::vector<int> CubedSphere::neighbours(int element) const {
+  const int per_panel = per_edge_ * per_edge_;
+  const auto cell = curve_.cell(element % per_panel);
+  const double edge = per_edge_;
+  std::vector<int> around;
+  for (int k = 0; k < 9; ++k) {
+    // The middle of a cell on a cube whose faces are 2 · per_edge wide.
+    const std::array step{k % 3 - 1, k / 3 - 1};
+    Triple middle{2 * (cell[0] + step[0]) + 1 - edge, 2 * (cell[1] + step[1]) + 1 - edge, edge};
+    for (int axis = 0; axis < 2; ++axis) {
+      if (std::abs(middle[axis]) < edge) continue;
+      middle[axis] = std::copysign(edge, middle[axis]);
+      middle[2] -= 1;
+    }
+    // Only three cells meet at a corner of the cube.
+    if (step == std::array{0, 0} || middle[2] < edge - 1) continue;
+    const Triple place = from_panel(element / per_panel, middle);
+    const auto* panel = panel_facing(place);
+    const auto index = [&](int axis) { return static_cast<int>(dot((*panel)[axis], place) + edge) / 2; };
+    around.push_back(static_cast<int>(panel - panels.data()) * per_panel + curve_.number(index(0), index(1)));
+  }
+  return around;
 }
 
 double CubedSphere::element_length() const {

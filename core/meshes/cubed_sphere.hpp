@@ -20,6 +20,7 @@ class CubedSphere final : public Mesh {
   [[nodiscard]] MeshPoint at(const ElementPlace& place) const override;
   [[nodiscard]] ElementPlace locate(const Coordinates& coordinates) const override;
   [[nodiscard]] std::int64_t node_id(int element, int i, int j, int degree) const override;
+  [[nodiscard]] std::vector<int> neighbours(int element) const override;
   [[nodiscard]] double radius() const override { return radius_; }
   [[nodiscard]] double element_length() const override;
   [[nodiscard]] std::string description() const override;

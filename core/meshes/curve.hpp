@@ -1,25 +1,20 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 namespace meltemi::impl {
 
 /// Numbers the cells of a rectangle along a Hilbert curve, so that cells near in number are near in space.
+/// It holds no table, so a mesh of any size takes no memory.
 class Curve {
  public:
-  Curve(int width, int height);
+  Curve(int width, int height) : sides_{width, height} {}
 
-  [[nodiscard]] const std::array<int, 2>& cell(int number) const { return cells_[number]; }
-  [[nodiscard]] int number(int x, int y) const { return numbers_[x + width_ * y]; }
+  [[nodiscard]] std::array<int, 2> cell(int number) const;
+  [[nodiscard]] int number(int x, int y) const;
 
  private:
-  void visit(std::array<int, 2> start, std::array<int, 2> ahead, std::array<int, 2> aside, int size);
-
-  int width_;
-  int height_;
-  std::vector<std::array<int, 2>> cells_;
-  std::vector<int> numbers_;
+  std::array<int, 2> sides_;
 };
 
 }  // namespace meltemi::impl

@@ -36,6 +36,14 @@ std::int64_t node_number(const Interval& side, int element, int i, int degree) {
   return (std::int64_t{element} * degree + i) % distinct_nodes(side, degree);
 }
 
+std::vector<int> elements_around(const Interval& side, int element) {
+  std::vector<int> around = {element};
+  const int last = side.elements - 1;
+  if (element > 0 || side.periodic) around.push_back(element > 0 ? element - 1 : last);
+  if (element < last || side.periodic) around.push_back(element < last ? element + 1 : 0);
+  return around;
+}
+
 std::string describe(const Interval& side) {
   std::ostringstream text;
   text.precision(17);

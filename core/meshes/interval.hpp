@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace meltemi {
 
@@ -24,6 +25,8 @@ double coordinate_at(const Interval& side, int element, double xi);
 std::pair<int, double> locate_in(const Interval& side, double coordinate);
 std::int64_t distinct_nodes(const Interval& side, int degree);
 std::int64_t node_number(const Interval& side, int element, int i, int degree);
+/// An element, and then those on either side of it.
+std::vector<int> elements_around(const Interval& side, int element);
 std::string describe(const Interval& side);
 
 }  // namespace impl

@@ -20,6 +20,8 @@ std::int64_t Line::node_id(int element, int i, int /*j*/, int degree) const {
   return impl::node_number(x_, element, i, degree);
 }
 
+std::vector<int> Line::neighbours(int element) const { return impl::elements_around(x_, element); }
+
 double Line::radius() const { return std::numeric_limits<double>::infinity(); }
 
 std::string Line::description() const { return "line of " + impl::describe(x_); }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace meltemi {
 
@@ -35,6 +36,8 @@ class Mesh {
   [[nodiscard]] virtual ElementPlace locate(const Coordinates& coordinates) const = 0;
   /// A number that the copies of one shared node have in common, and no other node has.
   [[nodiscard]] virtual std::int64_t node_id(int element, int i, int j, int degree) const = 0;
+  /// The elements that share a node with this one: at most eight, among which may be repeats, and itself.
+  [[nodiscard]] virtual std::vector<int> neighbours(int element) const = 0;
   /// Infinite for a plane.
   [[nodiscard]] virtual double radius() const = 0;
   /// The square root of an element's mean area; on a line, its length.

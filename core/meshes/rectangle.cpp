@@ -36,9 +36,18 @@ ElementPlace Rectangle::locate(const Coordinates& coordinates) const {
 }
 
 std::int64_t Rectangle::node_id(int element, int i, int j, int degree) const {
-  const auto& cell = curve_.cell(element);
+  const auto cell = curve_.cell(element);
   return impl::node_number(sides_[0], cell[0], i, degree) * impl::distinct_nodes(sides_[1], degree) +
          impl::node_number(sides_[1], cell[1], j, degree);
+}
+
+std::vector<int> Rectangle::neighbours(int element) const {
+  const auto [column, row] = curve_.cell(element);
+  std::vector<int> around;
+  for (const int x : impl::elements_around(sides_[0], column)) {
+    for (const int y : impl::elements_around(sides_[1], row)) around.push_back(curve_.number(x, y));
+  }
+  return {around.begin() + 1, around.end()};
 }
 
 double Rectangle::radius() const { return std::numeric_limits<double>::infinity(); }

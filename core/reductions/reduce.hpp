@@ -6,9 +6,10 @@
 #include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/geometry/metric.hpp>
 #include <meltemi/core/reductions/accumulators.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 
-// Reductions wait for the device. Their results do not depend on threads or tiling. A number comes back as a
-// double; a vector or a struct is reduced component by component.
+// Reductions wait for the device, and every rank must make them. Their results do not depend on threads,
+// tiling or ranks. A number comes back as a double; a vector or a struct is reduced component by component.
 namespace meltemi {
 namespace impl {
 
@@ -56,8 +57,8 @@ template <Reduce Kind, class Reader, class Real>
 double reduce_component(const GridData<Real>& grid, double bytes, Reader reader) {
   using Lanes = typename Reader::Lanes;
   const Loops loops{reader.levels, grid.tables.nodes, grid.tables.elements};
-  const auto extremes =
-      reduce_tiles<Lanes, Extremes<Real>>(grid.context, {"extremes", {}, bytes}, loops, reader);
+  const auto extremes = joined_over(
+      grid.ranks, reduce_tiles<Lanes, Extremes<Real>>(grid.context, {"extremes", {}, bytes}, loops, reader));
   if (extremes.any_nan != 0) return std::numeric_limits<double>::quiet_NaN();
   if constexpr (Kind == Reduce::sum) {
     const double largest = std::max(-extremes.least, extremes.greatest);
@@ -66,8 +67,8 @@ double reduce_component(const GridData<Real>& grid, double bytes, Reader reader)
     const int shift = FixedPointSum::digit_bits - 1 - std::ilogb(largest);
     reader.scale[0] = std::ldexp(Real(1), shift / 2);
     reader.scale[1] = std::ldexp(Real(1), shift - shift / 2);
-    return std::ldexp(
-        reduce_tiles<Lanes, FixedPointSum>(grid.context, {"sum", {}, bytes}, loops, reader).value(), -shift);
+    const auto own = reduce_tiles<Lanes, FixedPointSum>(grid.context, {"sum", {}, bytes}, loops, reader);
+    return std::ldexp(joined_over(grid.ranks, own).value(), -shift);
   } else {
     return Kind == Reduce::minimum ? extremes.least : extremes.greatest;
   }

@@ -1,5 +1,6 @@
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 
 namespace meltemi::impl {
 namespace {
@@ -66,12 +67,11 @@ struct EachNumber {
 template <class Accumulator, class Real>
 auto survey(std::string_view name, const Surveyed<Real>& field) {
   const Extents& extents = field.extents;
-  return reduce_tiles<Real, Accumulator>(
-             field.grid.context,
-             {name, {}, static_cast<double>(extents.points() * field.components * sizeof(Real))},
-             {extents.levels, extents.nodes, extents.elements},
-             EachNumber<Real>{field.numbers, extents, field.components, field.grid.share.first})
-      .value;
+  const auto own = reduce_tiles<Real, Accumulator>(
+      field.grid.context, {name, {}, static_cast<double>(extents.points() * field.components * sizeof(Real))},
+      {extents.levels, extents.nodes, extents.elements},
+      EachNumber<Real>{field.numbers, extents, field.components, field.grid.share.first});
+  return joined_over(field.grid.ranks, own).value;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ struct FieldIndex {
   int level = 0;
   int node = 0;
   int component = 0;
-  int element = 0;
+  int element = 0;  ///< In the whole grid.
 };
 
 namespace impl {
@@ -38,7 +38,8 @@ struct Surveyed {
 
 }  // namespace impl
 
-/// A hash of all of a field's bits and their places; independent of threads and tiling. Waits for the device.
+/// A hash of all of a field's bits and their places; independent of threads, tiling and ranks. Waits for the
+/// device.
 template <class Value, class Space>
 std::uint64_t hash_of(const Field<Value, Space>& field) {
   return impl::Surveyed<typename Space::Real>(field).hash();

@@ -4,8 +4,11 @@
 #include <sstream>
 #include <string_view>
 
+#include <meltemi/core/comm/halo_exchange.hpp>
+#include <meltemi/core/reductions/accumulators.hpp>
 #include <meltemi/core/spaces/grid_data.hpp>
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/strided.hpp>
 
@@ -33,24 +36,44 @@ std::size_t hash_of_numbers(const std::vector<double>& numbers) {
       {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
 }
 
+Extremes<double> extremes_of(const std::vector<double>& numbers, const Communicator& ranks) {
+  Extremes<double> extremes;
+  for (const double number : numbers) extremes.add(number);
+  return joined_over(ranks, extremes);
+}
+
 /// A step in the ground would leak mass through the DSS. Differences of rounding are removed.
 template <class Real>
 std::vector<double> continuous_ground(const GridData<Real>& surface, const std::vector<Real>& ground) {
-  if (!std::ranges::all_of(ground, [](Real z) { return std::isfinite(z); })) {
-    throw InputError("The height of the ground must be finite everywhere.");
-  }
-  const auto [lowest, highest] = std::ranges::minmax(ground);
-  const double rounding = 1000 * std::numeric_limits<Real>::epsilon() * std::max(-lowest, highest);
-  const std::vector<std::size_t> next = rings_of_copies(*surface.mesh, surface.share, surface.tables.nq);
   std::vector<double> heights(ground.begin(), ground.end());
-  for (std::size_t node = 0; node < heights.size(); ++node) {
-    if (const double step = std::abs(heights[next[node]] - heights[node]); step > rounding) {
-      throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
-                       " m between two elements.");
+  const auto [lowest, highest, any_nan] = extremes_of(heights, surface.ranks);
+  if (any_nan != 0 || !std::isfinite(highest - lowest))
+    throw InputError("The height of the ground must be finite everywhere.");
+  const double rounding = 1000 * std::numeric_limits<Real>::epsilon() * std::max(-lowest, highest);
+  add_halo(heights, 1, *surface.halo, surface.ranks);
+  for_each_point(*surface.mesh, *surface.halo, surface.tables.nq, [&](std::span<const std::size_t> copies) {
+    for (const std::size_t copy : copies) {
+      if (const double step = std::abs(heights[copy] - heights[copies[0]]); step > rounding) {
+        throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
+                         " m between two elements.");
+      }
+      heights[copy] = heights[copies[0]];
     }
-    heights[next[node]] = heights[node];
-  }
+  });
+  heights.resize(ground.size());
   return heights;
+}
+
+/// `shape` tells the grid from others of its kind.
+template <class Real>
+void divide(GridData<Real>& grid, int elements, std::size_t shape, const Communicator& ranks) {
+  grid.ranks = ranks;
+  grid.total_elements = elements;
+  grid.share = share_of(elements, ranks.size(), ranks.rank());
+  grid.tables.elements = grid.identity.elements = grid.share.count;
+  grid.identity.horizontal = shape + (static_cast<std::size_t>(ranks.size()) << 32U);
+  // An array of one element would stand for the same values in every element.
+  grid.room = std::max(grid.share.count, std::min(elements, 2));
 }
 
 template <class Real>
@@ -85,15 +108,18 @@ auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<co
   const GllRule rule(degree + 1);
   auto grid = std::make_shared<GridData>(context);
   grid->mesh = mesh;
-  grid->share = share_of(mesh->elements(), 1, 0);
   grid->tables.nq = rule.points;
   grid->tables.nodes = grid->identity.nodes = nodes_per_element(*mesh, rule.points);
-  grid->tables.elements = grid->identity.elements = grid->share.count;
   grid->identity.description = mesh->description() + ", degree " + std::to_string(degree) +
                                (bubble ? " with the bubble correction" : "");
-  grid->identity.horizontal = std::hash<std::string>{}(grid->identity.description);
+  const Communicator& ranks = context.communicator();
+  divide(*grid, mesh->elements(), std::hash<std::string>{}(grid->identity.description), ranks);
+  grid->halo = std::make_shared<const Halo>(halo_of_nodes(*mesh, ranks.size(), ranks.rank(), rule.points));
+  grid->room = std::max(grid->room, grid->halo->stored_elements());
+  if (ranks.size() > 1) grid->exchange = std::make_shared<HaloExchange<Real>>(context, *grid->halo);
 
-  const std::vector<double> surface = surface_table(*mesh, grid->share, rule, bubble);
+  std::vector<double> surface = surface_table(*mesh, grid->share, rule, bubble);
+  add_halo(surface, surface_terms, *grid->halo, ranks);
   grid->tables.surface = keep_in_precision(*grid, "surface table", surface);
   grid->tables.derivative = keep_in_precision(*grid, "derivative table", derivative_table(rule));
 
@@ -103,10 +129,10 @@ auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<co
        element += surface_terms * grid->tables.nodes) {
     areas.insert(areas.end(), element, element + grid->tables.nodes);
   }
-  auto groups = group_nodes<Real>(*mesh, grid->share, rule.points, areas);
-  grid->all_groups = keep_on_device(*grid, "node groups", groups);
-  std::erase_if(groups, [](const NodeGroup<Real>& group) { return group.copies == 1; });
-  grid->shared_groups = keep_on_device(*grid, "shared node groups", groups);
+  const auto groups = group_nodes<Real>(*mesh, *grid->halo, rule.points, areas);
+  const auto keep = [&](const auto& table) { return keep_on_device(*grid, "node groups", table); };
+  grid->groups = {keep(groups.interior), keep(groups.shared_interior), keep(groups.border),
+                  keep(groups.own_border)};
   return grid;
 }
 
@@ -114,9 +140,8 @@ template <class Real>
 auto GridData<Real>::columns(const Context& context, const Levels& levels, int count) -> Pointer {
   if (count < 1) throw InputError("A grid needs at least one column, not " + std::to_string(count) + ".");
   auto grid = std::make_shared<GridData>(context);
-  grid->share = share_of(count, 1, 0);
-  grid->tables.elements = grid->identity.elements = grid->share.count;
-  grid->identity.horizontal = count;
+  divide(*grid, count, count, count > 1 ? context.communicator() : Communicator());
+  grid->identity.is_one_column = count == 1;
   grid->identity.description = count == 1 ? "one column" : std::to_string(count) + " columns";
   add_levels(*grid, levels, flat);
   if (count > 1) grid->column = columns(context, levels, 1);
@@ -136,7 +161,7 @@ template <class Real>
 auto GridData<Real>::over_terrain(const Pointer& surface, const std::vector<Real>& ground,
                                   const Levels& levels, const Warp& warp, bool deep) -> Pointer {
   std::vector<double> heights = continuous_ground(*surface, ground);
-  const auto [lowest, highest] = std::ranges::minmax(heights);
+  const auto [lowest, highest, any_nan] = extremes_of(heights, surface->ranks);
   warp.check_fits(highest, levels);
   if (deep && lowest <= -surface->mesh->radius())
     throw InputError("The ground lies below the planet's centre.");
@@ -145,8 +170,9 @@ auto GridData<Real>::over_terrain(const Pointer& surface, const std::vector<Real
   grid->surface = surface;
   grid->column = columns(surface->context, levels, 1);
   add_levels(*grid, levels, deep ? surface->mesh->radius() : flat, warp);
-  grid->tables.ground = keep_in_precision(
-      *grid, "ground table", ground_table(heights, GllRule(grid->tables.nq), grid->tables.nodes));
+  std::vector<double> table = ground_table(heights, GllRule(grid->tables.nq), grid->tables.nodes);
+  add_halo(table, ground_terms, *grid->halo, grid->ranks);
+  grid->tables.ground = keep_in_precision(*grid, "ground table", table);
 
   std::ostringstream text;
   text << ", " << warp.description() << " over ground from " << lowest << " to " << highest << " m";

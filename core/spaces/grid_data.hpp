@@ -11,15 +11,20 @@
 
 namespace meltemi::impl {
 
+template <class Real>
+class HaloExchange;
+
 /// Tells grids apart by what they are, so that two grids made alike are the same grid.
 struct GridIdentity {
-  std::size_t horizontal = 0;  ///< Hash of the mesh and the degree, or the count of independent columns.
-  std::size_t vertical = 0;    ///< Hash of the faces.
+  std::size_t horizontal =
+      0;  ///< Hash of the mesh and the degree, or of the count of columns; and of the ranks.
+  std::size_t vertical = 0;  ///< Hash of the faces.
   bool deep = false;
   std::size_t terrain = 0;  ///< Hash of the ground and the warp.
   int cells = 0;
   int nodes = 1;
-  int elements = 1;
+  int elements = 1;  ///< On this rank.
+  bool is_one_column = false;
   std::string description;
 };
 
@@ -32,10 +37,14 @@ struct GridData : std::enable_shared_from_this<GridData<Real>> {
   GridIdentity identity;
   Tables<Real> tables;
   std::shared_ptr<const Mesh> mesh;
+  Communicator ranks;  ///< That divide it. Every rank holds a grid of one column whole.
+  int total_elements = 1;
   Share share;
+  int room = 1;  ///< The elements that a field stores, with the spare ones.
   std::optional<Levels> levels;
-  std::span<const NodeGroup<Real>> all_groups;     ///< On the device.
-  std::span<const NodeGroup<Real>> shared_groups;  ///< Without those inside elements.
+  GroupsOfNodes<std::span<const NodeGroup<Real>>> groups;  ///< On the device.
+  std::shared_ptr<const Halo> halo;
+  std::shared_ptr<HaloExchange<Real>> exchange;  ///< Null on one rank.
   std::vector<std::shared_ptr<const void>> memory;
   /// Where views of one level and of one column live; null if that is this grid itself.
   std::shared_ptr<const GridData> surface;

@@ -25,6 +25,8 @@ class GridHandle {
   explicit GridHandle(std::shared_ptr<const GridData<Real>> data) : data_(std::move(data)) {}
   [[nodiscard]] const Context& context() const { return data_->context; }
   [[nodiscard]] const std::string& description() const { return data_->identity.description; }
+  /// The elements or columns that this rank holds. Every rank holds a grid of one column.
+  [[nodiscard]] Share share() const { return data_->share; }
 
   /// The library's way in; not for programs.
   friend const GridData<Real>& data_of(const GridHandle& grid) { return *grid.data_; }
@@ -137,6 +139,7 @@ class Space {
   explicit Space(Grid grid) : grid_(std::move(grid)) {}
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  /// Of this rank's share.
   [[nodiscard]] Extents extents() const {
     const auto& tables = data_of(grid_).tables;
     return {has_levels ? tables.cells + (P == Position::face ? 1 : 0) : 1, tables.nodes, tables.elements};

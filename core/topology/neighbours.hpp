@@ -1,18 +1,18 @@
 #pragma once
 
-#include <vector>
-
-#include <meltemi/core/meshes/mesh.hpp>
-#include <meltemi/core/topology/partition.hpp>
+#include <meltemi/core/topology/halo.hpp>
 
 namespace meltemi::impl {
 
-/// The elements that share a corner with one element. Where there are fewer, that element fills the list.
+/// The stored elements that share a corner with one element. Where there are fewer, that element fills the
+/// list.
 struct Neighbours {
   static constexpr int most = 8;
   int element[most];
+  bool on_border;  ///< Some are another rank's.
 };
 
-std::vector<Neighbours> find_neighbours(const Mesh& mesh, Share share);
+/// For a halo of elements.
+std::vector<Neighbours> find_neighbours(const Mesh& mesh, const Halo& halo);
 
 }  // namespace meltemi::impl

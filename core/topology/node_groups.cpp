@@ -5,16 +5,10 @@
 #include <meltemi/layouts/errors.hpp>
 
 namespace meltemi::impl {
+namespace {
 
-std::vector<std::size_t> rings_of_copies(const Mesh& mesh, Share share, int nq) {
-  const int nodes = nodes_per_element(mesh, nq);
-  std::vector<std::pair<std::int64_t, std::size_t>> by_id;
-  by_id.reserve(std::size_t{1} * share.count * nodes);
-  for (int h = 0; h < share.count; ++h) {
-    for (int node = 0; node < nodes; ++node) {
-      by_id.emplace_back(mesh.node_id(share.first + h, node % nq, node / nq, nq - 1), by_id.size());
-    }
-  }
+// For each node, the next with the same id, in a ring that rises except where it closes.
+std::vector<std::size_t> rings_of_copies(std::vector<std::pair<std::int64_t, std::size_t>> by_id) {
   std::ranges::sort(by_id);
   std::vector<std::size_t> next(by_id.size());
   for (std::size_t k = 0, first = 0; k < by_id.size(); ++k) {
@@ -25,45 +19,104 @@ std::vector<std::size_t> rings_of_copies(const Mesh& mesh, Share share, int nq) 
   return next;
 }
 
+/// Puts points with the same count of copies together.
 template <class Real>
-std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq,
-                                         std::span<const double> areas) {
-  constexpr int size = NodeGroup<Real>::size;
-  const std::vector<std::size_t> next = rings_of_copies(mesh, share, nq);
-  const std::size_t nodes = nodes_per_element(mesh, nq);
-  std::vector<NodeGroup<Real>> groups;
-  std::array<std::size_t, size + 1> open_group{};  // by count of copies
-  std::array<int, size + 1> filled{};
+class Grouper {
+  static constexpr int size = NodeGroup<Real>::size;
 
+ public:
+  Grouper(std::span<const double> areas, std::size_t nodes) : areas_(areas), nodes_(nodes) {}
+
+  void add(std::span<const std::size_t> copies) {
+    if (copies.size() > size) throw InputError("At most four elements may meet at a point of a mesh.");
+    double area = 0;
+    for (const std::size_t copy : copies) area += areas_[copy];
+
+    const int count = static_cast<int>(copies.size());
+    const int width = count == 3 ? size : count;
+    if (filled_[width] == 0) {
+      open_group_[width] = groups_.size();
+      groups_.push_back({.element = {}, .node = {}, .weight = {}, .copies = width});
+    }
+    // The point fills all remaining slots; later points overwrite the repeats.
+    NodeGroup<Real>& group = groups_[open_group_[width]];
+    for (int slot = filled_[width]; slot < size; ++slot) {
+      const std::size_t copy = copies[slot % width % count];
+      group.element[slot] = static_cast<int>(copy / nodes_);
+      group.node[slot] = static_cast<int>(copy % nodes_);
+      group.weight[slot] = slot % width < count ? static_cast<Real>(areas_[copy] / area) : Real(0);
+    }
+    filled_[width] = (filled_[width] + width) % size;
+  }
+
+  [[nodiscard]] const std::vector<NodeGroup<Real>>& groups() const { return groups_; }
+
+ private:
+  std::span<const double> areas_;
+  std::size_t nodes_;
+  std::vector<NodeGroup<Real>> groups_;
+  std::array<std::size_t, size + 1> open_group_{};  // by count of copies
+  std::array<int, size + 1> filled_{};
+};
+
+}  // namespace
+
+void for_each_point(const Mesh& mesh, const Halo& halo, int nq,
+                    const std::function<void(std::span<const std::size_t>)>& visit) {
+  const std::vector<Halo::Item> received = halo.all(&Halo::Peer::received);
+  const std::size_t own = std::size_t{1} * halo.share.count * halo.nodes;
+  const std::size_t before = std::ranges::count_if(
+      received, [&](const Halo::Item& item) { return item.element < halo.share.first; });
+
+  // In the order of the mesh, those of lower ranks come before this rank's own.
+  std::vector<std::pair<std::int64_t, std::size_t>> ids;
+  ids.reserve(own + received.size());
+  const auto list = [&](int element, int node) {
+    ids.emplace_back(mesh.node_id(element, node % nq, node / nq, nq - 1), ids.size());
+  };
+  for (const auto& [element, node] : std::span(received).first(before)) list(element, node);
+  for (int element = halo.share.first; halo.share.holds(element); ++element) {
+    for (int node = 0; node < halo.nodes; ++node) list(element, node);
+  }
+  for (const auto& [element, node] : std::span(received).subspan(before)) list(element, node);
+  const auto stored = [&](std::size_t k) {
+    return k < before ? own + k : (k < before + own ? k - before : k);
+  };
+
+  const std::vector<std::size_t> next = rings_of_copies(std::move(ids));
   std::vector<std::size_t> copies;
   for (std::size_t first = 0; first < next.size(); ++first) {
     copies.assign(1, first);
     while (next[copies.back()] > first) copies.push_back(next[copies.back()]);
     if (next[copies.back()] != first) continue;
-    if (copies.size() > size) throw InputError("At most four elements may meet at a point of a mesh.");
-    double area = 0;
-    for (const std::size_t copy : copies) area += areas[copy];
-
-    const int count = static_cast<int>(copies.size());
-    const int width = count == 3 ? size : count;
-    if (filled[width] == 0) {
-      open_group[width] = groups.size();
-      groups.push_back({.element = {}, .node = {}, .weight = {}, .copies = width});
-    }
-    // The point fills all remaining slots; later points overwrite the repeats.
-    NodeGroup<Real>& group = groups[open_group[width]];
-    for (int slot = filled[width]; slot < size; ++slot) {
-      const std::size_t copy = copies[slot % width % count];
-      group.element[slot] = static_cast<int>(copy / nodes);
-      group.node[slot] = static_cast<int>(copy % nodes);
-      group.weight[slot] = slot % width < count ? static_cast<Real>(areas[copy] / area) : Real(0);
-    }
-    filled[width] = (filled[width] + width) % size;
+    std::ranges::transform(copies, copies.begin(), stored);
+    visit(copies);
   }
-  return groups;
 }
 
-template std::vector<NodeGroup<float>> group_nodes(const Mesh&, Share, int, std::span<const double>);
-template std::vector<NodeGroup<double>> group_nodes(const Mesh&, Share, int, std::span<const double>);
+template <class Real>
+GroupsOfNodes<std::vector<NodeGroup<Real>>> group_nodes(const Mesh& mesh, const Halo& halo, int nq,
+                                                        std::span<const double> areas) {
+  const std::size_t own = std::size_t{1} * halo.share.count * halo.nodes;
+  const Grouper<Real> empty(areas, halo.nodes);
+  GroupsOfNodes<Grouper<Real>> all{empty, empty, empty, empty};
+  for_each_point(mesh, halo, nq, [&](std::span<const std::size_t> copies) {
+    if (std::ranges::max(copies) < own) {
+      all.interior.add(copies);
+      if (copies.size() > 1) all.shared_interior.add(copies);
+      return;
+    }
+    all.border.add(copies);
+    for (const std::size_t& copy : copies) {
+      if (copy < own) all.own_border.add({&copy, 1});
+    }
+  });
+  return {all.interior.groups(), all.shared_interior.groups(), all.border.groups(), all.own_border.groups()};
+}
+
+template GroupsOfNodes<std::vector<NodeGroup<float>>> group_nodes(const Mesh&, const Halo&, int,
+                                                                  std::span<const double>);
+template GroupsOfNodes<std::vector<NodeGroup<double>>> group_nodes(const Mesh&, const Halo&, int,
+                                                                   std::span<const double>);
 
 }  // namespace meltemi::impl

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include <meltemi/core/meshes/mesh.hpp>
-#include <meltemi/core/topology/partition.hpp>
+#include <meltemi/core/topology/halo.hpp>
 
 namespace meltemi::impl {
 
@@ -18,15 +18,22 @@ struct alignas(16) NodeGroup {
   int copies;         ///< Of each point: 1 inside elements, 2 on edges, 4 at corners.
 };
 
-inline int nodes_per_element(const Mesh& mesh, int nq) { return mesh.dimensions() == 1 ? nq : nq * nq; }
+/// Calls visit(copies) for each point of a share. The copies are stored nodes, h · nodes + node, with those
+/// received from other ranks. They are in the order of the mesh, so that no partition changes it.
+void for_each_point(const Mesh& mesh, const Halo& halo, int nq,
+                    const std::function<void(std::span<const std::size_t>)>& visit);
 
-/// For each stored node, the next copy of the same point, in a ring that rises except where it closes.
-std::vector<std::size_t> rings_of_copies(const Mesh& mesh, Share share, int nq);
+template <class Groups>
+struct GroupsOfNodes {
+  Groups interior;         ///< The points that one rank has to itself.
+  Groups shared_interior;  ///< Without those inside elements.
+  Groups border;           ///< The points that other ranks have too.
+  Groups own_border;       ///< This rank's copies of those, each by itself.
+};
 
-/// Sorts all nodes into groups, each holding every copy of its points, in an order that depends on the mesh
-/// alone. `areas` holds the horizontal Jacobian of each node.
+/// Each group holds every copy of its points. `areas` has the horizontal Jacobian of each stored node.
 template <class Real>
-std::vector<NodeGroup<Real>> group_nodes(const Mesh& mesh, Share share, int nq,
-                                         std::span<const double> areas);
+GroupsOfNodes<std::vector<NodeGroup<Real>>> group_nodes(const Mesh& mesh, const Halo& halo, int nq,
+                                                        std::span<const double> areas);
 
 }  // namespace meltemi::impl

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
-namespace meltemi::impl {
+namespace meltemi {
 
-/// A stretch of consecutive elements on the space-filling curve.
+/// The elements or columns of a grid that one rank holds: a stretch of the space-filling curve.
 struct Share {
   int first = 0;
   int count = 0;
+
+  [[nodiscard]] bool holds(int element) const { return element >= first && element - first < count; }
 };
+
+namespace impl {
 
 /// The share of one of `parts` ranks. Shares differ by at most one element, and may be empty.
 inline Share share_of(int elements, int parts, int part) {
@@ -17,4 +21,12 @@ inline Share share_of(int elements, int parts, int part) {
   return {part * least + std::min(part, longer), least + (part < longer ? 1 : 0)};
 }
 
-}  // namespace meltemi::impl
+/// The part whose share holds an element.
+inline int owner_of(int elements, int parts, int element) {
+  const int least = elements / parts;
+  const int longer = elements % parts;
+  return element / (least + 1) < longer ? element / (least + 1) : (element - longer) / least;
+}
+
+}  // namespace impl
+}  // namespace meltemi

@@ -59,20 +59,24 @@ double now() {
 struct Context::State {
   Kokkos::DefaultExecutionSpace space;
   DeviceLimits limits;
+  Communicator ranks;
   bool timed = false;
   std::list<KernelProfile> kernels;
 };
 
-Context::Context() : Context(limits_from_environment()) {}
+Context::Context(const Communicator& ranks) : Context(limits_from_environment(), ranks) {}
 
-Context::Context(const DeviceLimits& limits) {
+Context::Context(const DeviceLimits& limits, const Communicator& ranks) {
   if (!Kokkos::is_initialized()) {
     throw InputError(
         "Start Kokkos before Meltemi: put `Kokkos::ScopeGuard kokkos(argc, argv);` first in main.");
   }
   state_ = std::make_shared<State>();
   state_->limits = within_device(limits);
+  state_->ranks = ranks;
 }
+
+const Communicator& Context::communicator() const { return state_->ranks; }
 
 const DeviceLimits& Context::limits() const { return state_->limits; }
 

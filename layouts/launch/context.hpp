@@ -9,6 +9,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <meltemi/layouts/launch/planner.hpp>
+#include <meltemi/layouts/ranks/communicator.hpp>
 
 namespace meltemi {
 
@@ -24,16 +25,19 @@ namespace impl {
 class Launch;
 }
 
-/// Where kernels run, and how they are tiled. Every grid has one; copies share their state. Kokkos must be
-/// initialised first. One thread at a time may launch through a context.
+/// Where kernels run, how they are tiled, and which ranks divide a grid. Every grid has one; copies share
+/// their state. Kokkos must be initialised first. One thread at a time may launch through a context.
 class Context {
  public:
+  /// On all ranks.
+  Context() : Context(Communicator::world()) {}
   /// Tiles for this build's device. With MELTEMI_TILING=cuda or hip in the environment, a CPU uses that GPU's
   /// tiles.
-  Context();
+  explicit Context(const Communicator& ranks);
   /// Tiles within these limits, as well as the device's own.
-  explicit Context(const DeviceLimits& limits);
+  explicit Context(const DeviceLimits& limits, const Communicator& ranks = Communicator::world());
 
+  [[nodiscard]] const Communicator& communicator() const;
   [[nodiscard]] const DeviceLimits& limits() const;
   /// Returns when every kernel launched so far has finished.
   void wait() const;

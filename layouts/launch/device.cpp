@@ -1,27 +1,47 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <fstream>
+#include <thread>
 
 #include <Kokkos_Core.hpp>
+#include <sched.h>
 #include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/launch/device.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/simd/pack.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 
 namespace meltemi {
+namespace {
+
+// Unless the launcher has bound it to fewer, each rank would start a thread on every core.
+int fair_share_of_cores(int ranks) {
+  cpu_set_t allowed;
+  const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  const int bound = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : cores;
+  return std::max(1, std::min(bound, cores / ranks));
+}
+
+}  // namespace
 
 void start_device(int threads) {
+  const impl::Seat seat = impl::seat_on_machine(Communicator::world());
+  Kokkos::InitializationSettings settings;
 #ifdef KOKKOS_ENABLE_CUDA
   int devices = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&devices); status != cudaSuccess || devices == 0) {
     throw MachineError(std::string("This build needs an NVIDIA GPU and finds none: ") +
                        cudaGetErrorString(status) + ".");
   }
+  if (seat.size > 1 && std::getenv("KOKKOS_DEVICE_ID") == nullptr)
+    settings.set_device_id(seat.rank % devices);
 #endif
-  Kokkos::InitializationSettings settings;
   settings.set_disable_warnings(true);
+  if (threads == 0 && seat.size > 1 && std::getenv("OMP_NUM_THREADS") == nullptr)
+    threads = fair_share_of_cores(seat.size);
   if (threads > 0) settings.set_num_threads(threads);
   Kokkos::initialize(settings);
 }

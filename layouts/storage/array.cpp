@@ -55,14 +55,14 @@ template <class Real>
 void transfer(const Numbers<Real>& numbers, void* dense, bool to_dense) {
   const Extents& extents = numbers.extents;
   for_each_tile<Real>(
-      Context(), {"transfer"}, {extents.levels, extents.nodes, extents.elements},
+      Context(Communicator()), {"transfer"}, {extents.levels, extents.nodes, extents.elements},
       Transfer<Real>{numbers.strided, static_cast<Real*>(dense), extents, numbers.components, to_dense});
 }
 
 }  // namespace
 
-Extents checked_shape(Extents extents, bool has_levels, bool has_nodes) {
-  if (extents.levels < 1 || extents.nodes < 1 || extents.elements < 1) {
+Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room) {
+  if (extents.levels < 1 || extents.nodes < 1 || extents.elements < (room > 0 ? 0 : 1)) {
     throw InputError("An array needs at least one level, one node and one element.");
   }
   if (!has_levels && extents.levels != 1) throw InputError("An IJFH array has one level.");
@@ -71,7 +71,7 @@ Extents checked_shape(Extents extents, bool has_levels, bool has_nodes) {
 }
 
 template <class Real>
-Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, int components) {
+Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, int components, int room) {
   const std::int64_t per_element = (std::int64_t{extents.levels} + 8) * extents.nodes * components;
   if (per_element > std::numeric_limits<int>::max() / 8) {
     throw InputError("One element of '" + name + "' would hold more than 2^28 numbers.");
@@ -81,14 +81,15 @@ Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, 
   strided.node_stride = padded_levels(extents.levels);
   strided.component_stride = strided.node_stride * extents.nodes;
   const std::int64_t element_size = std::int64_t{strided.component_stride} * components;
-  strided.element_bytes = extents.elements > 1 ? static_cast<int>(element_size * sizeof(Real)) : 0;
-  const std::size_t count = element_size * extents.elements + std::int64_t{2} * guard_numbers;
+  const int stored = std::max(extents.elements, room);
+  strided.element_bytes = stored > 1 ? static_cast<int>(element_size * sizeof(Real)) : 0;
+  const std::size_t count = element_size * stored + std::int64_t{2} * guard_numbers;
   result.memory = impl::allocate(name, count * sizeof(Real));
   strided.data = static_cast<Real*>(result.memory.get()) + guard_numbers;
 #ifdef MELTEMI_BOUNDS_CHECKS
   const int slack = on_gpu ? 0 : guard_numbers;
   strided.begin = strided.data - slack;
-  strided.end = strided.data + element_size * extents.elements + slack;
+  strided.end = strided.data + element_size * stored + slack;
 #endif
   return result;
 }

@@ -21,7 +21,7 @@ struct Numbers {
   Extents extents;
   int components = 0;
 
-  static Numbers allocate(const std::string& name, Extents extents, int components);
+  static Numbers allocate(const std::string& name, Extents extents, int components, int room);
   [[nodiscard]] Numbers level(int v) const;
   [[nodiscard]] Numbers column(int node, int h) const;
   [[nodiscard]] Numbers some_components(int first, int count) const;
@@ -31,7 +31,7 @@ struct Numbers {
 };
 
 /// Throws unless an array without levels or without nodes has one of them.
-Extents checked_shape(Extents extents, bool has_levels, bool has_nodes);
+Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room);
 
 }  // namespace impl
 
@@ -45,10 +45,10 @@ class Array {
  public:
   using Real = impl::RealOf<Value>;
 
-  /// Allocates zeros.
-  Array(const std::string& name, Extents extents)
-      : numbers_(impl::Numbers<Real>::allocate(name, impl::checked_shape(extents, HasLevels, HasNodes),
-                                               impl::components_of<Value>)) {}
+  /// Allocates zeros, with room for `room` elements if that is more than the extents have.
+  Array(const std::string& name, Extents extents, int room = 0)
+      : numbers_(impl::Numbers<Real>::allocate(name, impl::checked_shape(extents, HasLevels, HasNodes, room),
+                                               impl::components_of<Value>, room)) {}
 
   [[nodiscard]] const Extents& extents() const { return numbers_.extents; }
   /// For kernels of your own.

@@ -51,6 +51,17 @@ std::shared_ptr<void> allocate(const std::string& name, std::size_t bytes) {
   return {memory, [](void* address) { Kokkos::kokkos_free<DeviceSpace>(address); }};
 }
 
+std::shared_ptr<void> allocate_pinned(const std::string& name, std::size_t bytes) {
+  using Pinned = Kokkos::SharedHostPinnedSpace;
+  try {
+    return {Kokkos::kokkos_malloc<Pinned>(name, std::max<std::size_t>(1, bytes)),
+            [](void* address) { Kokkos::kokkos_free<Pinned>(address); }};
+  } catch (const std::exception&) {
+    throw MachineError("Out of pinned host memory: '" + name + "' needs " + std::to_string(bytes >> 20) +
+                       " MiB.");
+  }
+}
+
 void copy_to_device(void* device, const void* host, std::size_t bytes) {
   Kokkos::deep_copy(Bytes<char, DeviceSpace>(static_cast<char*>(device), bytes),
                     Bytes<const char, Kokkos::HostSpace>(static_cast<const char*>(host), bytes));

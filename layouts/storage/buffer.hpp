@@ -9,6 +9,8 @@ namespace meltemi::impl {
 
 /// Zeroed memory on the device. Throws MachineError, with the name and the size, if there is not enough.
 std::shared_ptr<void> allocate(const std::string& name, std::size_t bytes);
+/// Host memory, not zeroed, that the device reaches too.
+std::shared_ptr<void> allocate_pinned(const std::string& name, std::size_t bytes);
 void copy_to_device(void* device, const void* host, std::size_t bytes);
 void copy_to_host(void* host, const void* device, std::size_t bytes);
 

@@ -1,4 +1,3 @@
-#include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/portability.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/download.hpp>
@@ -12,16 +11,6 @@ using Pinned = Kokkos::SharedHostPinnedSpace;
 template <class Space>
 auto bytes_at(const std::shared_ptr<void>& memory, std::size_t bytes) {
   return Kokkos::View<char*, Space, Kokkos::MemoryUnmanaged>(static_cast<char*>(memory.get()), bytes);
-}
-
-std::shared_ptr<void> allocate_pinned(const std::string& name, std::size_t bytes) {
-  try {
-    return {Kokkos::kokkos_malloc<Pinned>(name, bytes),
-            [](void* address) { Kokkos::kokkos_free<Pinned>(address); }};
-  } catch (const std::exception&) {
-    throw MachineError("Out of pinned host memory: '" + name + "' needs " + std::to_string(bytes >> 20) +
-                       " MiB.");
-  }
 }
 
 // A GPU runs a copy beside kernels only if it is in another queue than theirs.

@@ -41,6 +41,7 @@ add_library(meltemi_driver_host STATIC
   output/superseded.cpp
   output/write_queue.cpp
   run/log.cpp
+  run/portion.cpp
   run/progress.cpp
   run/run.cpp
   run/run_settings.cpp
@@ -54,7 +55,7 @@ add_library(meltemi_driver_host STATIC
   version.cpp)
 target_include_directories(meltemi_driver_host SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_link_libraries(meltemi_driver_host
-  PUBLIC meltemi_options
+  PUBLIC meltemi_ranks
   PRIVATE fmt::fmt ${yaml_target} ${NETCDF_LIBRARY} -pthread
   # These are headers alone, so an installed library does not need them.
   $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

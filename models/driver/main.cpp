@@ -26,6 +26,7 @@ class KokkosBackend final : public Backend {
   [[nodiscard]] bool is_gpu() const override {
     return !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible;
   }
+  [[nodiscard]] Communicator ranks() const override { return Communicator::world(); }
   std::string start(int threads) override {
     if (!Kokkos::is_initialized()) {
       start_device(threads);
@@ -42,7 +43,8 @@ class KokkosBackend final : public Backend {
 }  // namespace
 
 ModelParts::Device device_calls(const Context& context) {
-  return {backend_name(), [context] { context.wait(); }, [context] { context.restart_profile(true); },
+  return {backend_name(), context.communicator().size(), [context] { context.wait(); },
+          [context] { context.restart_profile(true); },
           [context] { return profile_table(context.profile(), measure_copy_bandwidth()); }};
 }
 

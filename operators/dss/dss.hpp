@@ -1,5 +1,6 @@
 #pragma once
 
+#include <meltemi/core/comm/halo_exchange.hpp>
 #include <meltemi/core/fields/state.hpp>
 #include <meltemi/core/geometry/metric.hpp>
 
@@ -129,45 +130,94 @@ struct Summation {
   }
 };
 
+/// On several ranks, the nodes on the border are sent first, and averaged last. One kernel makes all three
+/// passes, so a point gets the same bits in whichever it lies.
+enum class Pass : std::uint8_t { send, interior, border };
+
+template <class Real, class Launches>
+void in_passes(const GridData<Real>& grid, const Launches& launch_all) {
+  HaloExchange<Real>* const exchange = grid.exchange.get();
+  if (exchange != nullptr) exchange->clear();
+  for (const Pass pass : {Pass::send, Pass::interior, Pass::border}) {
+    if (exchange != nullptr || pass == Pass::interior) launch_all(pass);
+    if (exchange != nullptr && pass == Pass::send) exchange->start();
+    if (exchange != nullptr && pass == Pass::interior) exchange->finish();
+  }
+}
+
+/// An assignment of the same type that reads its own target.
+template <class A>
+A from_target(const A& in_place) {
+  return in_place;
+}
+template <class Access, int Room>
+auto from_target(Assignment<Access, Expression<WeightedSum<Access, Room>>> sum) {
+  sum.source.op = {sum.target};
+  return sum;
+}
+
 /// `in_place` says that each source is its own target, so that nodes inside elements can be left alone.
 template <class Value, class Space, class... Assignments>
-void launch_summation(const Field<Value, Space>& first, std::string_view action, bool in_place,
+void launch_summation(Pass pass, const Field<Value, Space>& first, std::string_view action, bool in_place,
                       const Assignments&... assignments) {
   using Real = typename Space::Real;
   using LoopShape = ShapeOf<Space>;
   const auto& grid = data_of(first.space().grid());
   Inspector inspector(first.name(), grid.identity, false);
   (assignments.show_to(inspector), ...);
-  const auto groups = in_place ? grid.shared_groups : grid.all_groups;
-  const double inner_nodes = nodes_per_element(*grid.mesh, grid.tables.nq - 2);
-  const double visited = in_place ? 1 - inner_nodes / grid.tables.nodes : 1;
+  if (pass == Pass::send) {
+    (grid.exchange->add(assignments.target.strided, levels_of(assignments.target.use()),
+                        assignments.target.components),
+     ...);
+    if (in_place) return;
+  }
+  auto groups = pass == Pass::send ? grid.groups.own_border : grid.groups.border;
+  Label label{"dss at the border"};
+  if (pass == Pass::interior) {
+    groups = in_place ? grid.groups.shared_interior : grid.groups.interior;
+    const double inner_nodes = nodes_per_element(*grid.mesh, grid.tables.nq - 2);
+    const double visited = in_place ? 1 - inner_nodes / grid.tables.nodes : 1;
+    label = {action, in_place ? first.name() : std::string_view(), visited * inspector.bytes()};
+  }
   using Body = Summation<Real, LoopShape, Assignments...>;
   const int level_step = (inspector.written_levels() + Body::batch - 1) / Body::batch;
   for_each_tile<LanesFor<Real, LoopShape>>(
-      grid.context, {action, in_place ? first.name() : std::string_view(), visited * inspector.bytes()},
-      {level_step, 1, static_cast<int>(groups.size())},
+      grid.context, label, {level_step, 1, static_cast<int>(groups.size())},
       Body{grid.tables, groups.data(), static_cast<int>(groups.size()), level_step,
-           Tuple<Assignments...>(assignments...)});
+           Tuple<Assignments...>(pass == Pass::border ? from_target(assignments) : assignments...)});
+}
+
+template <class First, class... Others>
+void launch_in_place(Pass pass, const First& field, const Others&... others) {
+  launch_summation(pass, field, "dss", true, make_assignment(field, field),
+                   make_assignment(others, others)...);
 }
 
 }  // namespace impl
 
 /// Makes fields of one grid continuous, in place and in one launch. If any has levels, name such a one first.
+/// Every rank must call it.
 template <class Value, class Space, class... Others>
 void dss([[maybe_unused]] const Field<Value, Space>& field, [[maybe_unused]] const Others&... others) {
   if constexpr (Space::has_nodes) {
-    impl::launch_summation(field, "dss", true, impl::make_assignment(field, field),
-                           impl::make_assignment(others, others)...);
+    impl::in_passes(data_of(field.space().grid()),
+                    [&](impl::Pass pass) { impl::launch_in_place(pass, field, others...); });
   }
 }
 
 /// The same for all fields of a state.
 template <StateVector State>
 void dss(const State& state) {
-  [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
-    dss(std::get<Index>(state.fields())...);
-  }(impl::SingleIndices<State>{});
-  impl::for_each_listed_field([](const auto& field, const auto& /*pick*/) { dss(field); }, state);
+  [[maybe_unused]] const auto& first = std::get<0>(state.fields());
+  if constexpr (std::remove_cvref_t<decltype(first)>::Space::has_nodes) {
+    impl::in_passes(data_of(first.space().grid()), [&](impl::Pass pass) {
+      [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
+        impl::launch_in_place(pass, std::get<Index>(state.fields())...);
+      }(impl::SingleIndices<State>{});
+      impl::for_each_listed_field(
+          [&](const auto& field, const auto& /*pick*/) { impl::launch_in_place(pass, field); }, state);
+    });
+  }
 }
 
 /// assign(target, sum) and then dss(target), in one launch and one pass over memory.
@@ -175,8 +225,10 @@ template <StateVector State>
 void assign_with_dss(const State& target, const StateSum<State>& sum) {
   const auto& first = std::get<0>(target.fields());
   if constexpr (std::remove_cvref_t<decltype(first)>::Space::has_nodes) {
-    sum.with_assignments(target, [&](const auto&... assignments) {
-      impl::launch_summation(first, "sum and dss", false, assignments...);
+    impl::in_passes(data_of(first.space().grid()), [&](impl::Pass pass) {
+      sum.with_assignments(target, [&](const auto&... assignments) {
+        impl::launch_summation(pass, first, "sum and dss", false, assignments...);
+      });
     });
   } else {
     assign(target, sum);

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/comm/halo_exchange.hpp>
 #include <meltemi/core/geometry/metric.hpp>
 #include <meltemi/core/topology/neighbours.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
@@ -49,12 +50,14 @@ struct ClipAndRedistribute {
   ElementRanges<Real> elements;
   Access tracer;
   Density density;
+  bool on_border;  ///< Which elements it takes.
 
   template <class Element>
   MELTEMI_INLINE void operator()(const Element& element) const {
     using Lanes = typename Element::Lanes;
     using math::max, math::min;
     const auto p = element.template point<Half>(0);
+    if (elements.neighbours[p.h].on_border != on_border) return;
     const auto rho = element[density];
     auto amount = element[make_expression(tracer)];
     const auto sum_of = [&](const auto& term) {
@@ -115,13 +118,10 @@ class QuasiMonotoneLimiter {
 
  public:
   explicit QuasiMonotoneLimiter(const Space& space)
-      : space_(space),
-        ranges_("limiter bounds", {space.extents().levels, 1, space.extents().elements}),
-        neighbours_(impl::upload<impl::Neighbours>(
-            "neighbours", impl::find_neighbours(*data_of(space.grid()).mesh, data_of(space.grid()).share))) {}
+      : QuasiMonotoneLimiter(space, halo_around(data_of(space.grid()))) {}
 
   /// Limits `tracer`, which is `density` times a mixing ratio, to the range of the mixing ratio `before`.
-  /// Call it before the DSS. The density must be positive.
+  /// Call it before the DSS, on every rank. The density must be positive.
   template <class Density, class Before>
   void apply(const Field<Real, Space>& tracer, const Density& density, const Before& before) const {
     using namespace impl;
@@ -139,12 +139,34 @@ class QuasiMonotoneLimiter {
     second.refuse_overwritten_input();
     launch({"tracer range", {}, first.bytes()}, first,
            FindRanges<half, Real, decltype(bounding.source)>{elements, bounding.source});
-    launch({"limiter", {}, second.bytes()}, second,
-           ClipAndRedistribute<half, decltype(weighting.target), decltype(weighting.source)>{
-               elements, weighting.target, weighting.source});
+    const auto limit = [&](const Label& label, bool on_border) {
+      launch(label, second,
+             ClipAndRedistribute<half, decltype(weighting.target), decltype(weighting.source)>{
+                 elements, weighting.target, weighting.source, on_border});
+    };
+    if (exchange_) exchange_->start();
+    limit({"limiter", {}, second.bytes()}, false);
+    if (!exchange_) return;
+    exchange_->finish();
+    limit({"limiter at the border"}, true);
   }
 
  private:
+  static impl::Halo halo_around(const impl::GridData<Real>& grid) {
+    return impl::halo_of_elements(*grid.mesh, grid.ranks.size(), grid.ranks.rank());
+  }
+
+  QuasiMonotoneLimiter(const Space& space, const impl::Halo& halo)
+      : space_(space),
+        ranges_("limiter bounds", {space.extents().levels, 1, halo.share.count},
+                std::max(1, halo.stored_elements())),
+        neighbours_(impl::upload<impl::Neighbours>(
+            "neighbours", impl::find_neighbours(*data_of(space.grid()).mesh, halo))) {
+    if (data_of(space.grid()).ranks.size() == 1) return;
+    exchange_ = std::make_shared<impl::HaloExchange<Real>>(space.grid().context(), halo);
+    exchange_->add(ranges_.strided(), space.extents().levels, 2);
+  }
+
   template <class Kernel>
   void launch(const impl::Label& label, const impl::Inspector& inspector, const Kernel& kernel) const {
     using namespace impl;
@@ -162,6 +184,7 @@ class QuasiMonotoneLimiter {
   Space space_;
   VF<UV<Real>> ranges_;
   std::shared_ptr<const impl::Neighbours> neighbours_;
+  std::shared_ptr<impl::HaloExchange<Real>> exchange_;  // Null on one rank.
 };
 
 }  // namespace meltemi

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/operators/remap/polar_weights.hpp>
 #include <meltemi/operators/remap/remap.hpp>
@@ -87,26 +88,30 @@ struct OrderByLevel {
 namespace impl {
 
 template <class Real>
-PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
+PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, const Places& places,
                                Interpolation interpolation)
-    : grid_(grid), places_(static_cast<int>(places.size())) {
+    : grid_(grid), all_places_(places.count) {
   const GllRule rule(grid.degree() + 1);
+  std::vector<int> own;
   std::vector<int> elements;
   std::vector<Real> weights;
   std::vector<int> polar_places;
   std::vector<Real> weights_by_node;
   const bool turns = interpolation == Interpolation::vector_component && std::isfinite(grid.mesh().radius());
-  for (const Coordinates& coordinates : places) {
+  for (int index = 0; index < places.count; ++index) {
+    const Coordinates coordinates = places.at(index);
     const bool is_polar = turns && std::abs(coordinates[1]) > std::numbers::pi / 3;
     // Of the elements that meet at a pole, this takes the one in the direction of the longitude.
     const ElementPlace place =
         grid.mesh().locate({coordinates[0], coordinates[1] * (is_polar ? 1 - 1e-12 : 1)});
+    if (!grid.share().holds(place.element)) continue;
+    own.push_back(index);
     if (is_polar) {
       polar_places.push_back(static_cast<int>(elements.size()));
       for (const double weight : polar_weights(grid.mesh(), rule, place, coordinates))
         weights_by_node.push_back(static_cast<Real>(weight));
     }
-    elements.push_back(place.element);
+    elements.push_back(place.element - grid.share().first);
     for (const double xi : place.xi) {
       for (int j = 0; j < rule.points; ++j) {
         weights.push_back(static_cast<Real>(interpolation == Interpolation::spectral ? rule.lagrange(j, xi)
@@ -114,6 +119,7 @@ PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, std::span<const
       }
     }
   }
+  own_places_ = std::make_shared<const std::vector<int>>(std::move(own));
   elements_ = upload<int>("remap elements", elements);
   weights_ = upload<Real>("remap weights", weights);
   if (polar_places.empty()) return;
@@ -125,12 +131,13 @@ PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, std::span<const
 template <class Real>
 void PlaceChange<Real>::operator()(Real* result, const Strided<Real>& numbers, int levels) const {
   const auto& grid = data_of(grid_);
+  const auto places = static_cast<int>(own_places_->size());
   for_each_tile<Real>(
-      grid.context, {"remap"}, {levels, 1, places_},
-      Interpolate<Real>{numbers, elements_.get(), weights_.get(), result, grid.tables.nq, places_});
+      grid.context, {"remap"}, {levels, 1, places},
+      Interpolate<Real>{numbers, elements_.get(), weights_.get(), result, grid.tables.nq, places});
   for_each_tile<Real>(grid.context, {"remap poles"}, {levels, 1, polar_count_},
                       InterpolatePolar<Real>{numbers, elements_.get(), polar_places_.get(),
-                                             polar_weights_.get(), result, grid.tables.nodes, places_});
+                                             polar_weights_.get(), result, grid.tables.nodes, places});
 }
 
 template <class Real>
@@ -154,12 +161,19 @@ std::vector<Real> Remap<Real>::interpolate(impl::FieldUse use, const Strided<Rea
   use.position = Position::none;  // any levels will do
   impl::Inspector("the remap", grid.identity, false).read(use);
 
-  std::vector<Real> values(std::size_t{1} * levels * change_.places());
+  const std::vector<int>& own = *change_.own_places();
+  std::vector<Real> values(levels * own.size());
   const std::size_t bytes = values.size() * sizeof(Real);
   const auto on_device = impl::allocate("remapped values", bytes);
   change_(static_cast<Real*>(on_device.get()), numbers, levels);
   impl::copy_to_host(values.data(), on_device.get(), bytes);
-  return values;
+  if (grid.ranks.size() == 1) return values;
+
+  std::vector<Real> all(std::size_t{1} * levels * change_.all_places());
+  for (std::size_t k = 0; k < values.size(); ++k)
+    all[k / own.size() * change_.all_places() + own[k % own.size()]] = values[k];
+  link_of(grid.ranks)->merge_bits(all.data(), all.size() * sizeof(Real));
+  return all;
 }
 
 template class Remap<float>;

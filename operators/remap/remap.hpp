@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <meltemi/operators/remap/levels.hpp>
+#include <meltemi/operators/remap/places.hpp>
 
 namespace meltemi {
 
@@ -18,20 +19,23 @@ enum class Interpolation : std::uint8_t {
 
 namespace impl {
 
-/// Interpolates to fixed places, and leaves the values on the device. It neither allocates nor waits.
+/// Interpolates to the places in this rank's share, and leaves the values on the device. It neither allocates
+/// nor waits.
 template <class Real>
 class PlaceChange {
  public:
-  PlaceChange(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
-              Interpolation interpolation);
+  PlaceChange(const HorizontalGrid<Real>& grid, const Places& places, Interpolation interpolation);
   [[nodiscard]] const HorizontalGrid<Real>& grid() const { return grid_; }
-  [[nodiscard]] int places() const { return places_; }
+  [[nodiscard]] int all_places() const { return all_places_; }
+  /// Their indices, rising.
+  [[nodiscard]] const std::shared_ptr<const std::vector<int>>& own_places() const { return own_places_; }
   /// All places of the lowest level come first.
   void operator()(Real* result, const Strided<Real>& numbers, int levels) const;
 
  private:
   HorizontalGrid<Real> grid_;
-  int places_;
+  int all_places_;
+  std::shared_ptr<const std::vector<int>> own_places_;
   std::shared_ptr<const int> elements_;
   std::shared_ptr<const Real> weights_;  // [place][axis][node on that axis]
   // The places whose weights are not a product of those of the axes.
@@ -47,13 +51,15 @@ void order_by_level(const Context& context, const Extents& extents, Real* result
 
 }  // namespace impl
 
-/// Interpolates fields of numbers from a horizontal grid, or an extrusion of it, to fixed places.
+/// Interpolates fields of numbers from a horizontal grid, or an extrusion of it, to fixed places. All ranks
+/// give the same places, and each gets every value.
 template <class Real>
 class Remap {
  public:
   Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
         Interpolation interpolation = Interpolation::spectral)
-      : change_(grid, places, interpolation) {}
+      : change_(grid, {static_cast<int>(places.size()), [places](int k) { return places[k]; }},
+                interpolation) {}
 
   /// The values on the host: all places of the lowest level first.
   template <class Space>

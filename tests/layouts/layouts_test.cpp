@@ -189,10 +189,10 @@ TEST(PartitionProperty, SharesCoverTheCurveInOrderAndDifferByOneAtMost) {
     for (int parts = 1; parts <= 16; ++parts) {
       int next = 0;
       for (int part = 0; part < parts; ++part) {
-        const impl::Share share = impl::share_of(elements, parts, part);
+        const Share share = impl::share_of(elements, parts, part);
         ASSERT_EQ(share.first, next);
         ASSERT_LT(std::abs(share.count - static_cast<double>(elements) / parts), 1);
-        next += share.count;
+        for (int k = 0; k < share.count; ++k) ASSERT_EQ(impl::owner_of(elements, parts, next++), part);
       }
       ASSERT_EQ(next, elements);
     }

@@ -63,7 +63,7 @@ void fill_on_host(const Field& field, const Function& value_at) {
   const auto x = evaluate(grid.surface(), site_longitude<Grid>()).values();
   const auto y = evaluate(grid.surface(), site_latitude<Grid>()).values();
   const auto z = evaluate(grid.centers(), height()).values();
-  const std::size_t levels = z.size() / x.size();
+  const std::size_t levels = grid.levels().cells();
   std::vector<typename Field::Value> values(z.size());
   for (std::size_t k = 0; k < z.size(); ++k) values[k] = value_at(x[k / levels], y[k / levels], z[k]);
   field.set_values(values);

@@ -13,7 +13,8 @@ SurfaceField<typename Grid::Real, Grid> by_member(const Grid& grid, const Settin
   const auto field = make_field(grid.surface(), "parameter");
   std::vector<typename Grid::Real> values(grid.surface().extents().points(), settings.parameters.*parameter);
   for (const Varied& varied : settings.varied) {
-    if (varied.parameter == parameter) values.assign(varied.values.begin(), varied.values.end());
+    if (varied.parameter == parameter)
+      std::copy_n(varied.values.begin() + grid.share().first, values.size(), values.begin());
   }
   field.set_values(values);
   return field;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
 #include <meltemi/models/driver/checkpoints/checksum.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
@@ -23,10 +24,8 @@ using Attributes = std::vector<std::pair<const char*, std::string>>;
 constexpr const char* format_attribute = "meltemi_checkpoint_format";
 constexpr std::string_view format = "1";
 
-std::string checksum_of(std::span<const double> values) {
-  Checksum sum;
+void add_to(Checksum& sum, std::span<const double> values) {
   for (const double value : values) sum.add_word(std::bit_cast<std::uint64_t>(value));
-  return sum.text();
 }
 
 std::string checksum_of(const Attributes& attributes, const std::vector<std::string>& labels) {
@@ -57,7 +56,8 @@ std::string variable_name(const std::string& label, std::set<std::string>& taken
   return name;
 }
 
-void write_file(const fs::path& path, const CheckpointHeader& header, const std::vector<Saved>& items) {
+void write_file(const Communicator& ranks, const fs::path& path, const CheckpointHeader& header,
+                const std::vector<Saved>& items) {
   NetcdfFile file(path, NetcdfFile::Mode::create);
   std::vector<std::string> labels(items.size());
   std::ranges::transform(items, labels.begin(), &Saved::label);
@@ -76,24 +76,24 @@ void write_file(const fs::path& path, const CheckpointHeader& header, const std:
       if (!dimensions.contains(name)) dimensions[name] = file.add_dimension(name, size);
       shape.push_back(dimensions[name]);
     }
-    const std::vector<double> values = item.get();
     const int id = file.add_variable(variable_name(item.label, names), shape, item.single_precision);
     file.set_attribute(id, "long_name", item.label);
-    file.set_attribute(id, "checksum", checksum_of(values));
-    if (item.single_precision) {
-      file.write(id, std::vector<float>(values.begin(), values.end()));
-    } else {
-      file.write(id, values);
-    }
+    Checksum sum;
+    collect(ranks, size_of(item.shape), item.portion, item.get(),
+            [&](std::size_t first, std::span<const double> piece) {
+              add_to(sum, piece);
+              file.write_from(id, first, piece);
+            });
+    file.set_attribute(id, "checksum", sum.text());
   }
   file.close();
   seal(path);
 }
 
 // HDF5 can crash or hang on a damaged file, so this comes before it is opened.
-const fs::path& intact(const fs::path& path) {
+const fs::path& intact(const fs::path& path, const Communicator& ranks) {
   if (!fs::is_regular_file(path)) throw InputError(path.string() + ": no such file");
-  if (has_broken_seal(path))
+  if (meltemi::impl::on_any_rank(ranks, ranks.rank() == 0 && has_broken_seal(path) ? 1 : 0) != 0)
     throw InputError(path.string() +
                      ": is damaged: it does not match its checksum; use an earlier checkpoint");
   return path;
@@ -101,12 +101,17 @@ const fs::path& intact(const fs::path& path) {
 
 }  // namespace
 
-void write_checkpoint(OutputFolder& folder, const CheckpointHeader& header, const std::vector<Saved>& items) {
+void write_checkpoint(const Communicator& ranks, OutputFolder* folder, const CheckpointHeader& header,
+                      const std::vector<Saved>& items) {
+  if (folder == nullptr) {
+    for (const Saved& item : items) collect(ranks, size_of(item.shape), item.portion, item.get(), {});
+    return;
+  }
   const std::string name = checkpoint_name(header.time);
-  const fs::path whole = folder.claim(name);
-  const fs::path partial = folder.claim(name + partial_ending);
+  const fs::path whole = folder->claim(name);
+  const fs::path partial = folder->claim(name + partial_ending);
   try {
-    write_file(partial, header, items);
+    write_file(ranks, partial, header, items);
     force_to_disk(partial);
     fs::rename(partial, whole);
   } catch (...) {
@@ -114,10 +119,11 @@ void write_checkpoint(OutputFolder& folder, const CheckpointHeader& header, cons
     fs::remove(partial, ignored);
     throw;
   }
-  force_to_disk(folder.path());
+  force_to_disk(folder->path());
 }
 
-Checkpoint::Checkpoint(const fs::path& path) : path_(path), file_(intact(path), NetcdfFile::Mode::read) {
+Checkpoint::Checkpoint(const fs::path& path, const Communicator& ranks)
+    : ranks_(ranks), path_(path), file_(intact(path, ranks), NetcdfFile::Mode::read) {
   const auto text = [&](const char* name) { return file_.attribute(NetcdfFile::global, name); };
   const auto count = [&](const char* name) { return std::strtoll(text(name).c_str(), nullptr, 10); };
   if (text(format_attribute).empty()) refuse("is not a Meltemi checkpoint, or is damaged");
@@ -149,10 +155,27 @@ void Checkpoint::restore(const Saved& item) const {
   const std::vector<std::size_t> shape = file_.shape(id);
   if (!std::ranges::equal(shape, item.shape, {}, {}, &Dimension::size))
     refuse("holds the " + item.label + " in another shape than this run has");
-  const std::vector<double> values = file_.read_records(id, 0, shape.front());
-  if (checksum_of(values) != file_.attribute(id, "checksum"))
+  const std::size_t size = size_of(item.shape);
+  if (meltemi::impl::on_any_rank(ranks_, ranks_.rank() == 0 && !matches_checksum(id, size) ? 1 : 0) != 0)
     refuse("is damaged: the checksum of the " + item.label + " is wrong; use an earlier checkpoint");
+
+  const Portion own = item.portion.layer > 0 ? item.portion : Portion{size, 0, size};
+  std::vector<double> values;
+  for (std::size_t layer = 0; layer < size; layer += own.layer) {
+    values.resize(values.size() + own.count);
+    file_.read_from(id, layer + own.first, std::span(values).last(own.count));
+  }
   item.set(values);
+}
+
+bool Checkpoint::matches_checksum(int id, std::size_t size) const {
+  Checksum sum;
+  for (std::size_t first = 0; first < size; first += piece_size) {
+    std::vector<double> piece(std::min(piece_size, size - first));
+    file_.read_from(id, first, piece);
+    add_to(sum, piece);
+  }
+  return sum.text() == file_.attribute(id, "checksum");
 }
 
 void Checkpoint::refuse(const std::string& why) const { throw InputError(path_.string() + ": " + why); }

@@ -24,13 +24,15 @@ struct CheckpointHeader {
   std::string parameters;
 };
 
-/// The file gets its name only once it is whole and on the disk. Throws MachineError.
-void write_checkpoint(OutputFolder& folder, const CheckpointHeader& header, const std::vector<Saved>& items);
+/// The file gets its name only once it is whole and on the disk. Every rank must call it, and only the first
+/// has a folder. Throws MachineError.
+void write_checkpoint(const Communicator& ranks, OutputFolder* folder, const CheckpointHeader& header,
+                      const std::vector<Saved>& items);
 
-/// A checkpoint, open for reading. All that is wrong with it throws InputError.
+/// A checkpoint, open for reading on every rank. All that is wrong with it throws InputError.
 class Checkpoint {
  public:
-  explicit Checkpoint(const std::filesystem::path& path);
+  explicit Checkpoint(const std::filesystem::path& path, const Communicator& ranks = {});
 
   [[nodiscard]] const CheckpointHeader& header() const { return header_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
@@ -40,6 +42,9 @@ class Checkpoint {
   [[noreturn]] void refuse(const std::string& why) const;
 
  private:
+  [[nodiscard]] bool matches_checksum(int id, std::size_t size) const;
+
+  Communicator ranks_;
   std::filesystem::path path_;
   NetcdfFile file_;
   CheckpointHeader header_;

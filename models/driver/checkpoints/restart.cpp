@@ -75,10 +75,24 @@ std::vector<Saved> initial_budget(const RunState& state, const ModelFacts& facts
 }
 
 // What a grid's description leaves open.
-std::map<std::string, std::vector<double>> grid_heights(const Runnable& model) {
-  std::map<std::string, std::vector<double>> heights = {{"grid faces", model.facts().faces},
-                                                        {"grid ground", model.ground()}};
-  std::erase_if(heights, [](const auto& entry) { return entry.second.empty(); });
+struct Heights {
+  std::string label;
+  std::vector<double> values;
+  Portion portion{};
+
+  Saved saved() {
+    Saved item = Saved::numbers(label, values);
+    item.portion = portion;
+    if (portion.layer > 0) item.shape.front().size = portion.layer;
+    return item;
+  }
+};
+
+std::vector<Heights> grid_heights(const Runnable& model) {
+  const ModelFacts facts = model.facts();
+  std::vector<Heights> heights;
+  if (!facts.faces.empty()) heights.push_back({"grid faces", facts.faces});
+  if (facts.ground.layer > 0) heights.push_back({"grid ground", model.ground(), facts.ground});
   return heights;
 }
 
@@ -94,16 +108,17 @@ void check_grid(const Checkpoint& checkpoint, const Runnable& model) {
                     "  checkpoint: {}\n  this run:   {}",
                     checkpoint.header().grid, facts.description));
   }
-  for (const auto& [label, heights] : grid_heights(model)) {
-    std::vector<double> saved(heights.size());
-    checkpoint.restore(Saved::numbers(label, saved));
+  for (Heights& kept : grid_heights(model)) {
+    const std::vector<double> heights = kept.values;
+    checkpoint.restore(kept.saved());
+    const std::vector<double>& saved = kept.values;
     const double tolerance =
         (facts.single_precision ? 1e-6 : 1e-9) * (facts.faces.back() - facts.faces.front());
     for (std::size_t k = 0; k < saved.size(); ++k) {
       if (std::abs(saved[k] - heights[k]) <= tolerance) continue;
       checkpoint.refuse(
           fmt::format("is of another grid: height {} of the {} is {:.10g} m there, and {:.10g} m in this run",
-                      k, label, saved[k], heights[k]));
+                      kept.portion.first + k, kept.label, saved[k], heights[k]));
     }
   }
 }
@@ -124,24 +139,24 @@ void plan_restart(Config& config, RunSettings& settings) {
   }
   if (!settings.restart_file) return;
   try {
-    continue_from(Checkpoint(*settings.restart_file), config, settings);
+    continue_from(Checkpoint(*settings.restart_file, settings.ranks), config, settings);
   } catch (const InputError& error) {
     config.findings().error(
         fmt::format("{}: {}", is_named ? "restart_file" : "detect_restart_file", error.what()));
   }
 }
 
-void save(const RunState& state, const RunSettings& settings, std::int64_t step, OutputFolder& folder) {
+void save(const RunState& state, const RunSettings& settings, std::int64_t step, OutputFolder* folder) {
   // A run that continues from here will not write the records so far again.
   state.recorder.flush();
   const ModelFacts facts = state.model.facts();
   std::vector<Saved> items = state.model.saved();
   auto grid = grid_heights(state.model);
-  for (auto& [label, heights] : grid) items.push_back(Saved::numbers(label, heights));
+  for (Heights& heights : grid) items.push_back(heights.saved());
   for (const auto& more : {initial_budget(state, facts), state.recorder.saved()})
     items.insert(items.end(), more.begin(), more.end());
   const Timeline& timeline = settings.timeline;
-  write_checkpoint(folder,
+  write_checkpoint(settings.ranks, folder,
                    {.model = settings.provenance.model,
                     .grid = facts.description,
                     .float_type = facts.single_precision ? "Float32" : "Float64",
@@ -155,7 +170,7 @@ void save(const RunState& state, const RunSettings& settings, std::int64_t step,
 }
 
 void restore(const RunState& state, const RunSettings& settings, Log& log) {
-  const Checkpoint checkpoint(settings.restart_file.value());
+  const Checkpoint checkpoint(settings.restart_file.value(), settings.ranks);
   const ModelFacts facts = state.model.facts();
   check_grid(checkpoint, state.model);
   std::vector<std::string> unused = checkpoint.labels();

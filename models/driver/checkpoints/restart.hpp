@@ -17,8 +17,8 @@ struct RunState {
   std::vector<double>& initial_budget;
 };
 
-/// Writes the checkpoint of `step`.
-void save(const RunState& state, const RunSettings& settings, std::int64_t step, OutputFolder& folder);
+/// Writes the checkpoint of `step`. Only the first rank has a folder.
+void save(const RunState& state, const RunSettings& settings, std::int64_t step, OutputFolder* folder);
 
 /// Takes the state from the settings' restart file. Throws InputError if that is damaged or does not fit.
 void restore(const RunState& state, const RunSettings& settings, Log& log);

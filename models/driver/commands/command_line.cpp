@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/commands/keys_page.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
@@ -55,7 +56,7 @@ Outcome dispatch(const Program& program, std::vector<std::string> arguments, con
       "Exit codes: 0 done; 1 diff or a requested check failed; 2 bad input; 3 the run blew up;\n"
       "4 the machine (memory, device, disk).");
 
-  JobOptions job;
+  JobOptions job{.ranks = program.backend.ranks()};
   CLI::App* const run = app.add_subcommand("run", "Run a config");
   add_job_options(*run, job);
   run->add_flag("--profile", job.profile, "Print the time spent in each kernel");
@@ -96,12 +97,24 @@ Outcome dispatch(const Program& program, std::vector<std::string> arguments, con
 }  // namespace
 
 int execute(const Program& program, std::vector<std::string> arguments, const Console& console) {
+  Communicator ranks;
   const auto fail = [&](Outcome outcome, const char* why) {
-    console.errors << "Error: " << why << '\n';
+    const auto report = [&] { console.errors << "Error: " + std::string(why) + '\n' << std::flush; };
+    if (const auto* link = link_of(ranks)) {
+      link->fail(static_cast<int>(outcome), report);
+    } else {
+      report();
+    }
     return static_cast<int>(outcome);
   };
   try {
-    return static_cast<int>(dispatch(program, std::move(arguments), console));
+    ranks = program.backend.ranks();
+    std::ostream nowhere(nullptr);
+    const Outcome outcome =
+        dispatch(program, std::move(arguments), ranks.rank() == 0 ? console : Console{nowhere, nowhere});
+    console.out.flush();
+    // This also holds each rank until the first has finished writing.
+    return static_cast<int>(meltemi::impl::from_each_rank(ranks, outcome).front());
   } catch (const std::logic_error& error) {
     // InputError, and mistakes in a model's definition.
     return fail(Outcome::bad_input, error.what());

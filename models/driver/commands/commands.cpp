@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/run/run.hpp>
@@ -27,9 +28,22 @@ std::string in_bytes(double bytes) {
   return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
-std::string lack_of_memory(double needed, std::string_view available) {
-  return fmt::format("this grid needs {} of memory, and {}; choose a coarser one", in_bytes(needed),
-                     available);
+// The ranks of a machine share its memory, and each has a GPU to itself.
+double bytes_here(const Job& job, const Backend& backend) {
+  const Communicator& ranks = job.run.ranks;
+  return job.estimate.bytes / ranks.size() *
+         (backend.is_gpu() ? 1 : meltemi::impl::seat_on_machine(ranks).size);
+}
+
+std::string lack_of_memory(const Job& job, const Backend& backend, std::string_view available) {
+  const double here = bytes_here(job, backend);
+  return fmt::format("this grid needs {} of memory{}, and {}; choose a coarser one", in_bytes(here),
+                     here < 0.999 * job.estimate.bytes ? " here" : "", available);
+}
+
+std::string start(Backend& backend, int threads) {
+  const int ranks = backend.ranks().size();
+  return (ranks > 1 ? fmt::format("{} ranks of ", ranks) : "") + backend.start(threads);
 }
 
 // Why this program cannot run the job here; empty if nothing is known against it.
@@ -48,8 +62,8 @@ std::string obstacle(const Job& job, const Backend& backend) {
         backend.name());
   }
   // Linux grants more memory than it has, and kills the process later without a word.
-  if (!backend.is_gpu() && job.estimate.bytes > host_memory())
-    return lack_of_memory(job.estimate.bytes, "the machine has " + in_bytes(host_memory()));
+  if (!backend.is_gpu() && bytes_here(job, backend) > host_memory())
+    return lack_of_memory(job, backend, "the machine has " + in_bytes(host_memory()));
   return {};
 }
 
@@ -79,10 +93,10 @@ Outcome run(const Program& program, const JobOptions& options, const Console& co
   for (const auto& notice : job.config.findings().notices()) log.notice(notice);
 
   const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
-  log.line(fmt::format("Meltemi {} on {}", version(), backend.start(threads)));
-  if (const double free = backend.free_bytes(); job.estimate.bytes > free) {
+  log.line(fmt::format("Meltemi {} on {}", version(), start(backend, threads)));
+  if (const double free = backend.free_bytes(); bytes_here(job, backend) > free) {
     throw MachineError(lack_of_memory(
-        job.estimate.bytes, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
+        job, backend, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
   }
   const Summary summary = run(*job.make_model(), job.run, log);
   if (summary.outcome != Outcome::done) {
@@ -131,7 +145,7 @@ Outcome info(const Program& program, const Console& console) {
   console.out << fmt::format("Meltemi {}\nBuilt for: {}\nCompiler: {}\nHost memory: {}\n", version(),
                              program.backend.name(), __VERSION__, in_bytes(host_memory()))
               << std::flush;
-  const std::string device = program.backend.start(0);
+  const std::string device = start(program.backend, 0);
   console.out << "Runs on: " << device << '\n';
   return Outcome::done;
 }

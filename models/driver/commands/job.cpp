@@ -54,8 +54,8 @@ Job read_job(std::span<const Definition> models, const Config& layers, const Job
   config.check(config.flag("strict_config"));
   Plan plan{model.variables};
   if (model.check) model.check(config, plan);
-  RunSettings run =
-      read_run_settings(config, plan, default_set_of(model, plan.variables), options.output_dir);
+  RunSettings run = read_run_settings(config, plan, default_set_of(model, plan.variables), options.output_dir,
+                                      options.ranks);
   run.profile = options.profile;
   config.findings().throw_errors();
   Estimate estimate = model.estimate ? model.estimate(config) : Estimate{};

@@ -17,6 +17,7 @@ struct JobOptions {
   std::optional<std::string> job_id{};
   std::optional<std::string> output_dir{};
   bool profile = false;
+  Communicator ranks{};
 };
 
 /// A model, and a valid config for it. Its notices are in the config.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <meltemi/core/meshes/mesh.hpp>
+#include <meltemi/core/topology/partition.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/operators/remap/places.hpp>
 
 // Fields without their types, so that what the driver does with them is compiled once, and without Kokkos.
 namespace meltemi::driver::impl {
@@ -14,12 +16,17 @@ struct Placement {
   std::vector<double> faces{};  ///< The heights of the grid's faces; none for a field on a surface.
   int levels = 1;
   int nodes = 1;
-  int elements = 1;
+  int elements = 1;  ///< On all ranks.
+  Share share{};
   int components = 1;
   bool single_precision = false;
   bool over_terrain = false;  ///< Then `faces` are as on flat ground.
 
   [[nodiscard]] bool on_faces() const { return std::ssize(faces) == levels; }
+  /// Of layers that have this many values for each element.
+  [[nodiscard]] Portion portion(std::size_t per_element) const {
+    return {per_element * elements, per_element * share.first, per_element * share.count};
+  }
 };
 
 struct PointIndex {
@@ -35,7 +42,7 @@ class AnyField {
   [[nodiscard]] virtual Placement placement() const = 0;
   /// The height of the lowest face at each node, over terrain; otherwise empty.
   [[nodiscard]] virtual std::vector<double> ground() const = 0;
-  /// Level varies fastest, then node, element and component.
+  /// Of this rank's share. Level varies fastest, then node, element and component.
   [[nodiscard]] virtual std::vector<double> values() const = 0;
   virtual void set_values(std::span<const double> values) const = 0;
   [[nodiscard]] virtual std::uint64_t hash() const = 0;
@@ -46,7 +53,10 @@ class AnyField {
 class OutputField {
  public:
   /// Weights for horizontal interpolation, in the field's precision.
-  using AnyRemap = std::shared_ptr<const void>;
+  struct AnyRemap {
+    std::shared_ptr<const void> weights;
+    Portion portion;
+  };
   using Pointer = std::shared_ptr<const OutputField>;
   /// Moves a field to other levels.
   using LevelChange = std::function<void(const OutputField& from, const OutputField& to)>;
@@ -64,7 +74,7 @@ class OutputField {
   virtual void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const = 0;
   /// To the levels at which this field, which must outlive it, has the values `targets`.
   [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, bool logarithmic) const = 0;
-  [[nodiscard]] virtual AnyRemap remap_to(std::span<const Coordinates> places,
+  [[nodiscard]] virtual AnyRemap remap_to(const meltemi::impl::Places& places,
                                           bool is_vector_component) const = 0;
   /// For fields of this one's shape. Without a remap, values stay at their nodes.
   [[nodiscard]] virtual Sender sender(const AnyRemap& remap) const = 0;
@@ -99,7 +109,8 @@ inline Saved saved_field(std::string label, const AnyField& field) {
            {"levels", size(at.levels)}},
           at.single_precision,
           [&field] { return field.values(); },
-          [&field](std::span<const double> values) { field.set_values(values); }};
+          [&field](std::span<const double> values) { field.set_values(values); },
+          at.portion(size(at.nodes) * at.levels)};
 }
 
 }  // namespace meltemi::driver::impl

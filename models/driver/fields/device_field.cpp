@@ -18,7 +18,7 @@ template <class Real>
 OutputField::Pointer DeviceField<Real>::zeros_on_levels(int count) const {
   const Levels levels = Levels::uniform(count, count);
   return surface_ ? zeros_on(ExtrudedGrid<Real>(*surface_, levels).centers())
-                  : zeros_on(ColumnGrid<Real>(context_, levels, extents_.elements).centers());
+                  : zeros_on(ColumnGrid<Real>(context_, levels, total_elements_).centers());
 }
 
 template <class Real>
@@ -31,17 +31,19 @@ OutputField::LevelChange DeviceField<Real>::change_to(std::span<const double> ta
 }
 
 template <class Real>
-OutputField::AnyRemap DeviceField<Real>::remap_to(std::span<const Coordinates> places,
+OutputField::AnyRemap DeviceField<Real>::remap_to(const meltemi::impl::Places& places,
                                                   bool is_vector_component) const {
-  return std::make_shared<const PlaceChange<Real>>(
+  const auto change = std::make_shared<const PlaceChange<Real>>(
       surface_.value(), places,
       is_vector_component ? Interpolation::vector_component : Interpolation::bilinear);
+  return {change,
+          {static_cast<std::size_t>(places.count), 0, change->own_places()->size(), change->own_places()}};
 }
 
 template <class Real>
 OutputField::Sender DeviceField<Real>::sender(const AnyRemap& remap) const {
-  const auto change = std::static_pointer_cast<const PlaceChange<Real>>(remap);
-  const std::int64_t count = change ? std::int64_t{extents_.levels} * change->places() : extents_.points();
+  const auto change = std::static_pointer_cast<const PlaceChange<Real>>(remap.weights);
+  const std::int64_t count = change ? extents_.levels * std::ssize(*change->own_places()) : extents_.points();
   const auto download =
       std::make_shared<meltemi::impl::Download>(context_, "output record", count * sizeof(Real));
   return [change, count, download](const OutputField& any) -> PendingRecord {

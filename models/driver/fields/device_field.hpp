@@ -14,13 +14,14 @@ class DeviceField : public OutputField {
   explicit DeviceField(const Field<Real, Space>& field)
       : context_(field.space().grid().context()),
         extents_(field.array().extents()),
+        total_elements_(data_of(field.space().grid()).total_elements),
         numbers_(field.array().strided()) {
     if constexpr (Space::has_nodes) surface_ = field.space().grid().surface().grid();
   }
 
   [[nodiscard]] Pointer zeros_on_levels(int count) const final;
   [[nodiscard]] LevelChange change_to(std::span<const double> targets, bool logarithmic) const final;
-  [[nodiscard]] AnyRemap remap_to(std::span<const Coordinates> places, bool is_vector_component) const final;
+  [[nodiscard]] AnyRemap remap_to(const meltemi::impl::Places& places, bool is_vector_component) const final;
   [[nodiscard]] Sender sender(const AnyRemap& remap) const final;
 
  private:
@@ -28,6 +29,7 @@ class DeviceField : public OutputField {
 
   Context context_;
   Extents extents_;
+  int total_elements_;
   Strided<Real> numbers_;
   std::optional<HorizontalGrid<Real>> surface_;  // None for independent columns.
 };

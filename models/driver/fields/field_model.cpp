@@ -35,9 +35,11 @@ class FieldModel final : public Runnable {
     ModelFacts facts{.description = widest.grid,
                      .backend = parts_.device.backend,
                      .points = center_points(widest),
+                     .ranks = parts_.device.ranks,
                      .single_precision = widest.single_precision,
                      .horizontal_axes = horizontal_axes(widest),
                      .faces = widest.faces};
+    if (widest.over_terrain) facts.ground = widest.portion(widest.nodes);
     for (const auto& budget : parts_.budgets) facts.totals.push_back(budget.total);
     facts.checks = parts_.checks;
     return facts;

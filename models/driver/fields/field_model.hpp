@@ -24,6 +24,7 @@ struct ModelParts {
   /// The calls that need Kokkos.
   struct Device {
     std::string backend;
+    int ranks = 1;
     std::function<void()> wait;
     std::function<void()> start_profile;
     std::function<std::string()> profile_report;

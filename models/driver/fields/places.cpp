@@ -124,44 +124,47 @@ Coordinate pressure_levels() {
 
 OutputGrid native_grid(const Placement& at, const std::vector<Coordinate>& of_members) {
   const std::size_t count = std::size_t{1} * at.nodes * at.elements;
-  if (at.mesh == nullptr) return members(count, of_members);
-  OutputGrid grid{{{"node", count}}, {}};
+  OutputGrid grid = at.mesh == nullptr ? members(count, of_members) : OutputGrid{{{"node", count}}, {}};
+  grid.portion = at.portion(at.nodes);
   for (int axis = 0; axis < horizontal_axes(at); ++axis) {
     const Axis along = axis_of(at, axis);
-    std::vector<double> values;
-    for (int element = 0; element < at.elements; ++element) {
-      for (int node = 0; node < at.nodes; ++node)
-        values.push_back(coordinates_of(at, node, element)[axis] / along.unit);
-    }
-    grid.coordinates.push_back({along.variable, "node", "", std::move(values)});
+    const auto value_at = [at, axis, unit = along.unit](std::size_t k) {
+      return coordinates_of(at, static_cast<int>(k % at.nodes), static_cast<int>(k / at.nodes))[axis] / unit;
+    };
+    grid.coordinates.push_back({along.variable, "node", "", {}, value_at});
   }
   return grid;
 }
 
 RegularGrid regular_grid(const Placement& at, const std::optional<std::array<int, 3>>& points) {
-  RegularGrid result{{}, {Coordinates{}}};
+  OutputGrid grid;
+  std::array<std::vector<double>, 2> on_mesh = {std::vector{0.0}, std::vector{0.0}};
   for (int axis = horizontal_axes(at) - 1; axis >= 0; --axis) {
     const Axis along = axis_of(at, axis);
     Span span = span_of(at, axis);
     if (points) span.points = (*points)[axis];
     const std::vector<double> values = evenly_spaced(span);
-    result.grid.dimensions.push_back({along.variable.short_name, values.size()});
-    result.grid.coordinates.push_back({along.variable, along.variable.short_name, along.letter, values});
+    grid.dimensions.push_back({along.variable.short_name, values.size()});
+    grid.coordinates.push_back({along.variable, along.variable.short_name, along.letter, values});
 
     // Rounding must not put a place behind a wall.
     const double margin = is_sphere(at) ? 0 : 1e-15 * (span.high - span.low);
-    std::vector<Coordinates> places;
-    for (Coordinates place : result.places) {
-      for (const double value : values) {
-        place[axis] = std::clamp(value, span.low, span.high - margin) * along.unit;
-        // Both ends of the longitudes get the same bits.
-        if (is_sphere(at) && axis == 0 && value == span.low) place[axis] = span.high * along.unit;
-        places.push_back(place);
-      }
+    on_mesh[axis].clear();
+    for (const double value : values) {
+      // Both ends of the longitudes get the same bits.
+      const bool wraps = is_sphere(at) && axis == 0 && value == span.low;
+      on_mesh[axis].push_back((wraps ? span.high : std::clamp(value, span.low, span.high - margin)) *
+                              along.unit);
     }
-    result.places = std::move(places);
   }
-  return result;
+  const std::size_t count = size_of(grid.dimensions);
+  if (count > std::numeric_limits<int>::max())
+    throw InputError(
+        "a level of the output would have over 2^31 points; lower netcdf_interpolation_num_points");
+  const auto place = [on_mesh](int k) {
+    return Coordinates{on_mesh[0][k % on_mesh[0].size()], on_mesh[1][k / on_mesh[0].size()]};
+  };
+  return {std::move(grid), {static_cast<int>(count), place}};
 }
 
 std::string describe_point(const Placement& at, const PointIndex& index) {

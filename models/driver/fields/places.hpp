@@ -23,7 +23,7 @@ OutputGrid native_grid(const Placement& at, const std::vector<Coordinate>& of_me
 /// Evenly spaced places that reach both ends of each axis.
 struct RegularGrid {
   OutputGrid grid;
-  std::vector<Coordinates> places;
+  meltemi::impl::Places places;
 };
 
 /// For a field with a mesh. Without `points`, it is about as fine as the nodes.

@@ -37,7 +37,8 @@ Route Routes::along_levels(const OutputField& field, const Placement& at, const 
   if (places.native || at.mesh == nullptr) return {.grid = native_grid(at, member_coordinates_)};
   RegularGrid regular = regular_grid(at, places.points);
   auto& remap = remaps_[{at.mesh, at.nodes, at.single_precision, places.points, places.is_vector_component}];
-  if (!remap) remap = field.remap_to(regular.places, places.is_vector_component);
+  if (!remap.weights) remap = field.remap_to(regular.places, places.is_vector_component);
+  regular.grid.portion = remap.portion;
   return {.grid = std::move(regular.grid), .remap = remap};
 }
 

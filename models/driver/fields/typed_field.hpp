@@ -25,7 +25,8 @@ class TypedField final : public AnyField {
     Placement result{.grid = grid.description(),
                      .levels = extents.levels,
                      .nodes = extents.nodes,
-                     .elements = extents.elements,
+                     .elements = data_of(grid).total_elements,
+                     .share = grid.share(),
                      .components = components,
                      .single_precision = std::is_same_v<Real, float>,
                      .over_terrain = Space::warped};

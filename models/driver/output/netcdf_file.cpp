@@ -34,6 +34,28 @@ struct Slab {
   }
 };
 
+// Calls visit(start, count, done) for the few boxes that make up a run of values. The first dimension may
+// grow.
+template <class Visit>
+void for_each_box(const std::vector<std::size_t>& shape, std::size_t first, std::size_t size,
+                  const Visit& visit) {
+  for (std::size_t done = 0; done < size;) {
+    Slab box(std::vector<std::size_t>(shape.size(), 1), 0, 1);
+    std::size_t rest = first + done;
+    bool grows = true;
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+      box.start[axis] = axis > 0 ? rest % shape[axis] : rest;
+      if (grows) box.count[axis] = (size - done) / box.size();
+      if (axis == 0) break;
+      rest /= shape[axis];
+      box.count[axis] = std::min(box.count[axis], shape[axis] - box.start[axis]);
+      grows = grows && box.count[axis] == shape[axis];
+    }
+    visit(box.start.data(), box.count.data(), done);
+    done += box.size();
+  }
+}
+
 }  // namespace
 
 void NetcdfFile::start_library() { nc_initialize(); }
@@ -110,17 +132,19 @@ void NetcdfFile::write(int variable, std::span<const double> values) {
   check(nc_put_var_double(id_, variable, values.data()));
 }
 
-void NetcdfFile::write(int variable, std::span<const float> values) {
-  check_size(variable, values.size());
-  check(nc_put_var_float(id_, variable, values.data()));
+void NetcdfFile::write_from(int variable, std::size_t first, std::span<const double> values) {
+  for_each_box(shape(variable), first, values.size(),
+               [&](const auto* start, const auto* count, std::size_t done) {
+                 const int status = nc_put_vara_double(id_, variable, start, count, &values[done]);
+                 // A state that is blowing up can overflow single precision, which is no fault of the disk.
+                 if (status != NC_ERANGE) check(status);
+               });
 }
 
 void NetcdfFile::write_record(int variable, std::size_t record, std::span<const double> values) {
-  const Slab slab(shape(variable), record, 1);
-  if (values.size() != slab.size()) throw std::logic_error("A record does not have the size of its grid.");
-  const int status = nc_put_vara_double(id_, variable, slab.start.data(), slab.count.data(), values.data());
-  // A state that is blowing up can overflow single precision, which is no fault of the disk.
-  if (status != NC_ERANGE) check(status);
+  if (values.size() != Slab(shape(variable), record, 1).size())
+    throw std::logic_error("A record does not have the size of its grid.");
+  write_from(variable, record * values.size(), values);
 }
 
 void NetcdfFile::flush() { check(nc_sync(id_)); }
@@ -161,6 +185,13 @@ std::vector<double> NetcdfFile::read_records(int variable, std::size_t first, st
   std::vector<double> values(slab.size());
   check(nc_get_vara_double(id_, variable, slab.start.data(), slab.count.data(), values.data()));
   return values;
+}
+
+void NetcdfFile::read_from(int variable, std::size_t first, std::span<double> values) const {
+  for_each_box(shape(variable), first, values.size(),
+               [&](const auto* start, const auto* count, std::size_t done) {
+                 check(nc_get_vara_double(id_, variable, start, count, &values[done]));
+               });
 }
 
 bool NetcdfFile::is_classic() const {

@@ -43,7 +43,8 @@ class NetcdfFile {
   void end_definitions();
   /// Writes a whole variable.
   void write(int variable, std::span<const double> values);
-  void write(int variable, std::span<const float> values);
+  /// Writes from the value `first` on, counting through the dimensions with the last fastest.
+  void write_from(int variable, std::size_t first, std::span<const double> values);
   /// Writes all values at one index of the first dimension.
   void write_record(int variable, std::size_t record, std::span<const double> values);
   /// Leaves the file complete, should the process end.
@@ -62,6 +63,8 @@ class NetcdfFile {
   [[nodiscard]] std::vector<std::size_t> shape(int variable) const;
   /// Reads all values at `count` indices of the first dimension.
   [[nodiscard]] std::vector<double> read_records(int variable, std::size_t first, std::size_t count) const;
+  /// Counts as write_from() does.
+  void read_from(int variable, std::size_t first, std::span<double> values) const;
   [[nodiscard]] bool is_classic() const;
   /// Writes a classic file like this one, without the records before `first`.
   void copy_records_from(std::size_t first, const std::filesystem::path& path) const;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -28,7 +29,7 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
     : model_(model),
       settings_(settings),
       single_precision_(model.facts().single_precision),
-      queue_(settings.overlap_output) {
+      queue_(settings.overlap_output && settings.ranks.rank() == 0) {
   NetcdfFile::start_library();
   for (const Diagnostic& diagnostic : diagnostics) {
     const auto variable = std::ranges::find(settings.variables, diagnostic.short_name, &Variable::short_name);
@@ -85,7 +86,7 @@ std::int64_t Recorder::next_step() const {
   return next;
 }
 
-void Recorder::record(std::int64_t step, OutputFolder& folder) {
+void Recorder::record(std::int64_t step, OutputFolder* folder) {
   std::vector<Sample> samples;
   for (Stream& stream : streams_) {
     if (step >= stream.next_record) queue_.wait_for(stream.last_task);
@@ -102,22 +103,50 @@ void Recorder::record(std::int64_t step, OutputFolder& folder) {
   }
 }
 
-void Recorder::write(Stream& stream, std::int64_t step, OutputFolder& folder) {
-  const Timeline& timeline = settings_.timeline;
-  if (stream.path.empty()) {
-    stream.path = folder.claim(stream.diagnostic.file_name());
-    folder.claim(stream.diagnostic.file_name() + partial_ending);
+void Recorder::create_file(Stream& stream, OutputFolder* folder) {
+  const OutputGrid& grid = stream.probe->grid();
+  if (folder != nullptr) {
+    stream.path = folder->claim(stream.diagnostic.file_name());
+    folder->claim(stream.diagnostic.file_name() + partial_ending);
+    queue_.add([this, &stream, &grid] {
+      stream.file =
+          create_series_file(stream.path, {stream.diagnostic, stream.variable, grid, settings_.provenance,
+                                           settings_.timeline.start_date, single_precision_});
+    });
   }
+  if (!grid.heights) return;
+  deliver(
+      stream, [&grid] { return *grid.heights; },
+      [&stream](std::size_t first, std::span<const double> piece) {
+        stream.file->add_heights(first, piece);
+      });
+}
+
+// The queue's thread makes no MPI call, so with several ranks only the writing itself overlaps with steps.
+void Recorder::deliver(Stream& stream, const PendingRecord& values, const PieceTaker& take) {
+  if (settings_.ranks.size() == 1) {
+    stream.last_task = queue_.add([values, take] { take(0, values()); });
+    return;
+  }
+  const OutputGrid& grid = stream.probe->grid();
+  collect(settings_.ranks, size_of(grid.dimensions), grid.portion, values(),
+          [&](std::size_t first, std::span<const double> piece) {
+            constexpr std::int64_t most_waiting = 16;
+            stream.last_task = queue_.add(
+                [take, first, kept = std::vector(piece.begin(), piece.end())] { take(first, kept); });
+            queue_.wait_for(std::max<std::int64_t>(0, stream.last_task - most_waiting));
+          });
+}
+
+void Recorder::write(Stream& stream, std::int64_t step, OutputFolder* folder) {
+  const Timeline& timeline = settings_.timeline;
+  if (!std::exchange(stream.has_begun, true)) create_file(stream, folder);
   const Duration now = timeline.time_at(step);
   const Duration from = stream.is_snapshot() ? now : stream.since;
-  stream.last_task = queue_.add([this, &stream, from, now, record = stream.probe->send()] {
-    if (!stream.file) {
-      stream.file = create_series_file(
-          stream.path, {stream.diagnostic, stream.variable, stream.probe->grid(), settings_.provenance,
-                        settings_.timeline.start_date, single_precision_});
-    }
-    stream.file->append(from, now, record());
-  });
+  deliver(stream, stream.probe->send(),
+          [&stream, from, now](std::size_t first, std::span<const double> piece) {
+            stream.file->append(from, now, first, piece);
+          });
   stream.samples = 0;
   stream.since = now;
   stream.next_record = timeline.next_event(stream.diagnostic.period, step);

@@ -30,8 +30,9 @@ class Recorder {
 
   /// The next step at which record() has work.
   [[nodiscard]] std::int64_t next_step() const;
-  /// Does what is due once the model has reached `step`. Its records may be written after it returns.
-  void record(std::int64_t step, OutputFolder& folder);
+  /// Does what is due once the model has reached `step`. Its records may be written after it returns. Only
+  /// the first rank has a folder.
+  void record(std::int64_t step, OutputFolder* folder);
   /// Throws if a record could not be written.
   void check_writes() { queue_.wait_for(0); }
   /// Returns when all records are on the disk. NetCDF is then free until the next record().
@@ -53,13 +54,16 @@ class Recorder {
     std::int64_t next_record = 0;
     Duration since{};  // The start of the present period.
     std::int64_t samples = 0;
+    bool has_begun = false;
     std::int64_t last_task = 0;  // Until it has finished, the probe's buffer is in use.
 
     [[nodiscard]] bool is_snapshot() const { return diagnostic.reduction == Reduction::snapshot; }
     Saved saved_period();
     Saved saved_values();
   };
-  void write(Stream& stream, std::int64_t step, OutputFolder& folder);
+  void create_file(Stream& stream, OutputFolder* folder);
+  void write(Stream& stream, std::int64_t step, OutputFolder* folder);
+  void deliver(Stream& stream, const PendingRecord& values, const PieceTaker& take);
   [[nodiscard]] bool is_wasted(std::int64_t next_record) const;
 
   Runnable& model_;

@@ -37,9 +37,7 @@ std::string long_name(const SeriesHeader& header) {
 }
 
 std::size_t record_bytes(const SeriesHeader& header) {
-  std::size_t bytes = header.single_precision ? sizeof(float) : sizeof(double);
-  for (const Dimension& dimension : header.grid.dimensions) bytes *= dimension.size;
-  return bytes;
+  return size_of(header.grid.dimensions) * (header.single_precision ? sizeof(float) : sizeof(double));
 }
 
 // Not compressed: deflating a record takes far longer than a GPU needs to compute it.
@@ -47,7 +45,8 @@ class NetcdfSeries final : public SeriesFile {
  public:
   NetcdfSeries(const std::filesystem::path& path, const SeriesHeader& header)
       : path_(path),
-        file_(path.string() + partial_ending, NetcdfFile::Mode::create_classic, record_bytes(header)) {
+        file_(path.string() + partial_ending, NetcdfFile::Mode::create_classic, record_bytes(header)),
+        record_size_(size_of(header.grid.dimensions)) {
     describe_run(header);
     std::vector<int> dimensions = {define_time(header)};
     std::map<std::string, int> by_name;
@@ -59,27 +58,31 @@ class NetcdfSeries final : public SeriesFile {
     for (const Coordinate& coordinate : header.grid.coordinates) {
       coordinates.push_back(define_coordinate(coordinate, by_name));
     }
-    std::optional<int> heights;
     if (header.grid.heights) {
       // Not listed as a coordinate, since CDO cannot use one that spans the levels.
       constexpr const char* true_height = "z_physical";
-      heights = file_.add_variable(true_height, {dimensions.begin() + 1, dimensions.end()},
-                                   header.single_precision);
-      describe(*heights, {true_height, "", "altitude", "m"}, "Altitude of the point");
-      file_.set_attribute(*heights, "positive", "up");
+      heights_ = file_.add_variable(true_height, {dimensions.begin() + 1, dimensions.end()},
+                                    header.single_precision);
+      describe(heights_, {true_height, "", "altitude", "m"}, "Altitude of the point");
+      file_.set_attribute(heights_, "positive", "up");
     }
     define_data(header, dimensions);
     file_.end_definitions();
-    if (heights) file_.write(*heights, *header.grid.heights);
     for (std::size_t i = 0; i < coordinates.size(); ++i)
-      file_.write(coordinates[i], header.grid.coordinates[i].values);
+      write_coordinate(coordinates[i], header.grid.coordinates[i]);
   }
 
-  void append(Duration from, Duration to, std::span<const double> values) override {
+  void add_heights(std::size_t first, std::span<const double> values) override {
+    file_.write_from(heights_, first, values);
+  }
+
+  void append(Duration from, Duration to, std::size_t first, std::span<const double> values) override {
     try {
-      file_.write_record(time_, records_, std::array{seconds(from)});
-      if (bounds_) file_.write_record(*bounds_, records_, std::array{seconds(from), seconds(to)});
-      file_.write_record(data_, records_, values);
+      if (first == 0) file_.write_record(time_, records_, std::array{seconds(from)});
+      if (first == 0 && bounds_)
+        file_.write_record(*bounds_, records_, std::array{seconds(from), seconds(to)});
+      file_.write_from(data_, records_ * record_size_ + first, values);
+      if (first + values.size() < record_size_) return;
       file_.flush();
     } catch (const MachineError&) {
       // Closing counts the part of a record as a whole one.
@@ -135,6 +138,16 @@ class NetcdfSeries final : public SeriesFile {
     return id;
   }
 
+  void write_coordinate(int id, const Coordinate& coordinate) {
+    if (!coordinate.value_at) return file_.write(id, coordinate.values);
+    const std::size_t size = file_.shape(id).front();
+    for (std::size_t first = 0; first < size; first += piece_size) {
+      std::vector<double> piece(std::min(piece_size, size - first));
+      for (std::size_t k = 0; k < piece.size(); ++k) piece[k] = coordinate.value_at(first + k);
+      file_.write_from(id, first, piece);
+    }
+  }
+
   void define_data(const SeriesHeader& header, const std::vector<int>& dimensions) {
     data_ = file_.add_variable(header.variable.short_name, dimensions, header.single_precision);
     describe(data_, header.variable, long_name(header));
@@ -152,6 +165,8 @@ class NetcdfSeries final : public SeriesFile {
 
   std::filesystem::path path_;
   NetcdfFile file_;
+  std::size_t record_size_;
+  int heights_ = 0;
   int data_ = 0;
   int time_ = 0;
   std::optional<int> bounds_;
@@ -160,9 +175,12 @@ class NetcdfSeries final : public SeriesFile {
 
 class TextSeries final : public SeriesFile {
  public:
-  explicit TextSeries(std::filesystem::path path) : path_(std::move(path)) {}
-  void append(Duration from, Duration /*to*/, std::span<const double> values) override {
-    const std::string line = fmt::format("{} {}\n", seconds(from), fmt::join(values, " "));
+  TextSeries(std::filesystem::path path, const OutputGrid& grid)
+      : path_(std::move(path)), record_size_(size_of(grid.dimensions)) {}
+  void append(Duration from, Duration /*to*/, std::size_t first, std::span<const double> values) override {
+    const bool ends = first + values.size() == record_size_;
+    const std::string line = fmt::format("{} {}{}", first == 0 ? fmt::to_string(seconds(from)) : "",
+                                         fmt::join(values, " "), ends ? "\n" : "");
     try {
       write_text_file(path_, line, true);
     } catch (const MachineError&) {
@@ -170,19 +188,22 @@ class TextSeries final : public SeriesFile {
       std::filesystem::resize_file(path_, bytes_, ignored);
       throw;
     }
-    bytes_ += line.size();
+    written_ += line.size();
+    if (ends) bytes_ = written_;
   }
 
  private:
   std::filesystem::path path_;
-  std::uintmax_t bytes_ = 0;
+  std::size_t record_size_;
+  std::uintmax_t written_ = 0;
+  std::uintmax_t bytes_ = 0;  // Of whole records.
 };
 
 }  // namespace
 
 std::unique_ptr<SeriesFile> create_series_file(const std::filesystem::path& path,
                                                const SeriesHeader& header) {
-  if (header.diagnostic.writer == Writer::text) return std::make_unique<TextSeries>(path);
+  if (header.diagnostic.writer == Writer::text) return std::make_unique<TextSeries>(path, header.grid);
   return std::make_unique<NetcdfSeries>(path, header);
 }
 

@@ -31,9 +31,11 @@ struct SeriesHeader {
 class SeriesFile {
  public:
   virtual ~SeriesFile() = default;
-  /// Adds the record of an interval, which is empty for a snapshot, and leaves the file readable. If it
-  /// throws, the file has the earlier records alone.
-  virtual void append(Duration from, Duration to, std::span<const double> values) = 0;
+  /// Takes a piece of the grid's heights. They come before the first record.
+  virtual void add_heights(std::size_t /*first*/, std::span<const double> /*values*/) {}
+  /// Takes the next piece of the record of an interval, which is empty for a snapshot. The last piece leaves
+  /// the file readable. If it throws, the file has the earlier records alone.
+  virtual void append(Duration from, Duration to, std::size_t first, std::span<const double> values) = 0;
 };
 
 /// In the form that the diagnostic asks for. Throws MachineError.

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/output/recorder.hpp>
@@ -89,7 +90,7 @@ std::string describe_blow_up(const Timeline& timeline, std::int64_t step, std::i
 }
 
 // Steps without a pause from one event to the next, so that a device's queue stays full.
-Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFolder& folder,
+Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFolder* folder,
                     StopRequests& stop, Log& log) {
   Runnable& model = state.model;
   Recorder& recorder = state.recorder;
@@ -112,7 +113,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
       summary.output_seconds += output.seconds();
     }
     recorder.check_writes();
-    const bool stops = step < last && stop.any();
+    const bool stops = step < last && stop.any(step);
     if (stops) next_checkpoint = step;
     if (step == next_check || step == next_checkpoint) {
       if (const auto place = model.find_blow_up()) {
@@ -137,7 +138,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
     const std::int64_t pause =
         std::min({recorder.next_step(), next_check, next_checkpoint, progress.next_step()});
     const Stopwatch stepping;
-    for (; step < pause && !stop.any(); ++step) model.step(timeline.time_at(step), timeline.dt);
+    for (; step < pause && !stop.any(step); ++step) model.step(timeline.time_at(step), timeline.dt);
     model.wait();
     summary.stepping_seconds += stepping.seconds();
   }
@@ -211,38 +212,44 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   const ModelFacts facts = model.facts();
   const Timeline& timeline = settings.timeline;
   const auto diagnostics = settings.all_diagnostics();
+  if (facts.ranks != settings.ranks.size())
+    throw InputError("the model's grid is not on all ranks; make it with Context()");
   note_idle_settings(settings, facts, log);
   // Probes and the restart come first: if either fails, an earlier run's files are still in place.
   Recorder recorder(model, diagnostics, settings);
   std::vector<double> initial = model.budget();
   const RunState state{model, recorder, initial};
   if (settings.restart_file) restore(state, settings, log);
-  set_aside_superseded(settings, recorder.starts(), log);
-  OutputFolder folder = open_folder(settings, diagnostics, log);
-  StopRequests stop(folder.path() / exit_file_name, settings.deadline);
+  std::optional<OutputFolder> folder;
+  if (settings.ranks.rank() == 0) {
+    set_aside_superseded(settings, recorder.starts(), log);
+    folder = open_folder(settings, diagnostics, log);
+  }
+  const std::filesystem::path path = folder ? folder->path() : "";
+  StopRequests stop(settings.ranks, path / exit_file_name, settings.deadline);
   log.line(fmt::format("{}\n{} steps of {}, written to {}", facts.description, timeline.last_step(),
-                       to_string(timeline.dt), folder.path().string()));
+                       to_string(timeline.dt), path.string()));
   if (diagnostics.empty()) log.notice("No fields are written; the diagnostics key asks for them.");
   for (const std::string& name : recorder.without_levels())
     log.notice("pressure_coordinates has no effect on " + name + ": it has no levels.");
 
   if (settings.profile) model.start_profile();
-  Summary summary = step_to_end(state, settings, folder, stop, log);
+  Summary summary = step_to_end(state, settings, folder ? &*folder : nullptr, stop, log);
   if (settings.profile) log.line(model.profile_report());
 
   summary.drifts = drifts_since(initial, model);
   summary.state_hash = model.state_hash();
-  summary.folder = folder.path();
+  summary.folder = path;
   summary.restart_file = settings.restart_file.value_or("");
   if (!summary.stopped_by.empty()) {
     log.line(fmt::format("Stopped by {}. To continue from {}, run again with detect_restart_file: true.",
                          summary.stopped_by,
-                         (folder.path() / checkpoint_name(timeline.time_at(summary.steps))).string()));
+                         (path / checkpoint_name(timeline.time_at(summary.steps))).string()));
   } else if (summary.outcome != Outcome::blew_up) {
     if (settings.check_conservation) check_conservation(summary, facts);
     run_checks(summary, facts, log);
   }
-  write_summary(folder, to_json(summary, facts, settings.provenance.job_id));
+  if (folder) write_summary(*folder, to_json(summary, facts, settings.provenance.job_id));
   report(summary, facts, log);
   return summary;
 }

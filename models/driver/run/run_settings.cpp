@@ -83,8 +83,9 @@ std::vector<Diagnostic> RunSettings::all_diagnostics() const {
 }
 
 RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
-                              const std::optional<std::string>& output_dir) {
+                              const std::optional<std::string>& output_dir, const Communicator& ranks) {
   RunSettings settings;
+  settings.ranks = ranks;
   settings.timeline = {parse_date(config.text("start_date")), config.duration("t_start"),
                        config.duration("t_end"), config.duration("dt")};
   settings.provenance = {read_job_id(config), config.merged_yaml(), plan.parameters, config.text("model")};

@@ -14,6 +14,7 @@ namespace meltemi::driver::impl {
 
 /// How to run a model, whatever its equations.
 struct RunSettings {
+  Communicator ranks;
   Timeline timeline;
   Provenance provenance;
   FolderChoice folder;
@@ -41,6 +42,6 @@ struct RunSettings {
 /// Reads the keys that every model has. `output_dir` is the option --output-dir. Problems go to the config's
 /// findings.
 RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
-                              const std::optional<std::string>& output_dir);
+                              const std::optional<std::string>& output_dir, const Communicator& ranks);
 
 }  // namespace meltemi::driver::impl

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <meltemi/models/driver/output/variable.hpp>
+#include <meltemi/models/driver/run/portion.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
 
 namespace meltemi::driver {
@@ -45,18 +46,26 @@ struct Dimension {
   std::size_t size = 0;
 };
 
+inline std::size_t size_of(const std::vector<Dimension>& shape) {
+  std::size_t size = 1;
+  for (const Dimension& dimension : shape) size *= dimension.size;
+  return size;
+}
+
 /// Positions along one dimension. One that is not named as its dimension is a CF auxiliary coordinate.
 struct Coordinate {
   Variable variable;
   std::string dimension;  ///< Empty for a single value.
   std::string axis;       ///< "X", "Y", "Z" or empty.
   std::vector<double> values;
+  std::function<double(std::size_t)> value_at{};  ///< In their place, if there is one for each node.
 };
 
 /// The shape of one record of a variable; no dimensions for a global total.
 struct OutputGrid {
   std::vector<Dimension> dimensions;  ///< Slowest first.
   std::vector<Coordinate> coordinates;
+  Portion portion{};  ///< Of a record, and of the heights.
   /// The true height of each point, where levels follow terrain. Several grids share the values.
   std::shared_ptr<const std::vector<double>> heights{};
 };
@@ -71,6 +80,7 @@ struct Saved {
   bool single_precision = false;
   std::function<std::vector<double>()> get;
   std::function<void(std::span<const double>)> set;
+  Portion portion{};  ///< That `get` gives and `set` takes.
 
   /// Refers to `values`, which must outlive it.
   static Saved numbers(std::string label, std::span<double> values) {
@@ -108,7 +118,8 @@ struct Sample {
 struct Total {
   std::string name;
   std::optional<double> epsilons;  ///< The relative drift that check_conservation allows, if it is conserved.
-  std::function<double()> scale{};  ///< The drift is relative to this or to the first total, whichever is larger.
+  std::function<double()>
+      scale{};  ///< The drift is relative to this or to the first total, whichever is larger.
 };
 
 struct Check {
@@ -125,16 +136,17 @@ struct ModelFacts {
   bool single_precision = false;
   int horizontal_axes = 2;
   std::vector<double> faces{};  ///< Their heights; none without levels.
+  Portion ground{};             ///< Of the heights of the terrain. Its layer is empty if the grid is flat.
   std::vector<Total> totals{};
   std::vector<Check> checks{};
 };
 
-/// What the run loop needs of a set of equations.
+/// What the run loop needs of a set of equations. Every rank makes the same calls.
 class Runnable {
  public:
   virtual ~Runnable() = default;
   [[nodiscard]] virtual ModelFacts facts() const = 0;
-  /// The height of the terrain at each node; empty if the grid is flat.
+  /// The height of the terrain at each of this rank's nodes; empty if the grid is flat.
   [[nodiscard]] virtual std::vector<double> ground() const = 0;
   /// Advances from `time`. May return before a device has finished.
   virtual void step(Duration time, Duration dt) = 0;
@@ -146,7 +158,7 @@ class Runnable {
   virtual void sample(std::span<const Sample> samples) = 0;
   /// The present value of each of the totals of facts().
   virtual std::vector<double> budget() = 0;
-  /// Of the prognostic state; independent of threads and tiling.
+  /// Of the prognostic state; independent of threads, tiling and ranks.
   virtual std::uint64_t state_hash() = 0;
   /// Names the field, place and level of a value that is not finite, if there is one.
   virtual std::optional<std::string> find_blow_up() = 0;

@@ -1,7 +1,9 @@
 #include <atomic>
+#include <bit>
 #include <fstream>
 #include <utility>
 
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/run/stop_requests.hpp>
 
 namespace meltemi::driver::impl {
@@ -27,8 +29,9 @@ bool asks_to_stop(const std::filesystem::path& path) {
 
 }  // namespace
 
-StopRequests::StopRequests(std::filesystem::path exit_file, std::optional<Clock::time_point> deadline)
-    : exit_file_(std::move(exit_file)), deadline_(deadline) {
+StopRequests::StopRequests(Communicator ranks, std::filesystem::path exit_file,
+                           std::optional<Clock::time_point> deadline)
+    : ranks_(std::move(ranks)), exit_file_(std::move(exit_file)), deadline_(deadline) {
   received = 0;
   struct sigaction action{};
   action.sa_handler = note_signal;
@@ -41,17 +44,21 @@ StopRequests::~StopRequests() {
   for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k].first, &earlier_actions_[k], nullptr);
 }
 
-bool StopRequests::any() {
-  if (!cause_.empty()) return true;
+bool StopRequests::any(std::int64_t step) {
+  if (!cause_.empty() || std::exchange(asked_at_, step) == step) return !cause_.empty();
   const Clock::time_point now = Clock::now();
-  if (deadline_ && now >= *deadline_) cause_ = "wall_time_limit";
-  if (now >= next_look_) {
-    next_look_ = now + time_between_looks;
-    if (asks_to_stop(exit_file_)) cause_ = exit_file_name;
-  }
-  for (const auto& [number, name] : signals) {
-    if (received == number) cause_ = name;
-  }
+  const bool looks = ranks_.rank() == 0 && now >= next_look_;
+  if (looks) next_look_ = now + time_between_looks;
+  std::array<std::pair<bool, const char*>, 2 + signals.size()> causes = {
+      {{deadline_ && now >= *deadline_, "wall_time_limit"},
+       {looks && asks_to_stop(exit_file_), exit_file_name}}};
+  for (std::size_t k = 0; k < signals.size(); ++k)
+    causes[2 + k] = {received == signals[k].first, signals[k].second};
+
+  unsigned flags = 0;
+  for (std::size_t k = 0; k < causes.size(); ++k) flags |= causes[k].first ? 1U << k : 0U;
+  flags = meltemi::impl::on_any_rank(ranks_, flags);
+  if (flags != 0) cause_ = causes[std::bit_width(flags) - 1].second;
   return !cause_.empty();
 }
 

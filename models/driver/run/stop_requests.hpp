@@ -3,9 +3,12 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+
+#include <meltemi/layouts/ranks/communicator.hpp>
 
 namespace meltemi::driver::impl {
 
@@ -17,17 +20,21 @@ class StopRequests {
  public:
   using Clock = std::chrono::steady_clock;
 
-  StopRequests(std::filesystem::path exit_file, std::optional<Clock::time_point> deadline);
+  /// Only the first rank reads the file.
+  StopRequests(Communicator ranks, std::filesystem::path exit_file,
+               std::optional<Clock::time_point> deadline);
   ~StopRequests();
   StopRequests(const StopRequests&) = delete;
   StopRequests& operator=(const StopRequests&) = delete;
 
-  /// Whether there has been a request. It is cheap enough for every step.
-  bool any();
+  /// Whether any rank had a request before this step. Each must ask about every step, at least once.
+  bool any(std::int64_t step);
   /// What made it, such as "SIGTERM".
   [[nodiscard]] const std::string& cause() const { return cause_; }
 
  private:
+  Communicator ranks_;
+  std::int64_t asked_at_ = -1;
   std::filesystem::path exit_file_;
   std::optional<Clock::time_point> deadline_;
   Clock::time_point next_look_ = Clock::now();

@@ -1,0 +1,177 @@
+"""The real program under mpirun."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+COMMON = """
+output_default_diagnostics: false
+dt: 5mins
+t_end: 1hours
+dt_save_state_to_disk: 7steps
+"""
+FIELDS = """
+diagnostics:
+  - {short_name: [ua, ta, ps], period: 30mins}
+  - {short_name: [ta, wa], period: 20mins, reduction_time: average}
+  - {short_name: va, period: 1hours, reduction_time: max, writer: h5}
+  - {short_name: ta, period: 1hours, pressure_coordinates: true}
+  - {short_name: [massa, energya], period: 10mins, writer: dict}
+"""
+CASES = {
+    "sphere": "h_elem: 3\nFLOAT_TYPE: Float64\ninitial_condition: DryBaroclinicWave\nrad: gray" + FIELDS,
+    "box": "config: box\nx_elem: 4\ny_elem: 3\nx_max: 4e6\ny_max: 3e6\nperturb_initstate: true" + FIELDS,
+    "moist": """h_elem: 3
+topography: DCMIP200
+initial_condition: MoistBaroclinicWave
+microphysics_model: 0M
+vert_diff: VerticalDiffusion
+implicit_diffusion: true
+tracers: [{name: dust, peak: 1, x: 20, y: 40, radius: 4e6, shape: cylinder}]
+apply_sem_quasimonotone_limiter: true"""
+    + FIELDS,
+    "shallow_water": """model: shallow_water
+h_elem: 4
+diagnostics: [{short_name: [h, ua, rv, energy, error_linf], period: 20mins}]""",
+    "ensemble": """config: column
+ensemble_size: 6
+ensemble: [{name: latitude, from: 0, to: 75}]
+rad: gray"""
+    + FIELDS,
+    "six_elements": "h_elem: 1\ntopography: DCMIP200\napply_sem_quasimonotone_limiter: true\nmicrophysics_model: 0M"
+    + FIELDS,
+    "one_column": "config: column\nrad: gray" + FIELDS,
+}
+LONG = ("t_end=100000days", "diagnostics=[]", "dt_save_state_to_disk=Inf")
+
+
+class Jobs:
+    def __init__(self, program, folder):
+        self.program, self.folder = program, folder
+
+    def command(self, name, case, *settings):
+        config = self.folder / f"{case}.yml"
+        config.write_text(COMMON + CASES[case])
+        options = [word for setting in settings for word in ("--set", setting)]
+        return [self.program, "run", config, *options, "--output-dir", self.folder / name]
+
+    def start(self, *words, threads=1):
+        # Tests run in containers too, as root and on few cores.
+        environment = os.environ | {
+            "OMPI_ALLOW_RUN_AS_ROOT": "1",
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+            "OMP_NUM_THREADS": str(threads),
+            "OMP_WAIT_POLICY": "passive",
+        }
+        command = ["mpirun", "--oversubscribe", "--bind-to", "none", "--timeout", "120", *map(str, words)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.Popen(command, env=environment, text=True, **pipes)
+
+    def finish(self, *words, status=0, threads=1):
+        with self.start(*words, threads=threads) as process:
+            printed = process.stdout.read()
+        assert process.returncode == status, printed
+        assert printed.count("Error: ") == (status != 0), printed
+        return printed
+
+    def run(self, name, case, ranks, *settings, threads=1):
+        printed = self.finish("-n", ranks, *self.command(name, case, *settings), threads=threads)
+        assert printed.count("Finished") == 1
+        assert self.summary(name)["ranks"] == ranks
+        return self.result(name)
+
+    def summary(self, name):
+        return json.loads((self.folder / name / "summary.json").read_text())
+
+    def result(self, name):
+        """Return what must not depend on ranks: some of the summary, and every byte of the series."""
+        kept = ("state_hash", "mass_drift", "energy_drift", "points")
+        files = [*(self.folder / name).glob("*_*.nc"), *(self.folder / name).glob("*.txt")]
+        return {key: self.summary(name)[key] for key in kept} | {path.name: path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def jobs(program, tmp_path):
+    return Jobs(program, tmp_path)
+
+
+def differences(first, second):
+    return [key for key in first.keys() | second.keys() if first.get(key) != second.get(key)]
+
+
+@pytest.mark.parametrize("case", ["sphere", "box", "moist", "shallow_water", "ensemble"])
+def test_bits_do_not_depend_on_ranks_or_threads(jobs, case):
+    alone = jobs.run("alone", case, 1)
+    assert len(alone) >= 9
+    for ranks, threads in ((1, 2), (2, 1), (2, 2), (3, 1), (5, 1), (7, 1)):
+        assert differences(jobs.run(f"{ranks}x{threads}", case, ranks, threads=threads), alone) == [], ranks
+
+
+@pytest.mark.parametrize(("case", "ranks"), [("six_elements", 8), ("one_column", 2)])
+def test_some_ranks_may_have_no_elements(jobs, case, ranks):
+    assert differences(jobs.run("many", case, ranks), jobs.run("alone", case, 1)) == []
+
+
+def test_a_record_may_travel_in_several_pieces(jobs):
+    large = ["netcdf_interpolation_num_points=[431, 257, 10]", "diagnostics=[{short_name: ta, period: 1hours}]"]
+    assert differences(jobs.run("many", "moist", 3, *large), jobs.run("alone", "moist", 1, *large)) == []
+
+
+@pytest.mark.parametrize("case", ["sphere", "moist", "ensemble", "six_elements", "one_column"])
+def test_a_checkpoint_from_three_ranks_continues_on_two(jobs, case):
+    unbroken = jobs.run("three", case, 3)
+    checkpoint = f"restart_file={jobs.folder / 'three/day0.2100.nc'}"
+    continued = jobs.run("two", case, 2, checkpoint)
+    assert differences(continued, jobs.run("one", case, 1, checkpoint)) == []
+    assert (continued["state_hash"], continued["energy_drift"]) == (unbroken["state_hash"], unbroken["energy_drift"])
+
+
+def test_bad_input_is_reported_once(jobs):
+    assert "did you mean z_elem" in jobs.finish("-n", 3, *jobs.command("out", "sphere", "z_elme=3"), status=2)
+
+
+def test_a_blow_up_is_reported_as_on_one_rank(jobs):
+    for ranks in (1, 3):
+        jobs.finish("-n", ranks, *jobs.command(str(ranks), "sphere", *LONG, "dt=12hours"), status=3)
+    assert jobs.summary("3")["failure"] == jobs.summary("1")["failure"]
+
+
+def test_an_error_on_some_ranks_ends_all(jobs):
+    command = jobs.command("out", "sphere", *LONG)
+    faulty = ["env", "MELTEMI_TILING=abacus", *command]
+    assert "abacus" in jobs.finish("-n", 2, *command, ":", "-n", 3, *faulty, status=2)
+
+
+def test_a_failed_write_ends_all_ranks(jobs):
+    command = jobs.command("out", "sphere", "t_end=100000days")
+    with jobs.start("-n", 3, *command) as process:
+        wait_until_stepping(process)
+        subprocess.run(["prlimit", "--pid", str(process_of_rank(process, 0)), "--fsize=1000"], check=True)
+        printed = process.stdout.read()
+    assert (process.returncode, printed.count("Error: ")) == (4, 1), printed
+    assert "File too large" in printed
+
+
+def test_a_signal_to_one_rank_stops_all_with_a_checkpoint(jobs):
+    with jobs.start("-n", 3, *jobs.command("out", "sphere", *LONG, "log_progress=true")) as process:
+        assert any("remaining" in line for line in process.stdout)
+        os.kill(process_of_rank(process, 2), signal.SIGTERM)
+        printed = process.stdout.read()
+    assert (process.returncode, jobs.summary("out")["stopped_by"]) == (0, "SIGTERM"), printed
+    assert len(list((jobs.folder / "out").glob("day*.nc"))) == 1
+
+
+def wait_until_stepping(process):
+    assert any("written to" in line for line in process.stdout)
+    time.sleep(0.2)
+
+
+def process_of_rank(launcher, rank):
+    children = subprocess.run(["pgrep", "-P", str(launcher.pid)], capture_output=True, text=True).stdout.split()
+    mark = f"OMPI_COMM_WORLD_RANK={rank}\0".encode()
+    return next(int(child) for child in children if mark in Path(f"/proc/{child}/environ").read_bytes())

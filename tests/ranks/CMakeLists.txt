@@ -1,0 +1,8 @@
+add_executable(meltemi_rank_tests library_test.cpp)
+target_include_directories(meltemi_rank_tests PRIVATE ..)
+target_link_libraries(meltemi_rank_tests PRIVATE meltemi MPI::MPI_CXX GTest::gmock)
+add_test(NAME Ranks.LibraryOnFiveRanks
+  COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 5 $<TARGET_FILE:meltemi_rank_tests>)
+# Tests run in containers too, as root and on few cores.
+set_tests_properties(Ranks.LibraryOnFiveRanks PROPERTIES TIMEOUT 300 ENVIRONMENT
+  "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;OMP_NUM_THREADS=1")
