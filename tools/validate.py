@@ -123,7 +123,9 @@ def climate(folder: Path, name: str, spin_up_days: float) -> xr.DataArray:
     return late.isel(lon=slice(0, -1)).mean(["time", "lon"])
 
 
-def held_suarez(folder: Path, axes: Axes, reference: Path | None = None, spin_up_days: float = 200) -> Figures:
+def held_suarez(
+    folder: Path, axes: Axes, reference: Path | None = None, spin_up_days: float = 200
+) -> Figures:
     u, pressure, ps = (climate(folder, name, spin_up_days) for name in ("ua", "pfull", "ps"))
     sigma = (pressure / ps).transpose(*u.dims)
     levels = np.arange(-34, 35, 4)
@@ -133,7 +135,10 @@ def held_suarez(folder: Path, axes: Axes, reference: Path | None = None, spin_up
         columns = table.reshape(len(np.unique(table[:, 0])), -1, table.shape[1])
         axes.remove()
         left, right = plt.gcf().subplots(1, 2, sharey=True)
-        panels = [(left, *panels[0][1:]), (right, "Reference", columns[..., 1], columns[..., 0], columns[..., 2])]
+        panels = [
+            (left, *panels[0][1:]),
+            (right, "Reference", columns[..., 1], columns[..., 0], columns[..., 2]),
+        ]
     for panel, title, latitude, level, wind in panels:
         shading = panel.contourf(latitude, level, wind, levels, cmap="RdBu_r", extend="both")
         panel.set(xlabel="Latitude", ylim=(1, 0), title=title)
@@ -185,7 +190,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--picture", type=Path, help="a PNG file to write")
     parser.add_argument(
-        "--reference", type=Path, help="a CSV file: lon, lat, Pa for jablonowski_williamson; sigma, lat, u for held_suarez"
+        "--reference",
+        type=Path,
+        help="a CSV file: lon, lat, Pa for jablonowski_williamson; sigma, lat, u for held_suarez",
     )
     parser.add_argument("--spin-up", type=float, help="days to leave out of a climate")
     options = parser.parse_args()

@@ -27,7 +27,9 @@ void add_budgets(driver::Model& model, const std::shared_ptr<Simulation<Grid>>& 
       "energy", [simulation] { return simulation->energy_budget(); },
       within(closed && !leaks && settings.radiation != Radiation::held_suarez, 100));
   if (settings.moisture)
-    model.budget("water", [simulation] { return simulation->water_budget(); }, mass_limit, [simulation] { return simulation->water(); });
+    model.budget(
+        "water", [simulation] { return simulation->water_budget(); }, mass_limit,
+        [simulation] { return simulation->water(); });
 }
 
 /// All else that a step needs follows from these and the state.

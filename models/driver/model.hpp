@@ -78,9 +78,10 @@ class Model {
   }
 
   /// Reports the relative change of a total, as `<name>_drift`. Give `epsilons` if the total is conserved:
-  /// check_conservation then allows a drift of that many machine epsilons. The change is relative to the first
-  /// total, or to `scale` if that is larger, as it is for a total that starts at zero.
-  void budget(std::string name, std::function<double()> total, std::optional<double> epsilons = {}, std::function<double()> scale = {}) {
+  /// check_conservation then allows a drift of that many machine epsilons. The change is relative to the
+  /// first total, or to `scale` if that is larger, as it is for a total that starts at zero.
+  void budget(std::string name, std::function<double()> total, std::optional<double> epsilons = {},
+              std::function<double()> scale = {}) {
     parts_.budgets.push_back({{std::move(name), epsilons, std::move(scale)}, std::move(total)});
   }
 

@@ -92,7 +92,9 @@ class Jobs:
         """Return what must not depend on ranks: some of the summary, and every byte of the series."""
         kept = ("state_hash", "mass_drift", "energy_drift", "points")
         files = [*(self.folder / name).glob("*_*.nc"), *(self.folder / name).glob("*.txt")]
-        return {key: self.summary(name)[key] for key in kept} | {path.name: path.read_bytes() for path in files}
+        return {key: self.summary(name)[key] for key in kept} | {
+            path.name: path.read_bytes() for path in files
+        }
 
 
 @pytest.fixture
@@ -118,7 +120,10 @@ def test_some_ranks_may_have_no_elements(jobs, case, ranks):
 
 
 def test_a_record_may_travel_in_several_pieces(jobs):
-    large = ["netcdf_interpolation_num_points=[431, 257, 10]", "diagnostics=[{short_name: ta, period: 1hours}]"]
+    large = [
+        "netcdf_interpolation_num_points=[431, 257, 10]",
+        "diagnostics=[{short_name: ta, period: 1hours}]",
+    ]
     assert differences(jobs.run("many", "moist", 3, *large), jobs.run("alone", "moist", 1, *large)) == []
 
 
@@ -128,7 +133,10 @@ def test_a_checkpoint_from_three_ranks_continues_on_two(jobs, case):
     checkpoint = f"restart_file={jobs.folder / 'three/day0.2100.nc'}"
     continued = jobs.run("two", case, 2, checkpoint)
     assert differences(continued, jobs.run("one", case, 1, checkpoint)) == []
-    assert (continued["state_hash"], continued["energy_drift"]) == (unbroken["state_hash"], unbroken["energy_drift"])
+    assert (continued["state_hash"], continued["energy_drift"]) == (
+        unbroken["state_hash"],
+        unbroken["energy_drift"],
+    )
 
 
 def test_bad_input_is_reported_once(jobs):
@@ -172,6 +180,8 @@ def wait_until_stepping(process):
 
 
 def process_of_rank(launcher, rank):
-    children = subprocess.run(["pgrep", "-P", str(launcher.pid)], capture_output=True, text=True).stdout.split()
+    children = subprocess.run(
+        ["pgrep", "-P", str(launcher.pid)], capture_output=True, text=True
+    ).stdout.split()
     mark = f"OMPI_COMM_WORLD_RANK={rank}\0".encode()
     return next(int(child) for child in children if mark in Path(f"/proc/{child}/environ").read_bytes())

@@ -7,9 +7,9 @@ struct Parameters {
   double gravity = 9.81;
   double planet_radius = 6.371e6;
   double rotation_rate = 7.2921159e-5;
-  double f_plane_frequency = 0;                ///< Coriolis parameter, off the sphere.
-  double gas_constant = 287.0;                 ///< R_d
-  double heat_capacity = 1004.5;               ///< c_pd, at constant pressure.
+  double f_plane_frequency = 0;   ///< Coriolis parameter, off the sphere.
+  double gas_constant = 287.0;    ///< R_d
+  double heat_capacity = 1004.5;  ///< c_pd, at constant pressure.
   double vapor_gas_constant = 461.5;
   double energy_zero_temperature = 273.16;     ///< T0, where enthalpy is zero.
   double minimum_temperature = 150;            ///< T_floor
