@@ -25,6 +25,8 @@ install(FILES models/atmosphere/atmosphere.hpp models/atmosphere/extensions.hpp
 set_target_properties(meltemi_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS meltemi_cli)
 install(DIRECTORY configs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi)
+install(PROGRAMS tools/dependencies.sh tools/quicklook.py DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi/tools)
+install(FILES tools/requirements.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi/tools)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
@@ -34,3 +36,14 @@ configure_package_config_file(cmake/meltemiConfig.cmake.in meltemiConfig.cmake
 write_basic_package_version_file(meltemiConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/meltemiConfig.cmake ${PROJECT_BINARY_DIR}/meltemiConfigVersion.cmake
   DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_GENERATOR TGZ)
+string(REGEX REPLACE "[][.+*?^$()|]" "\\\\\\0" root_pattern ${PROJECT_SOURCE_DIR})
+# Of the hidden files, only .ci and .clang-* belong to the sources.
+set(CPACK_SOURCE_IGNORE_FILES "^${root_pattern}/(build/|output/|\\.[^c])" /__pycache__/)
+set(CPACK_VERBATIM_VARIABLES ON)
+if(PROJECT_IS_TOP_LEVEL)
+  include(CPack)
+endif()

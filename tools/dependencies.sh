@@ -1,5 +1,5 @@
-# shellcheck shell=bash
-# Installs Meltemi's dependencies on Debian and Ubuntu. Sourced by ./bootstrap and .ci/run.
+#!/usr/bin/env bash
+# Installs Meltemi's dependencies on Debian and Ubuntu. Run it, or source it for its functions.
 
 # Outside the checkout, so that an installed Meltemi outlives it.
 dependency_home=${XDG_DATA_HOME:-$HOME/.local/share}/meltemi
@@ -18,8 +18,10 @@ install_packages() {
     "${missing[@]}" >/dev/null
 }
 
+may_install() { [[ -z ${MELTEMI_NO_INSTALL:-} ]] && command -v apt-get >/dev/null; }
+
 install_build_packages() {
-  if [[ -n ${MELTEMI_NO_INSTALL:-} ]] || ! command -v apt-get >/dev/null; then
+  if ! may_install; then
     echo "Installing nothing: CMake must find the libraries listed in docs/installing.md."
     return 0
   fi
@@ -91,7 +93,7 @@ provide_kokkos() {
   local prefix=$dependency_home/kokkos
   cmake_finds_kokkos && return 0
   if [[ ! -e $prefix/complete ]]; then
-    if [[ -n ${MELTEMI_NO_INSTALL:-} ]] || ! command -v apt-get >/dev/null; then
+    if ! may_install; then
       echo "CMake finds no Kokkos 4.7.01 or later. Install one and name it in CMAKE_PREFIX_PATH." >&2
       return 4
     fi
@@ -100,3 +102,18 @@ provide_kokkos() {
   fi
   export CMAKE_PREFIX_PATH=$prefix/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 }
+
+# provide_python_tools FOLDER REQUIREMENTS: makes a virtual environment, or brings it up to date.
+provide_python_tools() {
+  if [[ ! -x $1/bin/pip ]]; then
+    may_install && install_packages python3-venv
+    python3 -m venv "$1"
+  fi
+  "$1/bin/pip" install --quiet --disable-pip-version-check -r "$2"
+}
+
+if [[ ${BASH_SOURCE[0]} == "$0" ]]; then
+  set -euo pipefail
+  install_build_packages
+  provide_kokkos
+fi

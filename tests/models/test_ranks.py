@@ -43,7 +43,10 @@ ensemble_size: 6
 ensemble: [{name: latitude, from: 0, to: 75}]
 rad: gray"""
     + FIELDS,
-    "six_elements": "h_elem: 1\ntopography: DCMIP200\napply_sem_quasimonotone_limiter: true\nmicrophysics_model: 0M"
+    "six_elements": """h_elem: 1
+topography: DCMIP200
+apply_sem_quasimonotone_limiter: true
+microphysics_model: 0M"""
     + FIELDS,
     "one_column": "config: column\nrad: gray" + FIELDS,
 }

@@ -16,6 +16,9 @@ RUNS = {
     "heights": f"h_elem: 2, topography: DCMIP200, netcdf_output_at_levels: false, {HOURLY}",
     "box": f"config: box, x_elem: 2, y_elem: 2, x_max: 4e6, y_max: 4e6, {HOURLY}",
     "column": f"config: column, {HOURLY}",
+    "ensemble": "config: column, ensemble_size: 3, ensemble: [{name: latitude, from: 0, to: 60}], " + HOURLY,
+    "pressure": """h_elem: 2, t_end: 1hours, microphysics_model: 0M,
+        diagnostics: [{short_name: [ta, hus], period: 1hours, pressure_coordinates: true}]""",
     "tilted": """model: shallow_water, tilt: 60, h_elem: 12, t_end: 0secs,
         netcdf_interpolation_num_points: [73, 37, 1], diagnostics: [{short_name: [h, ua], period: 1hours}]""",
 }
