@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <meltemi/core/topology/node_groups.hpp>
@@ -19,13 +20,15 @@ std::vector<std::size_t> rings_of_copies(std::vector<std::pair<std::int64_t, std
   return next;
 }
 
-/// Puts points with the same count of copies together.
+/// Puts points with the same count of copies together. A compiler may round the two halves of a group
+/// differently, so points on edges pair only with those of the same two elements: no partition parts them.
 template <class Real>
 class Grouper {
   static constexpr int size = NodeGroup<Real>::size;
 
  public:
-  Grouper(std::span<const double> areas, std::size_t nodes) : areas_(areas), nodes_(nodes) {}
+  Grouper(const Halo& halo, std::span<const double> areas)
+      : share_(halo.share), received_(halo.all(&Halo::Peer::received)), areas_(areas), nodes_(halo.nodes) {}
 
   void add(std::span<const std::size_t> copies) {
     if (copies.size() > size) throw InputError("At most four elements may meet at a point of a mesh.");
@@ -34,29 +37,42 @@ class Grouper {
 
     const int count = static_cast<int>(copies.size());
     const int width = count == 3 ? size : count;
-    if (filled_[width] == 0) {
-      open_group_[width] = groups_.size();
-      groups_.push_back({.element = {}, .node = {}, .weight = {}, .copies = width});
-    }
+    const Kind kind = width == 2 ? Kind{width, element_of(copies[0]), element_of(copies[1])} : Kind{width};
+    const auto [open, is_new] = open_.try_emplace(kind, OpenGroup{groups_.size(), 0});
+    if (is_new) groups_.push_back({.element = {}, .node = {}, .weight = {}, .copies = width});
+    auto& [index, filled] = open->second;
     // The point fills all remaining slots; later points overwrite the repeats.
-    NodeGroup<Real>& group = groups_[open_group_[width]];
-    for (int slot = filled_[width]; slot < size; ++slot) {
+    NodeGroup<Real>& group = groups_[index];
+    for (int slot = filled; slot < size; ++slot) {
       const std::size_t copy = copies[slot % width % count];
       group.element[slot] = static_cast<int>(copy / nodes_);
       group.node[slot] = static_cast<int>(copy % nodes_);
       group.weight[slot] = slot % width < count ? static_cast<Real>(areas_[copy] / area) : Real(0);
     }
-    filled_[width] = (filled_[width] + width) % size;
+    filled += width;
+    if (filled == size) open_.erase(open);
   }
 
   [[nodiscard]] const std::vector<NodeGroup<Real>>& groups() const { return groups_; }
 
  private:
+  using Kind = std::array<int, 3>;
+  struct OpenGroup {
+    std::size_t index;
+    int filled;
+  };
+
+  [[nodiscard]] int element_of(std::size_t copy) const {
+    const std::size_t own = share_.count * nodes_;
+    return copy < own ? share_.first + static_cast<int>(copy / nodes_) : received_[copy - own].element;
+  }
+
+  Share share_;
+  std::vector<Halo::Item> received_;
   std::span<const double> areas_;
   std::size_t nodes_;
   std::vector<NodeGroup<Real>> groups_;
-  std::array<std::size_t, size + 1> open_group_{};  // by count of copies
-  std::array<int, size + 1> filled_{};
+  std::map<Kind, OpenGroup> open_;
 };
 
 }  // namespace
@@ -98,7 +114,7 @@ template <class Real>
 GroupsOfNodes<std::vector<NodeGroup<Real>>> group_nodes(const Mesh& mesh, const Halo& halo, int nq,
                                                         std::span<const double> areas) {
   const std::size_t own = std::size_t{1} * halo.share.count * halo.nodes;
-  const Grouper<Real> empty(areas, halo.nodes);
+  const Grouper<Real> empty(halo, areas);
   GroupsOfNodes<Grouper<Real>> all{empty, empty, empty, empty};
   for_each_point(mesh, halo, nq, [&](std::span<const std::size_t> copies) {
     if (std::ranges::max(copies) < own) {
