@@ -109,7 +109,7 @@ driver::Estimate estimate(const Settings& settings) {
 }
 
 // Of a config that has passed its check, so nothing new is found in the copy.
-Settings settings_of(driver::Config config) { return read_settings(config); }
+Settings settings_of(driver::Config config) { return read_settings(layers_of(config)); }
 
 }  // namespace
 

@@ -23,9 +23,9 @@ add_library(meltemi_driver_host STATIC
   commands/job.cpp
   commands/keys_page.cpp
   config/common_keys.cpp
-  config/config.cpp
   config/findings.cpp
   config/key_rule.cpp
+  config/layered_config.cpp
   config/parameter_files.cpp
   config/value.cpp
   fields/field_model.cpp

@@ -56,7 +56,7 @@ driver::Definition definition_of_input(const AddedNames& added) {
   const auto choices = add_choices(
       *std::ranges::find(definition.keys, "initial_condition", &driver::Key::name), added.initial_conditions);
   definition.check = [added, kept_alive = choices](driver::Config& config, driver::Plan& plan) {
-    const Settings settings = read_settings(config);
+    const Settings settings = read_settings(layers_of(config));
     plan.variables = variables(settings);
     plan.parameters = to_toml(settings.parameters);
     plan.has_pressure = true;

@@ -11,7 +11,7 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
-void read_levels(Config& config, Settings& settings) {
+void read_levels(LayeredConfig& config, Settings& settings) {
   const bool has_dz_top = !config.text("dz_top").empty();
   settings.z_elem = config.integer("z_elem");
   settings.z_max = config.real("z_max");
@@ -41,7 +41,7 @@ void read_levels(Config& config, Settings& settings) {
   }
 }
 
-void read_geometry(Config& config, Settings& settings) {
+void read_geometry(LayeredConfig& config, Settings& settings) {
   using enum Geometry;
   const Geometry geometry = settings.geometry = chosen<Geometry>(
       config, "config", {{"sphere", sphere}, {"column", column}, {"box", box}, {"plane", plane}});
@@ -62,7 +62,7 @@ void read_geometry(Config& config, Settings& settings) {
   if (geometry == column) config.no_effect("nh_poly", why);
 }
 
-void read_terrain_file(Config& config, Terrain& terrain) {
+void read_terrain_file(LayeredConfig& config, Terrain& terrain) {
   if (terrain.shape != Topography::earth) {
     no_effect(config, {"topography_file", "topography_damping_factor"}, "topography is not Earth");
     return;
@@ -80,7 +80,7 @@ void read_terrain_file(Config& config, Terrain& terrain) {
   }
 }
 
-void read_terrain(Config& config, Settings& settings) {
+void read_terrain(LayeredConfig& config, Settings& settings) {
   using enum Topography;
   Terrain& terrain = settings.terrain;
   terrain = {.shape = chosen<Topography>(config, "topography",
@@ -117,7 +117,7 @@ void read_terrain(Config& config, Settings& settings) {
 
 }  // namespace
 
-void read_domain(Config& config, Settings& settings) {
+void read_domain(LayeredConfig& config, Settings& settings) {
   read_geometry(config, settings);
   read_levels(config, settings);
   read_terrain(config, settings);

@@ -109,7 +109,7 @@ std::vector<double> read_values(const Entry& entry, const Rule& rule, int member
 
 }  // namespace
 
-void read_tracers(Config& config, Settings& settings) {
+void read_tracers(LayeredConfig& config, Settings& settings) {
   std::vector<std::string> taken =
       words("time date lon lat x y z member node nv latitude longitude pressure_level");
   for (const auto& variable : all_variables()) taken.push_back(variable.short_name);
@@ -127,7 +127,7 @@ void read_tracers(Config& config, Settings& settings) {
   }
 }
 
-void read_ensemble(Config& config, Settings& settings) {
+void read_ensemble(LayeredConfig& config, Settings& settings) {
   const std::vector<Value> entries = config.value("ensemble").as_list();
   if (settings.geometry != Geometry::column) {
     if (config.integer("ensemble_size") > 1) config.reject("ensemble_size", "needs config: column");

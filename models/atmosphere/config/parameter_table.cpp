@@ -147,7 +147,7 @@ Text why_no_effect(Needs needs, const Settings& settings) {
   return {};
 }
 
-void report_unused(const Value& given, driver::Config& config) {
+void report_unused(const Value& given, LayeredConfig& config) {
   std::vector<std::string> names;
   for (const Row& row : rows) names.emplace_back(row.name);
   const std::string hint = suggestion(given.name, names);
@@ -161,7 +161,7 @@ void report_unused(const Value& given, driver::Config& config) {
 
 }  // namespace
 
-Parameters read_parameters(driver::Config& config, const Settings& settings) {
+Parameters read_parameters(LayeredConfig& config, const Settings& settings) {
   Parameters parameters;
   for (const Value& given : read_parameter_files(config, "toml")) {
     const auto* const row = std::ranges::find(rows, given.name, &Row::name);

@@ -4,12 +4,12 @@
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
 #include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/config/layered_config.hpp>
 
 namespace meltemi::atmosphere::impl {
 
 /// The defaults, overridden by the files of the `toml` key. `settings` says which of them can act.
-Parameters read_parameters(driver::Config& config, const Settings& settings);
+Parameters read_parameters(driver::impl::LayeredConfig& config, const Settings& settings);
 
 /// As a parameter file.
 std::string to_toml(const Parameters& parameters);

@@ -6,18 +6,18 @@
 #include <utility>
 
 #include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/config/layered_config.hpp>
 
 // What the readers of a config's parts share.
 namespace meltemi::atmosphere::impl {
 
-using driver::Config;
+using driver::impl::LayeredConfig;
 using Names = std::initializer_list<std::string_view>;
 
 inline constexpr std::string_view in_a_column = "the domain is a column";
 
 template <class Enum>
-Enum chosen(const Config& config, std::string_view key,
+Enum chosen(const LayeredConfig& config, std::string_view key,
             std::initializer_list<std::pair<std::string_view, Enum>> options) {
   for (const auto& [spelling, option] : options) {
     if (spelling == config.text(key)) return option;
@@ -26,19 +26,19 @@ Enum chosen(const Config& config, std::string_view key,
                          ", which nothing reads.");
 }
 
-inline void no_effect(Config& config, Names names, std::string_view why) {
+inline void no_effect(LayeredConfig& config, Names names, std::string_view why) {
   for (const auto name : names) config.no_effect(name, why);
 }
 
-inline bool all_valid(const Config& config, Names names) {
+inline bool all_valid(const LayeredConfig& config, Names names) {
   return std::ranges::all_of(names, [&](auto name) { return config.is_valid(name); });
 }
 
 /// The geometry, the levels and the terrain.
-void read_domain(Config& config, Settings& settings);
+void read_domain(LayeredConfig& config, Settings& settings);
 /// Needs the geometry.
-void read_tracers(Config& config, Settings& settings);
+void read_tracers(LayeredConfig& config, Settings& settings);
 /// Needs all else.
-void read_ensemble(Config& config, Settings& settings);
+void read_ensemble(LayeredConfig& config, Settings& settings);
 
 }  // namespace meltemi::atmosphere::impl

@@ -22,7 +22,8 @@ constexpr std::string_view divergence_damping = "divergence_damping_factor";
 constexpr std::string_view scalar_coefficient = "scalar_hyperdiffusion_coefficient";
 
 // Gives today's key the value that an old one implies.
-void translate(Config& config, std::string_view old_key, std::string_view key, const std::string& text) {
+void translate(LayeredConfig& config, std::string_view old_key, std::string_view key,
+               const std::string& text) {
   if (!config.is_set(key)) {
     driver::impl::Value value = config.value(old_key);
     value.text = text;
@@ -32,7 +33,7 @@ void translate(Config& config, std::string_view old_key, std::string_view key, c
   }
 }
 
-void translate_keys_of_2024(Config& config) {
+void translate_keys_of_2024(LayeredConfig& config) {
   for (const auto& [old_key, key] : {std::pair{"energy_upwinding", "energy_q_tot_upwinding"},
                                      {"apply_limiter", "apply_sem_quasimonotone_limiter"},
                                      {"forcing", "rad"}}) {
@@ -49,7 +50,7 @@ void translate_keys_of_2024(Config& config) {
   }
 }
 
-std::optional<Hyperdiffusion> read_hyperdiffusion(Config& config, Geometry geometry) {
+std::optional<Hyperdiffusion> read_hyperdiffusion(LayeredConfig& config, Geometry geometry) {
   const Names details = {coefficient, prandtl_number, divergence_damping, scalar_coefficient};
   if (config.text("hyperdiff").empty()) {
     no_effect(config, details, "hyperdiffusion is off");
@@ -70,7 +71,7 @@ std::optional<Hyperdiffusion> read_hyperdiffusion(Config& config, Geometry geome
   return result;
 }
 
-Upwinding read_upwinding(const Config& config, std::string_view key) {
+Upwinding read_upwinding(const LayeredConfig& config, std::string_view key) {
   return chosen<Upwinding>(config, key,
                            {{"none", Upwinding::none},
                             {"first_order", Upwinding::first_order},
@@ -78,7 +79,7 @@ Upwinding read_upwinding(const Config& config, std::string_view key) {
                             {"vanleer_limiter", Upwinding::van_leer}});
 }
 
-void read_stepping(Config& config, Settings& settings) {
+void read_stepping(LayeredConfig& config, Settings& settings) {
   settings.t_start = config.duration("t_start");
   settings.dt = config.duration("dt");
   settings.stepper = chosen<Stepper>(
@@ -98,7 +99,7 @@ void read_stepping(Config& config, Settings& settings) {
   settings.fluxes_each_stage = config.text("update_cache_every") == "stage";
 }
 
-void read_transport(Config& config, Settings& settings) {
+void read_transport(LayeredConfig& config, Settings& settings) {
   settings.hyperdiffusion = read_hyperdiffusion(config, settings.geometry);
   settings.energy_upwinding = read_upwinding(config, "energy_q_tot_upwinding");
   settings.tracer_upwinding = read_upwinding(config, "tracer_upwinding");
@@ -115,7 +116,7 @@ void read_transport(Config& config, Settings& settings) {
   }
 }
 
-std::optional<Moisture> read_moisture(Config& config) {
+std::optional<Moisture> read_moisture(LayeredConfig& config) {
   if (config.text("microphysics_model") == "dry") {
     no_effect(config,
               {"implicit_microphysics", "use_sgs_quadrature", "sgs_distribution", "quadrature_order",
@@ -131,7 +132,7 @@ std::optional<Moisture> read_moisture(Config& config) {
                   config.text("cloud_model") == "quadrature", config.flag("implicit_microphysics")};
 }
 
-void read_damping(Config& config, Settings& settings) {
+void read_damping(LayeredConfig& config, Settings& settings) {
   settings.rayleigh_sponge = config.flag("rayleigh_sponge");
   settings.viscous_sponge = config.flag("viscous_sponge") && settings.geometry != Geometry::column;
   if (config.flag("viscous_sponge") && !settings.viscous_sponge)
@@ -144,7 +145,7 @@ void read_damping(Config& config, Settings& settings) {
   }
 }
 
-void read_initial_state(Config& config, Settings& settings) {
+void read_initial_state(LayeredConfig& config, Settings& settings) {
   using enum InitialCondition;
   const InitialCondition kind = settings.initial_condition =
       chosen<InitialCondition>(config, "initial_condition",
@@ -188,7 +189,7 @@ void read_initial_state(Config& config, Settings& settings) {
   }
 }
 
-void read_sounding(Config& config, Settings& settings) {
+void read_sounding(LayeredConfig& config, Settings& settings) {
   if (settings.initial_condition != InitialCondition::sounding) {
     return config.no_effect("sounding_file", "initial_condition is not Sounding");
   }
@@ -208,7 +209,7 @@ void read_sounding(Config& config, Settings& settings) {
 }
 
 // These depend on the parameters too.
-void read_checks(Config& config, Settings& settings) {
+void read_checks(LayeredConfig& config, Settings& settings) {
   const Parameters& c = settings.parameters;
   if (settings.rayleigh_sponge && c.rayleigh_height >= settings.z_max)
     config.no_effect("rayleigh_sponge", "zd_rayleigh is not below z_max");
@@ -229,7 +230,7 @@ void read_checks(Config& config, Settings& settings) {
   }
 }
 
-void read_physics(Config& config, Settings& settings) {
+void read_physics(LayeredConfig& config, Settings& settings) {
   settings.radiation = chosen<Radiation>(
       config, "rad",
       {{"", Radiation::none}, {"gray", Radiation::gray}, {"held_suarez", Radiation::held_suarez}});
@@ -269,7 +270,7 @@ void read_physics(Config& config, Settings& settings) {
 
 }  // namespace
 
-Settings read_settings(Config& config) {
+Settings read_settings(LayeredConfig& config) {
   translate_keys_of_2024(config);
   config.check(config.flag("strict_config"));  // The translated values too.
   Settings settings;
@@ -299,7 +300,7 @@ Settings read_settings(Config& config) {
 
 Settings settings_from_yaml(std::string_view yaml) {
   const driver::Definition definition = definition_of_input();
-  Config config(driver::impl::keys_of(definition));
+  LayeredConfig config(driver::impl::keys_of(definition));
   config.add_text(yaml, "config");
   const Settings settings = read_settings(config);
   config.findings().throw_errors();

@@ -11,8 +11,8 @@
 #include <meltemi/models/atmosphere/config/parameters.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
 
-namespace meltemi::driver {
-class Config;
+namespace meltemi::driver::impl {
+class LayeredConfig;
 }
 
 namespace meltemi::atmosphere::impl {
@@ -190,7 +190,7 @@ double stored_columns(const Settings& settings);
 double initial_ratio(const Tracer& tracer, const Settings& settings, double x, double y, double z);
 
 /// Problems and notices are left in the config.
-Settings read_settings(driver::Config& config);
+Settings read_settings(driver::impl::LayeredConfig& config);
 
 /// From the text of one config file. Throws an InputError that lists every problem.
 Settings settings_from_yaml(std::string_view yaml);

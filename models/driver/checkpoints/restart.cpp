@@ -42,7 +42,7 @@ void note_changes(const CheckpointHeader& header, const Provenance& now, Finding
     findings.notice(fmt::format("The checkpoint's run had other settings: {}.", fmt::join(changes, ", ")));
 }
 
-void continue_from(const Checkpoint& checkpoint, Config& config, RunSettings& settings) {
+void continue_from(const Checkpoint& checkpoint, LayeredConfig& config, RunSettings& settings) {
   const CheckpointHeader& header = checkpoint.header();
   if (header.model != config.text("model"))
     checkpoint.refuse("is of the model " + header.model + ", not " + config.text("model"));
@@ -125,7 +125,7 @@ void check_grid(const Checkpoint& checkpoint, const Runnable& model) {
 
 }  // namespace
 
-void plan_restart(Config& config, RunSettings& settings) {
+void plan_restart(LayeredConfig& config, RunSettings& settings) {
   const bool is_named = !config.text("restart_file").empty();
   if (is_named) {
     settings.restart_file = user_path(config.text("restart_file"));

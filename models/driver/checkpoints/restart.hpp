@@ -8,7 +8,7 @@ namespace meltemi::driver::impl {
 
 /// Finds the checkpoint that the config asks for, if any, and moves the start of the run to its time.
 /// Problems go to the config's findings.
-void plan_restart(Config& config, RunSettings& settings);
+void plan_restart(LayeredConfig& config, RunSettings& settings);
 
 /// All of a run that changes as it goes.
 struct RunState {

@@ -86,11 +86,11 @@ Job named_job(const Program& program, const JobOptions& options) {
 }  // namespace
 
 Outcome run(const Program& program, const JobOptions& options, const Console& console) {
-  Job job = named_job(program, options);
+  const Job job = named_job(program, options);
   Backend& backend = program.backend;
   if (const std::string why = obstacle(job, backend); !why.empty()) throw MachineError(why);
   Log log(console.out, console.is_terminal);
-  for (const auto& notice : job.config.findings().notices()) log.notice(notice);
+  for (const auto& notice : job.notices) log.notice(notice);
 
   const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
   log.line(fmt::format("Meltemi {} on {}", version(), start(backend, threads)));
@@ -107,10 +107,10 @@ Outcome run(const Program& program, const JobOptions& options, const Console& co
 }
 
 Outcome check(const Program& program, const JobOptions& options, const Console& console) {
-  Job job = named_job(program, options);
+  const Job job = named_job(program, options);
   // All but the config is a comment, so that the whole can be saved and run.
   console.out << job.run.provenance.config << '\n';
-  for (const auto& notice : job.config.findings().notices()) console.out << "# Note: " << notice << '\n';
+  for (const auto& notice : job.notices) console.out << "# Note: " << notice << '\n';
   if (const std::string why = obstacle(job, program.backend); !why.empty())
     console.out << "# Note: it cannot run here: " << why << ".\n";
   if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';

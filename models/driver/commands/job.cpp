@@ -9,12 +9,12 @@ namespace meltemi::driver::impl {
 namespace {
 
 // Which keys there are depends on the model, so a wrong name for it is reported alone.
-const Definition& chosen_model(std::span<const Definition> models, const Config& layers) {
+const Definition& chosen_model(std::span<const Definition> models, const LayeredConfig& layers) {
   if (models.empty()) throw InputError("this program defines no model");
   std::vector<std::string> names(models.size());
   std::ranges::transform(models, names.begin(), &Definition::name);
   const std::vector<Key> table = {key("model", "~", rules::name, "")};
-  Config config = layers.with_keys(table);
+  LayeredConfig config = layers.with_keys(table);
   if (config.text("model").empty()) return models.front();
   for (const Definition& model : models) {
     if (lower_case(model.name) == lower_case(config.text("model"))) return model;
@@ -40,7 +40,7 @@ DefaultSet default_set_of(const Definition& model, const std::vector<Variable>& 
 }
 
 Job read_job(std::span<const Definition> models, const JobOptions& options) {
-  Config layers({});
+  LayeredConfig layers({});
   for (const auto& file : options.files) layers.add_file(file);
   for (const auto& assignment : options.assignments) layers.add_assignment(assignment);
   if (options.job_id) layers.add("job_id", {Value::Kind::scalar, *options.job_id, {}, {}, {"--job_id", 0}});
@@ -48,23 +48,25 @@ Job read_job(std::span<const Definition> models, const JobOptions& options) {
   return read_job(models, layers, options);
 }
 
-Job read_job(std::span<const Definition> models, const Config& layers, const JobOptions& options) {
+Job read_job(std::span<const Definition> models, const LayeredConfig& layers, const JobOptions& options) {
   const Definition& model = chosen_model(models, layers);
-  Config config = layers.with_keys(keys_of(model));
-  config.check(config.flag("strict_config"));
+  Config config(layers.with_keys(keys_of(model)));
+  LayeredConfig& merged = layers_of(config);
+  merged.check(config.flag("strict_config"));
   Plan plan{model.variables};
   if (model.check) model.check(config, plan);
-  RunSettings run = read_run_settings(config, plan, default_set_of(model, plan.variables), options.output_dir,
+  RunSettings run = read_run_settings(merged, plan, default_set_of(model, plan.variables), options.output_dir,
                                       options.ranks);
   run.profile = options.profile;
-  config.findings().throw_errors();
+  merged.findings().throw_errors();
+  std::vector<std::string> notices = merged.findings().notices();
   Estimate estimate = model.estimate ? model.estimate(config) : Estimate{};
   if (const auto& points = run.output_points) {
     constexpr double weights_of_a_place = 150;
     estimate.bytes += 1.0 * (*points)[0] * (*points)[1] *
                       (weights_of_a_place + sizeof(double) * static_cast<double>(run.diagnostics.size()));
   }
-  return {&model, std::move(config), std::move(run), std::move(estimate)};
+  return {&model, std::move(config), std::move(run), std::move(estimate), std::move(notices)};
 }
 
 std::shared_ptr<Runnable> Job::make_model() const {

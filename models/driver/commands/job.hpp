@@ -20,12 +20,13 @@ struct JobOptions {
   Communicator ranks{};
 };
 
-/// A model, and a valid config for it. Its notices are in the config.
+/// A model, and a valid config for it.
 struct Job {
   const Definition* definition;
   Config config;
   RunSettings run;
   Estimate estimate;
+  std::vector<std::string> notices;
 
   /// Needs a running back end.
   [[nodiscard]] std::shared_ptr<Runnable> make_model() const;
@@ -35,7 +36,7 @@ struct Job {
 Job read_job(std::span<const Definition> models, const JobOptions& options);
 
 /// The same, from layers that have been read.
-Job read_job(std::span<const Definition> models, const Config& layers, const JobOptions& options = {});
+Job read_job(std::span<const Definition> models, const LayeredConfig& layers, const JobOptions& options = {});
 
 /// The part of a model's default set that is among `variables`.
 DefaultSet default_set_of(const Definition& model, const std::vector<Variable>& variables);

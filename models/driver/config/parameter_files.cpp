@@ -64,7 +64,7 @@ void read_file(const fs::path& path, std::vector<Value>& parameters, Findings& f
 
 }  // namespace
 
-fs::path locate(const Value& entry, const Config& config) {
+fs::path locate(const Value& entry, const LayeredConfig& config) {
   std::error_code ignored;
   if (fs::exists(user_path(entry.text), ignored)) return user_path(entry.text);
   const fs::path named_in = entry.origin.source;
@@ -77,7 +77,7 @@ fs::path locate(const Value& entry, const Config& config) {
   throw InputError("no such file in the working directory, beside the config file or above it");
 }
 
-std::vector<Value> read_parameter_files(Config& config, std::string_view key) {
+std::vector<Value> read_parameter_files(LayeredConfig& config, std::string_view key) {
   std::vector<Value> parameters;
   for (const Value& entry : config.value(key).items) {
     try {

@@ -10,7 +10,7 @@
 namespace meltemi::driver::impl {
 namespace {
 
-void check_end(Config& config, const RunSettings& settings) {
+void check_end(LayeredConfig& config, const RunSettings& settings) {
   const Timeline& timeline = settings.timeline;
   if (timeline.end < timeline.start) {
     if (config.is_valid("t_end")) {
@@ -24,7 +24,7 @@ void check_end(Config& config, const RunSettings& settings) {
   }
 }
 
-std::string read_job_id(Config& config) {
+std::string read_job_id(LayeredConfig& config) {
   if (!config.text("job_id").empty()) {
     if (!is_plain_name(config.text("job_id"))) config.reject("job_id", plain_name_rule);
     return config.text("job_id");
@@ -34,7 +34,7 @@ std::string read_job_id(Config& config) {
   return is_plain_name(joined) ? joined : "default_config";
 }
 
-FolderChoice read_folder(Config& config, const std::string& job_id,
+FolderChoice read_folder(LayeredConfig& config, const std::string& job_id,
                          const std::optional<std::string>& option) {
   using Style = FolderChoice::Style;
   const std::string& given = config.text("output_dir");
@@ -47,7 +47,7 @@ FolderChoice read_folder(Config& config, const std::string& job_id,
           replaces ? Style::replace : Style::numbered};
 }
 
-std::optional<std::array<int, 3>> read_output_points(Config& config) {
+std::optional<std::array<int, 3>> read_output_points(LayeredConfig& config) {
   constexpr std::string_view key = "netcdf_interpolation_num_points";
   const Value& list = config.value(key);
   if (list.kind == Value::Kind::null) return std::nullopt;
@@ -82,7 +82,7 @@ std::vector<Diagnostic> RunSettings::all_diagnostics() const {
   return all;
 }
 
-RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
+RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const DefaultSet& default_set,
                               const std::optional<std::string>& output_dir, const Communicator& ranks) {
   RunSettings settings;
   settings.ranks = ranks;

@@ -41,7 +41,7 @@ struct RunSettings {
 
 /// Reads the keys that every model has. `output_dir` is the option --output-dir. Problems go to the config's
 /// findings.
-RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
+RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const DefaultSet& default_set,
                               const std::optional<std::string>& output_dir, const Communicator& ranks);
 
 }  // namespace meltemi::driver::impl

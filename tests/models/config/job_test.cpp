@@ -32,21 +32,20 @@ struct Reading {
   std::vector<std::string> notices;
 };
 
-Reading read(const driver::Config& layers) {
+Reading read(const driver::impl::LayeredConfig& layers) {
   const std::vector models = {definition_of_input()};
   driver::impl::Job job = driver::impl::read_job(models, layers);
-  const auto notices = job.config.findings().notices();
-  return {{read_settings(job.config), job.run}, notices};
+  return {{read_settings(layers_of(job.config)), job.run}, job.notices};
 }
 
 Reading read_text(std::string_view yaml) {
-  driver::Config layers({});
+  driver::impl::LayeredConfig layers({});
   layers.add_text(yaml, "case");
   return read(layers);
 }
 
 Reading read_files(const std::vector<fs::path>& files) {
-  driver::Config layers({});
+  driver::impl::LayeredConfig layers({});
   for (const auto& file : files) layers.add_file(file);
   return read(layers);
 }

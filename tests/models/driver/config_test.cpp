@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/config/layered_config.hpp>
 
 #include "scratch_folder.hpp"
 
@@ -35,7 +35,7 @@ constexpr auto table = std::to_array<Key>(
 constexpr std::string_view sample =
     "levels: 100000\ndeep: true\ndt: 1days\nstart: \"20120229\"\nfiles: [é.toml]\n";
 
-std::string merged(Config& config) {
+std::string merged(LayeredConfig& config) {
   config.check(true);
   config.findings().throw_errors();
   return config.merged_yaml();
@@ -43,7 +43,7 @@ std::string merged(Config& config) {
 
 std::string merged(std::string_view bytes) {
   test::ScratchFolder folder;
-  Config config(table);
+  LayeredConfig config(table);
   config.add_file(folder.write("case.yml", bytes));
   return merged(config);
 }
@@ -53,7 +53,7 @@ std::string errors(std::string_view bytes) {
 }
 
 TEST(ConfigUnit, LaterLayersWinAndListsAreReplaced) {
-  Config config(table);
+  LayeredConfig config(table);
   config.add_text("levels: 3\ndt: 1hours\nfiles: [a, b]\nsponge: true", "first");
   config.add_text("levels: {value: 4, help: text}\nfiles: [c]\nmixing: ~\nsponge: false", "second");
   config.add_assignment("dt=30mins");
@@ -104,7 +104,7 @@ TEST(ConfigUnit, ReportsEveryErrorWithItsPlaceValueAndRemedy) {
 }
 
 TEST(ConfigUnit, KeysWithoutEffectShareANoticeAndLenienceOnlyWarns) {
-  Config config(table);
+  LayeredConfig config(table);
   config.add_text("fps: 3\ntitle: x\ndeap: true", "case");
   config.check(false);
   EXPECT_NO_THROW(config.findings().throw_errors());
@@ -121,7 +121,7 @@ TEST(ConfigUnit, RefusesWhatIsNotAConfig) {
   EXPECT_THAT(errors("deep: true\n---\nlevels: 3"), HasSubstr("case.yml:3: a second YAML document"));
   EXPECT_THAT(errors(std::string("\x89HDF\0\0", 6)), HasSubstr("not UTF-8 or UTF-16"));
   EXPECT_THAT(errors("levels:\n"), HasSubstr("expected a whole number"));
-  Config config(table);
+  LayeredConfig config(table);
   config.add_file("no/such.yml");
   config.add_assignment("levels");
   EXPECT_THAT(refusal([&] { merged(config); }),
@@ -149,11 +149,11 @@ TEST(ConfigMutation, DamagedTextIsRefusedOrReadsBackUnchanged) {
     for (int edit = 0; edit <= trial % 4; ++edit) {
       text.replace(random() % text.size(), random() % 3, 1, letters[random() % letters.size()]);
     }
-    Config config(table);
+    LayeredConfig config(table);
     config.add_text(text, "damaged");
     if (!refusal([&] { merged(config); }).empty()) continue;
     ++accepted;
-    Config again(table);
+    LayeredConfig again(table);
     again.add_text(config.merged_yaml(), "merged");
     ASSERT_EQ(merged(again), config.merged_yaml()) << text;
   }

@@ -21,7 +21,7 @@ constexpr double degree = std::numbers::pi / 180;
 class Water {
  public:
   explicit Water(const std::string& keys) {
-    driver::Config layers({});
+    driver::impl::LayeredConfig layers({});
     layers.add_text("{" + keys + "}", "test");
     const std::vector models = {shallow_water::definition()};
     const Job job = read_job(models, layers);

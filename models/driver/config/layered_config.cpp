@@ -4,15 +4,12 @@
 #include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/config/layered_config.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 #include <meltemi/models/driver/time/period.hpp>
 
-namespace meltemi::driver {
-
-using namespace impl;
-
+namespace meltemi::driver::impl {
 namespace {
 
 using Kind = Value::Kind;
@@ -39,7 +36,7 @@ Value conform_to_key(const Value& value, const Key& key) {
 
 }  // namespace
 
-Config::Config(std::span<const Key> keys) {
+LayeredConfig::LayeredConfig(std::span<const Key> keys) {
   for (const Key& key : keys) {
     try {
       Value fallback = conform_to_key(parse_yaml(key.default_value, "default"), key);
@@ -52,15 +49,15 @@ Config::Config(std::span<const Key> keys) {
   }
 }
 
-Config Config::with_keys(std::span<const Key> keys) const {
-  Config result(keys);
+LayeredConfig LayeredConfig::with_keys(std::span<const Key> keys) const {
+  LayeredConfig result(keys);
   result.files_ = files_;
   result.findings_ = findings_;
   for (const Value& value : unknown_) result.add(value.name, value);
   return result;
 }
 
-void Config::add_file(const std::filesystem::path& path) {
+void LayeredConfig::add_file(const std::filesystem::path& path) {
   files_.push_back(path);
   try {
     add_text(read_text_file(path), path.string());
@@ -69,7 +66,7 @@ void Config::add_file(const std::filesystem::path& path) {
   }
 }
 
-void Config::add_text(std::string_view yaml, const std::string& source) {
+void LayeredConfig::add_text(std::string_view yaml, const std::string& source) {
   try {
     const Value root = parse_yaml(yaml, source);
     if (root.kind == Kind::null) throw InputError(source + ": holds no keys");
@@ -84,7 +81,7 @@ void Config::add_text(std::string_view yaml, const std::string& source) {
   }
 }
 
-void Config::add_assignment(std::string_view assignment) {
+void LayeredConfig::add_assignment(std::string_view assignment) {
   const std::string source = "--set " + excerpt(assignment);
   try {
     const auto equals = assignment.find('=');
@@ -98,7 +95,7 @@ void Config::add_assignment(std::string_view assignment) {
   }
 }
 
-void Config::add(std::string_view key, const Value& value) {
+void LayeredConfig::add(std::string_view key, const Value& value) {
   const Value* const inner = value.find("value");
   Value given = inner != nullptr ? *inner : value;
   given.name = key;
@@ -120,7 +117,7 @@ void Config::add(std::string_view key, const Value& value) {
   found->given = std::move(given);
 }
 
-void Config::check(bool unknown_keys_are_errors) {
+void LayeredConfig::check(bool unknown_keys_are_errors) {
   std::vector<std::string> names;
   names.reserve(entries_.size());
   for (const Entry& entry : entries_) names.emplace_back(entry.key.name);
@@ -139,39 +136,39 @@ void Config::check(bool unknown_keys_are_errors) {
   }
 }
 
-const Config::Entry& Config::entry(std::string_view key) const {
+const LayeredConfig::Entry& LayeredConfig::entry(std::string_view key) const {
   const auto found = std::ranges::find(entries_, key, [](const Entry& entry) { return entry.key.name; });
   if (found == entries_.end()) throw std::logic_error(fmt::format("The table of keys lacks {}.", key));
   return *found;
 }
 
-bool Config::is_set(std::string_view key) const { return entry(key).given.has_value(); }
+bool LayeredConfig::is_set(std::string_view key) const { return entry(key).given.has_value(); }
 
-bool Config::is_valid(std::string_view key) const { return entry(key).refusal.empty(); }
+bool LayeredConfig::is_valid(std::string_view key) const { return entry(key).refusal.empty(); }
 
-const Value& Config::value(std::string_view key) const {
+const Value& LayeredConfig::value(std::string_view key) const {
   const Entry& found = entry(key);
   return found.given && found.refusal.empty() ? *found.given : found.fallback;
 }
 
-double Config::real(std::string_view key) const {
+double LayeredConfig::real(std::string_view key) const {
   const auto number = parse_number(text(key));
   if (!number) throw std::logic_error(fmt::format("The key {} holds no number.", key));
   return *number;
 }
 
-Duration Config::duration(std::string_view key) const { return parse_duration(text(key)); }
+Duration LayeredConfig::duration(std::string_view key) const { return parse_duration(text(key)); }
 
-void Config::reject(std::string_view key, std::string_view why) {
+void LayeredConfig::reject(std::string_view key, std::string_view why) {
   const Entry& found = entry(key);
   findings_.error(key, found.given ? *found.given : found.fallback, why);
 }
 
-void Config::no_effect(std::string_view key, std::string_view why) {
+void LayeredConfig::no_effect(std::string_view key, std::string_view why) {
   if (is_set(key)) findings_.no_effect(key, why);
 }
 
-std::string Config::merged_yaml() const {
+std::string LayeredConfig::merged_yaml() const {
   std::string yaml;
   for (const Entry& entry : entries_) {
     const Key& key = entry.key;
@@ -187,4 +184,4 @@ std::string Config::merged_yaml() const {
   return yaml;
 }
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl
