@@ -12,10 +12,10 @@ namespace meltemi::atmosphere {
 /// The prognostic fields of the atmosphere, or their rates of change.
 template <class Grid>
 struct Fields {
-  using Real = typename Grid::Real;
-  CenterField<Real, Grid> density;  ///< With the water, so what changes that must change this as much.
-  CenterField<Covariant12<Real>, Grid> velocity;
-  FaceField<Covariant3<Real>, Grid> vertical_velocity;
+  using Real = typename Grid::Real;  ///< float or double.
+  CenterField<Real, Grid> density;   ///< With the water, so what changes that must change this as much.
+  CenterField<Covariant12<Real>, Grid> velocity;           ///< Horizontal; local() gives it in m/s.
+  FaceField<Covariant3<Real>, Grid> vertical_velocity;     ///< Likewise.
   CenterField<Real, Grid> energy;                          ///< Internal, kinetic and potential, J/m³.
   CenterField<Real, Grid> water;                           ///< In all phases, kg/m³; empty in dry air.
   std::map<std::string, CenterField<Real, Grid>> tracers;  ///< Density times mixing ratio.
@@ -24,27 +24,27 @@ struct Fields {
 /// The atmosphere at one moment.
 template <class Grid>
 struct Conditions : Fields<Grid> {
-  CenterField<typename Grid::Real, Grid> temperature;
-  CenterField<typename Grid::Real, Grid> pressure;
-  double time;  ///< Seconds since start_date.
-  const driver::Config& config;
+  CenterField<typename Grid::Real, Grid> temperature;  ///< K
+  CenterField<typename Grid::Real, Grid> pressure;     ///< Pa
+  double time;                                         ///< Seconds since start_date.
+  const driver::Config& config;                        ///< Of the run.
 };
 
 /// Where an initial state is asked for.
 struct Place {
   double x;  ///< The longitude in radians on the sphere, metres in a box or a plane, and 0 in a column.
   double y;  ///< Likewise, the latitude.
-  double z;
-  const driver::Config& config;
+  double z;  ///< The altitude, m.
+  const driver::Config& config;  ///< Of the run.
 };
 
 /// The initial state at one place.
 struct InitialAir {
-  double temperature;
-  double pressure;
-  double eastward_wind = 0;
-  double northward_wind = 0;
-  double humidity = 0;  ///< All water per mass, taken as vapour. It must be 0 in a dry run.
+  double temperature;         ///< K
+  double pressure;            ///< Pa
+  double eastward_wind = 0;   ///< m/s
+  double northward_wind = 0;  ///< m/s
+  double humidity = 0;        ///< All water per mass, taken as vapour. It must be 0 in a dry run.
 };
 
 namespace impl {

@@ -18,9 +18,9 @@ class Runnable;
 
 /// What a model would need. Zero stands for unknown.
 struct Estimate {
-  std::int64_t points = 0;
-  double bytes = 0;
-  std::string remark{};  ///< One more line for the `check` command, such as a Courant number.
+  std::int64_t points = 0;  ///< Stored nodes on centres, on all ranks.
+  double bytes = 0;         ///< On all ranks, without diagnostics.
+  std::string remark{};     ///< One more line for the `check` command, such as a Courant number.
 };
 
 /// What depends on a config, and must be known before the model is made.
@@ -35,12 +35,15 @@ struct Definition {
   /// A function that takes the config and returns a Model.
   using Maker = std::function<std::shared_ptr<impl::Runnable>(const Config&)>;
 
+  /// The value of the key `model`.
   std::string name;
   /// Besides the keys of every model. One with the name of such a key replaces it.
   std::vector<Key> keys{};
+  /// All that the model can write, under any config.
   std::vector<Variable> variables{};
-  /// Give one or both; FLOAT_TYPE chooses.
+  /// Makes the model in single precision. Give one maker or both; FLOAT_TYPE chooses.
   Maker make_float32{};
+  /// Makes it in double precision.
   Maker make_float64{};
 
   /// Without one, the default diagnostics are the averages of all variables.
@@ -57,6 +60,7 @@ struct Definition {
 /// the models; the first is the default. It starts and stops Kokkos, unless that is running already.
 int main(int argc, char** argv, const std::vector<Definition>& models);
 
+/// The same for one model.
 inline int main(int argc, char** argv, const Definition& model) {
   return main(argc, argv, std::vector<Definition>(1, model));
 }

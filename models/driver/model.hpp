@@ -13,9 +13,9 @@ ModelParts::Device device_calls(const Context& context);
 /// An average that is due for a sample: `mean += share * (value - mean)`, or `mean = value` if `share` is 1.
 template <class F>
 struct RunningMean {
-  std::string_view short_name;
-  F mean;
-  double share;
+  std::string_view short_name;  ///< Of the variable.
+  F mean;                       ///< Of the samples so far.
+  double share;                 ///< The weight of this sample.
 };
 
 /// A state, the function that advances it, and what can be written of it. The functions are called long

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-namespace meltemi::driver {
+namespace meltemi::driver::impl {
 
 /// Of Meltemi, as major.minor.patch.
 std::string_view version();
 
-}  // namespace meltemi::driver
+}  // namespace meltemi::driver::impl

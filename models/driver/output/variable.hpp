@@ -7,19 +7,22 @@ namespace meltemi::driver {
 
 /// A quantity that a model can write.
 struct Variable {
-  std::string short_name;
-  std::string long_name;
+  std::string short_name;     ///< In configs and the names of files, such as "ta".
+  std::string long_name;      ///< For people.
   std::string standard_name;  ///< From the CF table, or empty.
-  std::string units;
+  std::string units;          ///< As CF writes them, such as "m s-1".
 };
 
 /// Short names in a model's default set of diagnostics.
 struct DefaultSet {
+  /// Their averages are written.
   std::vector<std::string> averages{};
-  std::vector<std::string> extremes{};  ///< Their minimum and maximum are written.
-  std::vector<std::string>
-      sampled_hourly{};                  ///< In periods over a day, the others are sampled every 6 hours.
-  std::vector<std::string> snapshots{};  ///< Written once, at the start, as `<name>_inst.nc`.
+  /// Their minima and maxima are written.
+  std::vector<std::string> extremes{};
+  /// In periods over a day these are sampled hourly, and the others every 6 hours.
+  std::vector<std::string> sampled_hourly{};
+  /// Written once, at the start, as `<name>_inst.nc`.
+  std::vector<std::string> snapshots{};
 };
 
 }  // namespace meltemi::driver

@@ -12,17 +12,8 @@
 
 #include <meltemi/models/driver/output/variable.hpp>
 #include <meltemi/models/driver/run/portion.hpp>
+#include <meltemi/models/driver/run/verdict.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
-
-namespace meltemi::driver {
-
-/// The result of a model's own check.
-struct Verdict {
-  bool passed = false;
-  std::string report;
-};
-
-}  // namespace meltemi::driver
 
 // A model as the run loop sees it, without Kokkos.
 namespace meltemi::driver::impl {

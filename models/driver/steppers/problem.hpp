@@ -6,6 +6,7 @@ namespace meltemi::driver {
 
 /// When Newton's method ends.
 struct Newton {
+  /// The most that a stage takes.
   int iterations = 1;
   /// If positive, it ends sooner once no field has changed by more than this share of its largest value. That
   /// test waits for the device.
@@ -16,7 +17,9 @@ struct Newton {
 /// A field that a function never sets stays zero.
 template <class State>
 struct Problem {
+  /// Sets dy from the state y at the time t.
   using Tendency = std::function<void(const State& dy, const State& y, double t)>;
+  /// Sees the state y at the time t.
   using Hook = std::function<void(const State& y, double t)>;
 
   /// Sets dy = E.
@@ -34,6 +37,7 @@ struct Problem {
   /// Solves x - span · (∂I/∂y) x = right for x. The derivative may be approximate.
   std::function<void(const State& x, const State& right, const State& y, double t, double span)>
       solve_linearized{};
+  /// How far the stepper iterates with those two.
   Newton newton{};
 
   /// In place of the three above, all of an implicit stage at once: solves rate = I(y + span · rate), then

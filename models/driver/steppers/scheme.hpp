@@ -9,12 +9,18 @@ namespace meltemi::driver {
 /// A Runge-Kutta scheme, explicit or implicit-explicit. Row i gives stage i from the tendencies of the stages
 /// up to it; the row after the last stage holds the weights.
 struct Scheme {
+  /// The most stages that a scheme can have.
   static constexpr int most_stages = 4;
+  /// A weight for each stage.
   using Row = std::array<double, most_stages>;
+  /// A Butcher tableau, without its column of times.
   using Rows = std::array<Row, most_stages + 1>;
 
+  /// The first of them is the old state.
   int stages;
+  /// Zero on and above the diagonal.
   Rows explicit_rows;
+  /// Zero above the diagonal; all zero in an explicit scheme.
   Rows implicit_rows{};
   /// If the explicit part is a chain of Euler steps, each blended with the old state: their shares. A limiter
   /// then acts on each Euler step, and so keeps its bounds.

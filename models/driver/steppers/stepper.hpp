@@ -13,6 +13,7 @@ namespace meltemi::driver {
 template <StateVector State>
 class Stepper {
  public:
+  /// Allocates all that a step needs. Throws InputError if a part of the problem would be ignored.
   Stepper(const Scheme& scheme, const State& y, Problem<State> problem)
       : scheme_(scheme), problem_(std::move(problem)), y_(y), stage_(zeros_like(y, " of a stage")) {
     check();
