@@ -5,12 +5,10 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/keys.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/config/sounding.hpp>
-#include <meltemi/models/driver/config/common_keys.hpp>
 #include <meltemi/models/driver/config/parameter_files.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -295,15 +293,6 @@ Settings read_settings(LayeredConfig& config) {
   settings.pressure_output =
       std::ranges::any_of(config.value("diagnostics").as_list(),
                           [](const auto& entry) { return entry.find("pressure_coordinates") != nullptr; });
-  return settings;
-}
-
-Settings settings_from_yaml(std::string_view yaml) {
-  const driver::Definition definition = definition_of_input();
-  LayeredConfig config(driver::impl::keys_of(definition));
-  config.add_text(yaml, "config");
-  const Settings settings = read_settings(config);
-  config.findings().throw_errors();
   return settings;
 }
 

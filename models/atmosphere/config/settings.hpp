@@ -5,7 +5,6 @@
 #include <limits>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
@@ -191,8 +190,5 @@ double initial_ratio(const Tracer& tracer, const Settings& settings, double x, d
 
 /// Problems and notices are left in the config.
 Settings read_settings(driver::impl::LayeredConfig& config);
-
-/// From the text of one config file. Throws an InputError that lists every problem.
-Settings settings_from_yaml(std::string_view yaml);
 
 }  // namespace meltemi::atmosphere::impl

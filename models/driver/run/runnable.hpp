@@ -94,7 +94,6 @@ class Probe {
   /// Sends the reduction so far to the host, in the order of grid(). The record before it must have been
   /// collected, as both use one buffer. A snapshot is sent by sample() itself.
   virtual PendingRecord send() = 0;
-  std::vector<double> take() { return send()(); }
   /// The same as it is held, for any reduction but a snapshot.
   virtual Saved partial() = 0;
 };

@@ -3,6 +3,7 @@
 #include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
+#include "../config/from_yaml.hpp"
 #include "support/fields.hpp"
 
 namespace meltemi::tests {
@@ -29,7 +30,7 @@ inline std::shared_ptr<Runnable> after_steps(const Settings& settings, int steps
 inline std::vector<double> snapshot(Runnable& model, const std::string& name, bool native = true) {
   const auto probe = model.probe(name, Reduction::snapshot, {.native = native, .points = {}});
   probe->sample(0);
-  return probe->take();
+  return probe->send()();
 }
 
 inline double largest(const std::vector<double>& values) {

@@ -9,6 +9,7 @@
 #include <meltemi/models/driver/text/strings.hpp>
 
 #include "../driver/scratch_folder.hpp"
+#include "from_yaml.hpp"
 
 namespace meltemi::atmosphere::impl {
 namespace {
