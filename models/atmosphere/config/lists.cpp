@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/config/variables.hpp>
@@ -26,12 +25,7 @@ class Entry {
       reject("each entry is a mapping of " + one_of(known));
       return;
     }
-    for (const Value& item : entry.items) {
-      if (std::ranges::find(known, item.name) == known.end())
-        findings.error(
-            item.name, item,
-            fmt::format("an entry of {} takes {}{}", key, one_of(known), suggestion(item.name, known)));
-    }
+    findings.check_fields(fmt::format("an entry of {}", key), entry, known);
     if (!has("name")) reject("name is missing");
   }
 
@@ -47,12 +41,7 @@ class Entry {
     return parse_number(text(field, rule)).value_or(fallback);
   }
   [[nodiscard]] std::string conformed(std::string_view field, const Value& value, const Rule& rule) const {
-    try {
-      return conform(value, rule).text;
-    } catch (const InputError& error) {
-      findings_.error(field, value, error.what());
-      return {};
-    }
+    return findings_.conformed(field, value, rule);
   }
 
  private:

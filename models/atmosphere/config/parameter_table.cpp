@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/models/driver/config/parameter_files.hpp>
@@ -147,16 +146,10 @@ Text why_no_effect(Needs needs, const Settings& settings) {
   return {};
 }
 
-void report_unused(const Value& given, LayeredConfig& config) {
+void report_unknown(const Value& given, LayeredConfig& config) {
   std::vector<std::string> names;
   for (const Row& row : rows) names.emplace_back(row.name);
-  const std::string hint = suggestion(given.name, names);
-  if (config.flag("strict_params")) {
-    config.findings().error(given.name, given, "unknown parameter" + hint);
-  } else {
-    config.findings().notice(fmt::format("{}: the unknown parameter {} is ignored{}", to_string(given.origin),
-                                         excerpt(given.name), hint));
-  }
+  config.findings().unknown("parameter", given, names, config.flag("strict_params"));
 }
 
 }  // namespace
@@ -166,14 +159,11 @@ Parameters read_parameters(LayeredConfig& config, const Settings& settings) {
   for (const Value& given : read_parameter_files(config, "toml")) {
     const auto* const row = std::ranges::find(rows, given.name, &Row::name);
     if (row == rows.end()) {
-      report_unused(given, config);
+      report_unknown(given, config);
       continue;
     }
-    try {
-      parameters.*row->member = parse_number(conform(given, row->rule).text).value_or(0);
-    } catch (const InputError& error) {
-      config.findings().error(given.name, given, error.what());
-    }
+    if (const auto value = parse_number(config.findings().conformed(given.name, given, row->rule)))
+      parameters.*row->member = *value;
     if (const Text why = why_no_effect(row->needs, settings); !why.empty())
       config.findings().no_effect(given.name, why);
   }

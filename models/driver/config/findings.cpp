@@ -30,6 +30,32 @@ void Findings::no_effect(std::string_view name, std::string_view why) {
   add_once(group->second, std::string(name));
 }
 
+void Findings::unknown(std::string_view kind, const Value& value, const std::vector<std::string>& known,
+                       bool is_error) {
+  const std::string hint = suggestion(value.name, known);
+  if (is_error) return error(value.name, value, fmt::format("unknown {}{}", kind, hint));
+  notice(fmt::format("{}: the unknown {} {} is ignored{}", to_string(value.origin), kind, excerpt(value.name),
+                     hint));
+}
+
+void Findings::check_fields(std::string_view subject, const Value& mapping,
+                            const std::vector<std::string>& known) {
+  for (const Value& item : mapping.items) {
+    if (std::ranges::find(known, item.name) != known.end()) continue;
+    error(item.name, item,
+          fmt::format("{} takes {}{}", subject, one_of(known), suggestion(item.name, known)));
+  }
+}
+
+std::string Findings::conformed(std::string_view key, const Value& value, const Rule& rule) {
+  try {
+    return conform(value, rule).text;
+  } catch (const InputError& refusal) {
+    error(key, value, refusal.what());
+    return {};
+  }
+}
+
 std::vector<std::string> Findings::notices() const {
   std::vector<std::string> result = notices_;
   for (const auto& [why, names] : names_by_reason_) {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <meltemi/models/driver/config/value.hpp>
+#include <meltemi/models/driver/config/key_rule.hpp>
 
 namespace meltemi::driver::impl {
 
@@ -18,6 +18,13 @@ class Findings {
   void notice(std::string message);
   /// Names that share a reason share one notice.
   void no_effect(std::string_view name, std::string_view why);
+  /// Records that a `kind` of name, such as "key", is not among those `known`.
+  void unknown(std::string_view kind, const Value& value, const std::vector<std::string>& known,
+               bool is_error);
+  /// Records each field of a mapping that is not among those `known`. `subject` names the mapping.
+  void check_fields(std::string_view subject, const Value& mapping, const std::vector<std::string>& known);
+  /// The text of a value in its standard spelling. If the rule refuses it, that is recorded and it is empty.
+  std::string conformed(std::string_view key, const Value& value, const Rule& rule);
 
   [[nodiscard]] std::vector<std::string> notices() const;
   /// Lists the errors.

@@ -121,15 +121,7 @@ void LayeredConfig::check(bool unknown_keys_are_errors) {
   std::vector<std::string> names;
   names.reserve(entries_.size());
   for (const Entry& entry : entries_) names.emplace_back(entry.key.name);
-  for (const Value& value : unknown_) {
-    const std::string hint = suggestion(value.name, names);
-    if (unknown_keys_are_errors) {
-      findings_.error(value.name, value, "unknown key" + hint);
-    } else {
-      findings_.notice(fmt::format("{}: the unknown key {} is ignored{}", to_string(value.origin),
-                                   excerpt(value.name), hint));
-    }
-  }
+  for (const Value& value : unknown_) findings_.unknown("key", value, names, unknown_keys_are_errors);
   for (const Entry& entry : entries_) {
     if (!entry.refusal.empty()) reject(entry.key.name, entry.refusal);
     if (entry.key.support == Support::no_effect) no_effect(entry.key.name, entry.key.why_no_effect);

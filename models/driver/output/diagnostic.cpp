@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/config/key.hpp>
 #include <meltemi/models/driver/output/diagnostic.hpp>
@@ -45,7 +44,7 @@ class EntryReader {
       findings_.no_effect("compute_every", "a snapshot is computed when it is written");
     }
     result.writer = writer();
-    result.on_pressure_levels = text("pressure_coordinates", {.type = Type::flag}) == "true";
+    result.on_pressure_levels = text("pressure_coordinates", rules::flag) == "true";
     if (result.on_pressure_levels && result.writer != Writer::netcdf) {
       reject("pressure_coordinates", "needs writer: netcdf; the others keep the model's own points");
     } else if (result.on_pressure_levels && !has_pressure) {
@@ -68,28 +67,21 @@ class EntryReader {
   void reject(std::string_view name, std::string_view why) { findings_.error(name, *field(name), why); }
 
   void check_field_names() {
-    const auto known =
-        words("short_name period reduction_time compute_every writer pressure_coordinates output_name");
-    for (const Value& item : entry_.items) {
-      if (std::ranges::find(known, item.name) != known.end()) continue;
-      findings_.error(item.name, item, "a diagnostic takes " + one_of(known) + suggestion(item.name, known));
-    }
+    findings_.check_fields(
+        "a diagnostic", entry_,
+        words("short_name period reduction_time compute_every writer pressure_coordinates output_name"));
     if (short_names().empty()) findings_.error("diagnostics", entry_, "short_name is missing");
     if (field("period") == nullptr) findings_.error("diagnostics", entry_, "period is missing");
   }
 
   // Empty if the field is absent or refused.
   std::string text(std::string_view name, const Rule& rule) {
-    try {
-      if (const Value* const value = field(name)) return conform(*value, rule).text;
-    } catch (const InputError& error) {
-      reject(name, error.what());
-    }
-    return {};
+    const Value* const value = field(name);
+    return value != nullptr ? findings_.conformed(name, *value, rule) : "";
   }
 
   Period period(std::string_view name, const Period& fallback) {
-    const std::string spelling = text(name, {.type = Type::period});
+    const std::string spelling = text(name, period_rule);
     if (spelling.empty()) return fallback;
     const Period result = parse_period(spelling);
     if (result.kind == Period::Kind::never) reject(name, "must be finite");
@@ -107,7 +99,7 @@ class EntryReader {
   }
 
   std::string output_name() {
-    std::string name = text("output_name", {.type = Type::text});
+    std::string name = text("output_name", rules::name);
     if (name.empty()) return name;
     if (!is_plain_name(name)) reject("output_name", plain_name_rule);
     if (time_of_checkpoint(name + ".nc")) reject("output_name", "is the name of a checkpoint");

@@ -56,7 +56,7 @@ std::optional<std::array<int, 3>> read_output_points(LayeredConfig& config) {
     if (list.items.size() != points.size())
       throw InputError("expected [longitudes, latitudes, heights] or [x, y, z]");
     std::ranges::transform(list.items, points.begin(), [](const Value& item) {
-      return std::stoi(conform(item, {.type = Rule::Type::integer, .least = 1, .most = 20000}).text);
+      return std::stoi(conform(item, rules::whole(1, 20000)).text);
     });
   } catch (const InputError& error) {
     config.reject(key, error.what());
