@@ -10,6 +10,7 @@ add_library(meltemi_atmosphere_config STATIC
   parameter_table.cpp
   settings.cpp
   sounding.cpp
+  sounding_table.cpp
   variables.cpp)
 target_include_directories(meltemi_atmosphere_config SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})
 target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt ${NETCDF_LIBRARY})
