@@ -40,6 +40,7 @@ add_library(meltemi_driver_host STATIC
   output/series_file.cpp
   output/superseded.cpp
   output/write_queue.cpp
+  run/checks.cpp
   run/log.cpp
   run/portion.cpp
   run/progress.cpp

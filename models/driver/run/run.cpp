@@ -1,15 +1,13 @@
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/output/recorder.hpp>
 #include <meltemi/models/driver/output/superseded.hpp>
+#include <meltemi/models/driver/run/checks.hpp>
 #include <meltemi/models/driver/run/progress.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 #include <meltemi/models/driver/run/stop_requests.hpp>
@@ -30,31 +28,6 @@ class Stopwatch {
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
-
-// What only the model's grid and totals can tell.
-void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log) {
-  if (const auto& points = settings.output_points) {
-    const std::string key = "netcdf_interpolation_num_points";
-    if (facts.horizontal_axes == 0) {
-      if (settings.at_model_levels)
-        log.notice(key + " has no effect: columns are written on their own levels.");
-    } else if (settings.at_model_levels &&
-               (*points)[2] != std::max<std::ptrdiff_t>(1, std::ssize(facts.faces) - 1)) {
-      log.notice("The last number of " + key + " has no effect: fields are written on the model's levels.");
-    }
-    if (facts.horizontal_axes == 1 && (*points)[1] != 1)
-      log.notice("The second number of " + key + " has no effect: the grid has no y axis.");
-  }
-  if (!settings.at_model_levels && facts.faces.empty())
-    log.notice("netcdf_output_at_levels has no effect: the model has no levels.");
-  if (!settings.check_conservation) return;
-  if (facts.totals.empty()) log.notice("check_conservation has no effect: the model has no totals.");
-  for (const Total& total : facts.totals) {
-    if (!total.epsilons)
-      log.notice("check_conservation does not test " + total.name +
-                 ": the model does not conserve it exactly.");
-  }
-}
 
 OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnostic>& diagnostics, Log& log) {
   std::vector<std::string> names(diagnostics.size());
@@ -150,60 +123,11 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
   return summary;
 }
 
-std::vector<double> drifts_since(const std::vector<double>& initial, Runnable& model) {
-  std::vector<double> drifts = model.budget();
-  const std::vector<Total> totals = model.facts().totals;
-  for (std::size_t k = 0; k < drifts.size(); ++k) {
-    const double size = std::max(std::abs(initial[k]), totals[k].scale ? std::abs(totals[k].scale()) : 0);
-    drifts[k] = (drifts[k] - initial[k]) / (size != 0 ? size : 1);
-  }
-  return drifts;
-}
-
-void check_conservation(Summary& summary, const ModelFacts& facts) {
-  const double epsilon =
-      facts.single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
-  std::vector<std::string> failures;
-  for (std::size_t k = 0; k < facts.totals.size(); ++k) {
-    const auto& [name, epsilons, scale] = facts.totals[k];
-    if (!epsilons || std::abs(summary.drifts[k]) <= *epsilons * epsilon) continue;
-    failures.push_back(
-        fmt::format("{} drifted by {:.2e} (limit {:.2e})", name, summary.drifts[k], *epsilons * epsilon));
-  }
-  if (failures.empty()) return;
-  summary.outcome = Outcome::check_failed;
-  summary.failure = fmt::format("check_conservation failed: {}", fmt::join(failures, ", "));
-}
-
-void run_checks(Summary& summary, const ModelFacts& facts, Log& log) {
-  for (const auto& [name, test] : facts.checks) {
-    const Verdict verdict = test();
-    if (verdict.passed) {
-      log.line(name + ": " + verdict.report);
-      continue;
-    }
-    summary.outcome = Outcome::check_failed;
-    summary.failure += (summary.failure.empty() ? "" : "\n") + name + " failed: " + verdict.report;
-  }
-}
-
 // Its presence tells a later run that this one was not cut off.
 void write_summary(OutputFolder& folder, const std::string& json) {
   const auto partial = folder.claim(std::string(summary_name) + partial_ending);
   write_text_file(partial, json);
   std::filesystem::rename(partial, folder.claim(summary_name));
-}
-
-void report(const Summary& summary, const ModelFacts& facts, Log& log) {
-  const char* ending = summary.stopped_by.empty() ? "Finished" : "Stopped after";
-  if (summary.outcome == Outcome::blew_up) ending = "Blew up after";
-  log.line(fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD", ending,
-                       summary.steps, summary.wall_seconds, summary.output_seconds, summary.ms_per_step(),
-                       summary.sypd()));
-  std::vector<std::string> drifts;
-  for (std::size_t k = 0; k < facts.totals.size(); ++k)
-    drifts.push_back(fmt::format("{} {:.1e}", facts.totals[k].name, summary.drifts[k]));
-  if (!drifts.empty()) log.line(fmt::format("Relative drift: {}", fmt::join(drifts, ", ")));
 }
 
 }  // namespace

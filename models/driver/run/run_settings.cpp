@@ -123,4 +123,28 @@ RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const Def
   return settings;
 }
 
+void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log) {
+  if (const auto& points = settings.output_points) {
+    const std::string key = "netcdf_interpolation_num_points";
+    if (facts.horizontal_axes == 0) {
+      if (settings.at_model_levels)
+        log.notice(key + " has no effect: columns are written on their own levels.");
+    } else if (settings.at_model_levels &&
+               (*points)[2] != std::max<std::ptrdiff_t>(1, std::ssize(facts.faces) - 1)) {
+      log.notice("The last number of " + key + " has no effect: fields are written on the model's levels.");
+    }
+    if (facts.horizontal_axes == 1 && (*points)[1] != 1)
+      log.notice("The second number of " + key + " has no effect: the grid has no y axis.");
+  }
+  if (!settings.at_model_levels && facts.faces.empty())
+    log.notice("netcdf_output_at_levels has no effect: the model has no levels.");
+  if (!settings.check_conservation) return;
+  if (facts.totals.empty()) log.notice("check_conservation has no effect: the model has no totals.");
+  for (const Total& total : facts.totals) {
+    if (!total.epsilons)
+      log.notice("check_conservation does not test " + total.name +
+                 ": the model does not conserve it exactly.");
+  }
+}
+
 }  // namespace meltemi::driver::impl

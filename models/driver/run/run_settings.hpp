@@ -8,6 +8,7 @@
 #include <meltemi/models/driver/output/diagnostic.hpp>
 #include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
+#include <meltemi/models/driver/run/log.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
 namespace meltemi::driver::impl {
@@ -43,5 +44,8 @@ struct RunSettings {
 /// findings.
 RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const DefaultSet& default_set,
                               const std::optional<std::string>& output_dir, const Communicator& ranks);
+
+/// Notes the settings that have no effect, as only the model's grid and totals can tell.
+void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log);
 
 }  // namespace meltemi::driver::impl

@@ -1,6 +1,7 @@
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <meltemi/models/driver/run/progress.hpp>
@@ -42,6 +43,18 @@ std::string to_json(const Summary& summary, const ModelFacts& facts, const std::
   for (std::size_t k = 0; k < facts.totals.size(); ++k)
     json[facts.totals[k].name + "_drift"] = summary.drifts.at(k);
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+void report(const Summary& summary, const ModelFacts& facts, Log& log) {
+  const char* ending = summary.stopped_by.empty() ? "Finished" : "Stopped after";
+  if (summary.outcome == Outcome::blew_up) ending = "Blew up after";
+  log.line(fmt::format("{} {} steps in {:.2f} s ({:.2f} s of output): {:.4g} ms a step, {:.4g} SYPD", ending,
+                       summary.steps, summary.wall_seconds, summary.output_seconds, summary.ms_per_step(),
+                       summary.sypd()));
+  std::vector<std::string> drifts;
+  for (std::size_t k = 0; k < facts.totals.size(); ++k)
+    drifts.push_back(fmt::format("{} {:.1e}", facts.totals[k].name, summary.drifts[k]));
+  if (!drifts.empty()) log.line(fmt::format("Relative drift: {}", fmt::join(drifts, ", ")));
 }
 
 }  // namespace meltemi::driver::impl

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include <meltemi/models/driver/run/log.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
 namespace meltemi::driver::impl {
@@ -41,5 +42,8 @@ struct Summary {
 
 /// The text of summary.json.
 std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id);
+
+/// The last lines of the log.
+void report(const Summary& summary, const ModelFacts& facts, Log& log);
 
 }  // namespace meltemi::driver::impl

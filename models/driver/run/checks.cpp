@@ -1,0 +1,49 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <meltemi/models/driver/run/checks.hpp>
+
+namespace meltemi::driver::impl {
+
+std::vector<double> drifts_since(const std::vector<double>& initial, Runnable& model) {
+  std::vector<double> drifts = model.budget();
+  const std::vector<Total> totals = model.facts().totals;
+  for (std::size_t k = 0; k < drifts.size(); ++k) {
+    const double size = std::max(std::abs(initial[k]), totals[k].scale ? std::abs(totals[k].scale()) : 0);
+    drifts[k] = (drifts[k] - initial[k]) / (size != 0 ? size : 1);
+  }
+  return drifts;
+}
+
+void check_conservation(Summary& summary, const ModelFacts& facts) {
+  const double epsilon =
+      facts.single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+  std::vector<std::string> failures;
+  for (std::size_t k = 0; k < facts.totals.size(); ++k) {
+    const auto& [name, epsilons, scale] = facts.totals[k];
+    if (!epsilons || std::abs(summary.drifts[k]) <= *epsilons * epsilon) continue;
+    failures.push_back(
+        fmt::format("{} drifted by {:.2e} (limit {:.2e})", name, summary.drifts[k], *epsilons * epsilon));
+  }
+  if (failures.empty()) return;
+  summary.outcome = Outcome::check_failed;
+  summary.failure = fmt::format("check_conservation failed: {}", fmt::join(failures, ", "));
+}
+
+void run_checks(Summary& summary, const ModelFacts& facts, Log& log) {
+  for (const auto& [name, test] : facts.checks) {
+    const Verdict verdict = test();
+    if (verdict.passed) {
+      log.line(name + ": " + verdict.report);
+      continue;
+    }
+    summary.outcome = Outcome::check_failed;
+    summary.failure += (summary.failure.empty() ? "" : "\n") + name + " failed: " + verdict.report;
+  }
+}
+
+}  // namespace meltemi::driver::impl
