@@ -1,7 +1,6 @@
-#include <sstream>
-
 #include <meltemi/models/atmosphere/atmosphere.hpp>
 #include <meltemi/models/atmosphere/config/definition.hpp>
+#include <meltemi/models/atmosphere/config/estimate.hpp>
 #include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/atmosphere/output/diagnostics.hpp>
 #include <meltemi/models/atmosphere/output/steady_state.hpp>
@@ -77,37 +76,6 @@ driver::Model in_precision(const Settings& settings, const Additions& additions)
                                    : model_on<Grid<double>>(settings, additions);
 }
 
-/// Counts the fields with levels.
-double fields_needed(const Settings& s) {
-  const double carried = static_cast<double>(s.tracers.size()) + (s.moisture ? 1 : 0);
-  // The state, a stage, four explicit tendencies and three implicit rates.
-  double fields = (5 + carried) * (s.limiter ? 10 : 6) + 3 * (3 + carried + (s.implicit_mixing ? 2 : 0));
-  fields += 4 + 2;  // the Laplacians, the temperature and room for a diagnostic
-  if (s.moisture) fields += s.moisture->subgrid_points > 1 ? 8 : 6;
-  if (!s.tracers.empty()) fields += 2;
-  if (s.implicit_mixing) fields += 2;
-  if (s.newton_iterations > 1) fields += 8;
-  if (s.radiation == Radiation::gray) fields += 4;
-  return fields + (has_terrain(s) ? 8 : 0) + (s.check_steady_state ? 10 : 0);
-}
-
-driver::Estimate estimate(const Settings& settings) {
-  const Levels levels = make_levels(settings);
-  const double columns = stored_columns(settings);
-  constexpr int surface_fields = 60;
-  const double numbers = fields_needed(settings) * (levels.cells() + 1.0) + surface_fields;
-
-  constexpr double sound_speed = 347;  // at 300 K
-  const double reach = sound_speed * driver::seconds(settings.dt);
-  std::ostringstream remark;
-  remark.precision(3);
-  remark << "Courant number of sound: " << reach / node_spacing(settings) << " horizontal (explicit), "
-         << reach / levels.faces()[1] << " vertical (implicit)";
-  return {.points = static_cast<std::int64_t>(columns * levels.cells()),
-          .bytes = columns * numbers * (settings.single_precision ? 4 : 8),
-          .remark = remark.str()};
-}
-
 // Of a config that has passed its check, so nothing new is found in the copy.
 Settings settings_of(driver::Config config) { return read_settings(layers_of(config)); }
 
@@ -136,7 +104,10 @@ driver::Definition definition(const Extensions& extensions) {
     return make_model(settings_of(config), of_run);
   };
   atmosphere.make_float64 = atmosphere.make_float32;
-  atmosphere.estimate = [](const driver::Config& config) { return estimate(settings_of(config)); };
+  atmosphere.estimate = [](const driver::Config& config) {
+    const Settings settings = settings_of(config);
+    return estimate(settings, make_levels(settings).faces()[1]);
+  };
   return atmosphere;
 }
 

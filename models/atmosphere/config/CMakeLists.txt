@@ -5,12 +5,14 @@ add_library(meltemi_atmosphere_config STATIC
   domain_settings.cpp
   elevation/cells.cpp
   elevation/map.cpp
+  estimate.cpp
   keys.cpp
   lists.cpp
   parameter_table.cpp
   settings.cpp
   sounding.cpp
   sounding_table.cpp
+  tracer_patch.cpp
   variables.cpp)
 target_include_directories(meltemi_atmosphere_config SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})
 target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt ${NETCDF_LIBRARY})

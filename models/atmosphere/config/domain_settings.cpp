@@ -130,11 +130,4 @@ double node_spacing(const Settings& s) {
   return s.parameters.planet_radius * std::sqrt(4 * std::numbers::pi / 6) / s.h_elem / s.nh_poly;
 }
 
-double stored_columns(const Settings& s) {
-  const double nq = s.nh_poly + 1;
-  if (s.geometry == Geometry::column) return s.members;
-  if (s.geometry == Geometry::plane) return nq * s.x_elem;
-  return nq * nq * (s.geometry == Geometry::box ? 1.0 * s.x_elem * s.y_elem : 6.0 * s.h_elem * s.h_elem);
-}
-
 }  // namespace meltemi::atmosphere::impl

@@ -237,11 +237,10 @@ void read_physics(LayeredConfig& config, Settings& settings) {
   settings.dt_rad = config.duration("dt_rad");
   settings.add_isothermal_boundary_layer = config.flag("add_isothermal_boundary_layer");
   if (settings.radiation != Radiation::gray)
-    no_effect(config, {"dt_rad", "add_isothermal_boundary_layer"}, "gray radiation is off");
+    no_effect(config, {"dt_rad", "add_isothermal_boundary_layer", "insolation", "albedo_model"},
+              "gray radiation is off");
   settings.surface_fluxes =
       !config.flag("disable_surface_flux_tendency") && config.text("surface_setup") != "PrescribedSurface";
-  if (settings.radiation != Radiation::gray)
-    no_effect(config, {"insolation", "albedo_model"}, "gray radiation is off");
   settings.slab_ocean = config.text("prognostic_surface") == "SlabOceanSST";
   settings.mixing = chosen<Mixing>(config, "vert_diff",
                                    {{"", Mixing::none},
@@ -250,7 +249,9 @@ void read_physics(LayeredConfig& config, Settings& settings) {
   settings.implicit_mixing = settings.mixing != Mixing::none && config.flag("implicit_diffusion");
   if (settings.mixing == Mixing::none && config.flag("implicit_diffusion"))
     config.no_effect("implicit_diffusion", "vert_diff is off");
+}
 
+void follow_format_of_2024(LayeredConfig& config, Settings& settings) {
   std::vector<std::string_view> old_keys;
   for (const driver::Key& key : keys()) {
     if (key.retired && config.is_set(key.name)) old_keys.push_back(key.name);
@@ -279,6 +280,7 @@ Settings read_settings(LayeredConfig& config) {
   read_damping(config, settings);
   read_initial_state(config, settings);
   read_physics(config, settings);
+  follow_format_of_2024(config, settings);
   settings.check_steady_state = config.flag("check_steady_state");
   settings.parameters = read_parameters(config, settings);
   if (settings.geometry == Geometry::sphere) {

@@ -182,8 +182,6 @@ inline bool mixes_momentum(const Settings& settings) {
 }
 /// The mean distance between nodes; infinite in a column.
 double node_spacing(const Settings& settings);
-/// Counting each element's copy of a shared node.
-double stored_columns(const Settings& settings);
 
 /// A tracer's mixing ratio at the start. On the sphere x and y are radians.
 double initial_ratio(const Tracer& tracer, const Settings& settings, double x, double y, double z);

@@ -82,7 +82,6 @@ void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y,
                   GrayRadiation<Grid>{physics.radiation, physics.ground, y.rho, thermo.temperature,
                                       thermo.virtual_temperature, thermo.air,
                                       static_cast<Real>(parameters.stefan_boltzmann),
-
                                       Real(settings.add_isothermal_boundary_layer ? 1 : 0)});
 }
 

@@ -1,5 +1,10 @@
+#include <cctype>
 #include <cmath>
+#include <initializer_list>
 #include <numbers>
+#include <optional>
+#include <span>
+#include <string_view>
 
 #include <meltemi/models/atmosphere/config/elevation/cells.hpp>
 #include <meltemi/models/atmosphere/config/elevation/source.hpp>
@@ -14,6 +19,17 @@ constexpr double finest_spacing = degree / 20;
 constexpr double standard_gravity = 9.80665;  // what geopotential is defined with, whatever the model's g
 constexpr double highest_ground = 25e3;       // above Olympus Mons, below Tibet's geopotential
 constexpr size_t most_values_per_read = size_t{1} << 25;
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// Lower case, and without the marks in which spellings differ: "m**2 s**-2" gives "m2s-2".
+std::string plain(std::string text) {
+  std::erase_if(text, [](char c) { return c == '\0' || c == ' ' || c == '_' || c == '*' || c == '^'; });
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
 
 /// The variable that gives the longitudes or the latitudes of a field, and the place of its dimension.
 struct Coordinate {

@@ -1,15 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <functional>
-#include <initializer_list>
 #include <numeric>
-#include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <netcdf.h>
@@ -19,17 +14,6 @@
 namespace meltemi::atmosphere::impl::elevation {
 
 using std::size_t;
-
-inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-/// Lower case, and without the marks in which spellings differ: "m**2 s**-2" gives "m2s-2".
-inline std::string plain(std::string text) {
-  std::erase_if(text, [](char c) { return c == '\0' || c == ' ' || c == '_' || c == '*' || c == '^'; });
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 /// An open file, whose failures become InputErrors that name it.
 class Source {
