@@ -104,9 +104,11 @@ driver::Definition definition(const Extensions& extensions) {
     return make_model(settings_of(config), of_run);
   };
   atmosphere.make_float64 = atmosphere.make_float32;
-  atmosphere.estimate = [](const driver::Config& config) {
+  atmosphere.estimate = [added = names.variables](const driver::Config& config) {
     const Settings settings = settings_of(config);
-    return estimate(settings, make_levels(settings).faces()[1]);
+    driver::Estimate needs = estimate(settings, make_levels(settings).faces()[1]);
+    for (const driver::Variable& variable : added) needs.at_all_points.push_back(variable.short_name);
+    return needs;
   };
   return atmosphere;
 }

@@ -21,6 +21,8 @@ struct Estimate {
   std::int64_t points = 0;  ///< Stored nodes on centres, on all ranks.
   double bytes = 0;         ///< On all ranks, without diagnostics.
   std::string remark{};     ///< One more line for the `check` command, such as a Courant number.
+  /// Short names of the variables that have a value at each point. Their diagnostics add to the bytes.
+  std::vector<std::string> at_all_points{};
 };
 
 /// What depends on a config, and must be known before the model is made.

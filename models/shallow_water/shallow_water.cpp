@@ -84,7 +84,9 @@ driver::Estimate estimate(const Config& config) {
   remark << "Courant number of gravity waves at a depth of " << deepest / 1000 << " km: "
          << std::sqrt(settings.gravity * deepest) * driver::seconds(config.duration("dt")) / spacing;
   return {static_cast<std::int64_t>(points),
-          points * numbers * (config.text("FLOAT_TYPE") == "Float32" ? 4 : 8), remark.str()};
+          points * numbers * (config.text("FLOAT_TYPE") == "Float32" ? 4 : 8),
+          remark.str(),
+          {"h", "eta", "ua", "va", "rv"}};
 }
 
 }  // namespace

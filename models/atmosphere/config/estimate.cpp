@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include <meltemi/models/atmosphere/config/estimate.hpp>
+#include <meltemi/models/atmosphere/config/variables.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -42,7 +43,8 @@ driver::Estimate estimate(const Settings& settings, double lowest_thickness) {
          << reach / lowest_thickness << " vertical (implicit)";
   return {.points = static_cast<std::int64_t>(columns * settings.z_elem),
           .bytes = columns * numbers * (settings.single_precision ? 4 : 8),
-          .remark = remark.str()};
+          .remark = remark.str(),
+          .at_all_points = names_with_levels(settings)};
 }
 
 }  // namespace meltemi::atmosphere::impl

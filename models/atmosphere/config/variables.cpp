@@ -99,6 +99,14 @@ std::vector<driver::Variable> all_variables() {
   return variables(everything);
 }
 
+std::vector<std::string> names_with_levels(const Settings& settings) {
+  std::vector<std::string> names = driver::impl::words(
+      "ta thetaa pfull rhoa ua va wa ke rv zg ha msea hus husv clw cli hur cl rsd rsu rld rlu "
+      "uapredicted vapredicted wapredicted uaerror vaerror waerror");
+  for (const Tracer& tracer : settings.tracers) names.push_back(tracer.name);
+  return names;
+}
+
 driver::DefaultSet default_set() {
   using driver::impl::words;
   const std::string hourly = " rsdt rsds rsut rsus rlds rlut rlus pr prra prsn prw";

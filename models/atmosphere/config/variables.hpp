@@ -11,6 +11,9 @@ namespace meltemi::atmosphere::impl {
 std::vector<driver::Variable> variables(const Settings& settings);
 std::vector<driver::Variable> all_variables();
 
+/// The short names of those that have levels.
+std::vector<std::string> names_with_levels(const Settings& settings);
+
 driver::DefaultSet default_set();
 
 }  // namespace meltemi::atmosphere::impl

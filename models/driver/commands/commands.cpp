@@ -31,14 +31,14 @@ std::string in_bytes(double bytes) {
 // The ranks of a machine share its memory, and each has a GPU to itself.
 double bytes_here(const Job& job, const Backend& backend) {
   const Communicator& ranks = job.run.ranks;
-  return job.estimate.bytes / ranks.size() *
+  return job.least_bytes() / ranks.size() *
          (backend.is_gpu() ? 1 : meltemi::impl::seat_on_machine(ranks).size);
 }
 
 std::string lack_of_memory(const Job& job, const Backend& backend, std::string_view available) {
   const double here = bytes_here(job, backend);
   return fmt::format("this grid needs {} of memory{}, and {}; choose a coarser one", in_bytes(here),
-                     here < 0.999 * job.estimate.bytes ? " here" : "", available);
+                     here < 0.999 * job.least_bytes() ? " here" : "", available);
 }
 
 std::string start(Backend& backend, int threads) {
@@ -65,16 +65,6 @@ std::string obstacle(const Job& job, const Backend& backend) {
   if (!backend.is_gpu() && bytes_here(job, backend) > host_memory())
     return lack_of_memory(job, backend, "the machine has " + in_bytes(host_memory()));
   return {};
-}
-
-// Each file has a buffer for its record, and each reduction a field. Only the model can tell which have
-// levels.
-double most_bytes_of_diagnostics(const Job& job) {
-  double fields = 0;
-  for (const Diagnostic& diagnostic : job.run.all_diagnostics())
-    fields += diagnostic.reduction == Reduction::snapshot ? 1 : 2;
-  return fields * static_cast<double>(job.estimate.points) *
-         (job.config.text("FLOAT_TYPE") == "Float32" ? 4 : 8);
 }
 
 Job named_job(const Program& program, const JobOptions& options) {
@@ -115,10 +105,10 @@ Outcome check(const Program& program, const JobOptions& options, const Console& 
     console.out << "# Note: it cannot run here: " << why << ".\n";
   if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';
   console.out << "# Steps: " << job.run.timeline.last_step() << '\n';
-  const auto& [points, bytes, remark] = job.estimate;
+  const auto& [points, bytes, remark, at_all_points] = job.estimate;
   if (points > 0) console.out << "# Points: " << points << '\n';
   if (bytes > 0) console.out << "# Memory: about " << in_bytes(bytes) << '\n';
-  if (const double more = most_bytes_of_diagnostics(job); more > 0)
+  if (const double more = job.most_bytes_of_diagnostics(); more > 0)
     console.out << "# Diagnostics: about " << in_bytes(more) << " more, if all of them have levels\n";
   if (!remark.empty()) console.out << "# " << remark << '\n';
   return Outcome::done;

@@ -23,6 +23,12 @@ const Definition& chosen_model(std::span<const Definition> models, const Layered
   throw InputError(config.findings().report());
 }
 
+bool is_single_precision(const Job& job) { return job.config.text("FLOAT_TYPE") == "Float32"; }
+
+double bytes_of_a_field(const Job& job) {
+  return static_cast<double>(job.estimate.points) * (is_single_precision(job) ? 4 : 8);
+}
+
 }  // namespace
 
 DefaultSet default_set_of(const Definition& model, const std::vector<Variable>& variables) {
@@ -69,8 +75,34 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
   return {&model, std::move(config), std::move(run), std::move(estimate), std::move(notices)};
 }
 
+// This refuses runs, so what depends on the shape of the grid is counted low or left out.
+double Job::least_bytes() const {
+  constexpr double places_per_node = 0.5;  // On the default output grid; 0.75 for a sphere of degree 3.
+  double fields = 0;
+  for (const Diagnostic& diagnostic : run.all_diagnostics()) {
+    if (std::ranges::count(estimate.at_all_points, diagnostic.short_name) == 0 ||
+        diagnostic.on_pressure_levels || run.first_record(diagnostic) == Timeline::never)
+      continue;
+    if (diagnostic.reduction != Reduction::snapshot) fields += 1;
+    if (diagnostic.writer != Writer::netcdf) {
+      fields += 1;
+    } else if (!run.output_points) {
+      fields += places_per_node;
+    }
+  }
+  return estimate.bytes + fields * bytes_of_a_field(*this);
+}
+
+// Each file has a buffer for its record, and each reduction a field.
+double Job::most_bytes_of_diagnostics() const {
+  double fields = 0;
+  for (const Diagnostic& diagnostic : run.all_diagnostics())
+    fields += diagnostic.reduction == Reduction::snapshot ? 1 : 2;
+  return fields * bytes_of_a_field(*this);
+}
+
 std::shared_ptr<Runnable> Job::make_model() const {
-  const bool single_precision = config.text("FLOAT_TYPE") == "Float32";
+  const bool single_precision = is_single_precision(*this);
   const Definition::Maker& make = single_precision ? definition->make_float32 : definition->make_float64;
   const std::string member = single_precision ? "make_float32" : "make_float64";
   if (!make) throw InputError("the definition of " + definition->name + " lacks " + member);

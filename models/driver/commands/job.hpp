@@ -28,6 +28,10 @@ struct Job {
   Estimate estimate;
   std::vector<std::string> notices;
 
+  /// The model's, and those that its diagnostics are known to take.
+  [[nodiscard]] double least_bytes() const;
+  /// As if every variable had a value at each point.
+  [[nodiscard]] double most_bytes_of_diagnostics() const;
   /// Needs a running back end.
   [[nodiscard]] std::shared_ptr<Runnable> make_model() const;
 };

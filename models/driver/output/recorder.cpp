@@ -36,10 +36,8 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
     if (variable == settings.variables.end())
       throw InputError("this model cannot write " + diagnostic.short_name);
     const bool is_snapshot = diagnostic.reduction == Reduction::snapshot;
-    // The run that wrote a checkpoint has recorded its state already.
-    const std::int64_t first_record =
-        is_snapshot && !settings.restart_file ? 0 : settings.timeline.next_event(diagnostic.period, 0);
-    if (first_record == Timeline::never || is_wasted(first_record)) continue;
+    const std::int64_t first_record = settings.first_record(diagnostic);
+    if (first_record == Timeline::never) continue;
     OutputPlaces places{.native = diagnostic.writer != Writer::netcdf, .points = settings.output_points};
     // The extremes of a component are not those of any one vector.
     places.is_vector_component =
@@ -53,11 +51,6 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
                         .next_record = first_record,
                         .since = settings.timeline.start});
   }
-}
-
-// A period that this run does not finish matters only to a longer one that continues from its checkpoints.
-bool Recorder::is_wasted(std::int64_t next_record) const {
-  return next_record > settings_.timeline.last_step() && settings_.checkpoints.kind == Period::Kind::never;
 }
 
 std::vector<std::string> Recorder::without_levels() const {
@@ -150,7 +143,7 @@ void Recorder::write(Stream& stream, std::int64_t step, OutputFolder* folder) {
   stream.samples = 0;
   stream.since = now;
   stream.next_record = timeline.next_event(stream.diagnostic.period, step);
-  if (is_wasted(stream.next_record)) stream.next_sample = Timeline::never;
+  if (settings_.is_wasted(stream.next_record)) stream.next_sample = Timeline::never;
 }
 
 void Recorder::flush() {
@@ -182,7 +175,7 @@ Saved Recorder::Stream::saved_values() {
 std::vector<Saved> Recorder::saved() {
   std::vector<Saved> items;
   for (Stream& stream : streams_) {
-    if (stream.is_snapshot() || is_wasted(stream.next_record)) continue;
+    if (stream.is_snapshot() || settings_.is_wasted(stream.next_record)) continue;
     items.push_back(stream.saved_period());
     if (stream.samples > 0) items.push_back(stream.saved_values());
   }

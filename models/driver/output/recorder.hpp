@@ -64,7 +64,6 @@ class Recorder {
   void create_file(Stream& stream, OutputFolder* folder);
   void write(Stream& stream, std::int64_t step, OutputFolder* folder);
   void deliver(Stream& stream, const PendingRecord& values, const PieceTaker& take);
-  [[nodiscard]] bool is_wasted(std::int64_t next_record) const;
 
   Runnable& model_;
   const RunSettings& settings_;

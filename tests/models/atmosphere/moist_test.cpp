@@ -1,3 +1,4 @@
+#include <meltemi/models/atmosphere/config/variables.hpp>
 #include <meltemi/models/atmosphere/subgrid.hpp>
 
 #include "models/atmosphere/runs.hpp"
@@ -174,6 +175,17 @@ TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
       }
     }
     EXPECT_GT(snapshot(*ensemble, "ts").at(12) - snapshot(*ensemble, "ts").back(), 20);
+  }
+}
+
+TEST(EstimateUnit, KnowsWhichVariablesHaveLevels) {
+  const Settings settings = in_double(all_physics + "config: column, tracers: [{name: even}], ");
+  const auto model = make_model(settings);
+  const auto with_levels = names_with_levels(settings);
+  for (const driver::Variable& variable : variables(settings)) {
+    EXPECT_EQ(snapshot(*model, variable.short_name).size() > 1,
+              std::ranges::count(with_levels, variable.short_name) > 0)
+        << variable.short_name;
   }
 }
 

@@ -3,7 +3,7 @@
 #include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
-#include "../config/from_yaml.hpp"
+#include "models/config/from_yaml.hpp"
 #include "support/fields.hpp"
 
 namespace meltemi::tests {

@@ -98,6 +98,21 @@ TEST_F(CommandLineIntegration, TheMachinesLimitsExitWith4AndTheTrueCause) {
   EXPECT_THAT(complaint, HasSubstr("Not a directory"));
 }
 
+TEST_F(CommandLineIntegration, TheMemoryOfDiagnosticsCountsTowardsARefusal) {
+  // The model takes 98.3 MB of the 100 that are free, and a field 2.0 MB.
+  const auto run_with = [&](const std::string& entry) {
+    return meltemi({"run", config, "--set", "h_elem=16", "--set", "diagnostics=[{" + entry + "}]",
+                    "--output-dir", folder / "out"});
+  };
+  EXPECT_EQ(run_with("short_name: ua, period: 1hours, reduction_time: average"), 4);
+  EXPECT_THAT(complaint, HasSubstr("needs 101.3 MB"));
+  EXPECT_FALSE(folder.holds("out"));
+  EXPECT_EQ(run_with("short_name: ua, period: 1hours"), 0) << complaint;
+  EXPECT_EQ(run_with("short_name: ps, period: 1hours, reduction_time: average"), 0) << complaint;
+  // The run ends before this period does.
+  EXPECT_EQ(run_with("short_name: ua, period: 1days, reduction_time: average"), 0) << complaint;
+}
+
 TEST_F(CommandLineIntegration, DiffMeasuresEachFileAgainstTheTolerance) {
   ASSERT_EQ(run_into("a"), 0) << complaint;
   ASSERT_EQ(run_into("same"), 0);

@@ -30,7 +30,7 @@ inline driver::Definition fake_atmosphere() {
   definition.make_float64 = definition.make_float32;
   definition.estimate = [](const driver::Config& config) {
     const double points = 96 * config.real("h_elem") * config.real("h_elem") * config.real("z_elem");
-    return driver::Estimate{static_cast<std::int64_t>(points), 400 * points, "0.5 horizontal"};
+    return driver::Estimate{static_cast<std::int64_t>(points), 400 * points, "0.5 horizontal", {"ua"}};
   };
   return definition;
 }
