@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
@@ -65,6 +66,15 @@ void continue_from(const Checkpoint& checkpoint, LayeredConfig& config, RunSetti
     settings.folder.style = FolderChoice::Style::keep;
     config.no_effect("output_dir_style", "a run that continues another keeps its files");
   }
+}
+
+// Each rank has searched for itself, and a file system may not show them all the same files.
+void check_ranks_agree(const RunSettings& settings) {
+  const std::size_t found = std::filesystem::hash_value(settings.restart_file.value_or(""));
+  const auto all = meltemi::impl::from_each_rank(settings.ranks, found);
+  if (std::ranges::count(all, found) == std::ssize(all)) return;
+  throw MachineError("the ranks do not all find the same checkpoint in " + settings.folder.base.string() +
+                     "; use a folder that all of them share");
 }
 
 std::vector<Saved> initial_budget(const RunState& state, const ModelFacts& facts) {
@@ -133,6 +143,7 @@ void plan_restart(LayeredConfig& config, RunSettings& settings) {
   } else if (config.flag("detect_restart_file")) {
     settings.resumes_job = true;
     settings.restart_file = newest_checkpoint(settings.folder);
+    check_ranks_agree(settings);
     if (!settings.restart_file)
       config.findings().notice(settings.folder.base.string() +
                                " holds no checkpoint, so the run starts afresh.");
