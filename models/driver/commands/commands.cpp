@@ -84,7 +84,10 @@ Outcome run(const Program& program, const JobOptions& options, const Console& co
 
   const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
   log.line(fmt::format("Meltemi {} on {}", version(), start(backend, threads)));
-  if (const double free = backend.free_bytes(); bytes_here(job, backend) > free) {
+  const double free = backend.free_bytes();
+  // Ranks share a machine's memory, so none may take any before all have looked.
+  meltemi::impl::on_any_rank(job.run.ranks, 0);
+  if (bytes_here(job, backend) > free) {
     throw MachineError(lack_of_memory(
         job, backend, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
   }
