@@ -10,8 +10,12 @@
 namespace meltemi::tests {
 namespace {
 
-using atmosphere::impl::Budget;
 using Sphere = ExtrudedGrid<double>;
+
+struct Budget {
+  double mass;
+  double energy;
+};
 
 Budget budget_of(const std::shared_ptr<Runnable>& model) {
   const std::vector<double> totals = model->budget();
@@ -85,7 +89,7 @@ TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
         "nh_poly: 2, ode_algo: SSP333, z_stretch: false, energy_q_tot_upwinding: third_order",
         "rad: gray, dt_rad: 1hours"}) {
     Settings settings = wave("h_elem: 3, " + more);
-    settings.surface_fluxes = settings.radiation == atmosphere::Radiation::gray;
+    settings.surface_fluxes = settings.radiation == atmosphere::impl::Radiation::gray;
     const Budget start = budget_of(after_steps(settings, 0));
     const Budget end = budget_of(after_steps(settings, 50));
     EXPECT_NEAR(end.mass / start.mass, 1, 1e-14) << more;

@@ -90,7 +90,7 @@ TEST(BalanceUnit, ADiscretelyBalancedColumnMakesNoSound) {
 
 TEST(ProfileUnit, AnalyticStatesAreHydrostatic) {
   using namespace atmosphere::impl;
-  const atmosphere::Parameters c;
+  const atmosphere::impl::Parameters c;
   const std::function<Weather<double>(double)> profiles[] = {
       [&](double z) { return jablonowski_williamson(c, false, 0, 0.7, z); },
       [&](double z) { return constant_buoyancy_frequency(c, z); },

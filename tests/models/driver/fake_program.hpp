@@ -20,7 +20,7 @@ class FakeBackend final : public driver::impl::Backend {
 inline driver::Definition fake_atmosphere() {
   driver::Definition definition = atmosphere::impl::definition_of_input();
   definition.make_float32 = [](driver::Config config) {
-    const atmosphere::Settings settings = atmosphere::impl::read_settings(layers_of(config));
+    const atmosphere::impl::Settings settings = atmosphere::impl::read_settings(layers_of(config));
     auto model = std::make_shared<FakeModel>();
     model->given.single_precision = settings.single_precision;
     model->scale = settings.parameters.gravity;
