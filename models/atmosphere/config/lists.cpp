@@ -1,10 +1,8 @@
 // The keys whose values are lists of mappings: tracers and ensemble.
 #include <cmath>
-#include <numbers>
 
 #include <fmt/format.h>
 
-#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/config/variables.hpp>
@@ -26,12 +24,7 @@ class Entry {
       reject("each entry is a mapping of " + one_of(known));
       return;
     }
-    for (const Value& item : entry.items) {
-      if (std::ranges::find(known, item.name) == known.end())
-        findings.error(
-            item.name, item,
-            fmt::format("an entry of {} takes {}{}", key, one_of(known), suggestion(item.name, known)));
-    }
+    findings.check_fields(fmt::format("an entry of {}", key), entry, known);
     if (!has("name")) reject("name is missing");
   }
 
@@ -47,12 +40,7 @@ class Entry {
     return parse_number(text(field, rule)).value_or(fallback);
   }
   [[nodiscard]] std::string conformed(std::string_view field, const Value& value, const Rule& rule) const {
-    try {
-      return conform(value, rule).text;
-    } catch (const InputError& error) {
-      findings_.error(field, value, error.what());
-      return {};
-    }
+    return findings_.conformed(field, value, rule);
   }
 
  private:
@@ -109,7 +97,7 @@ std::vector<double> read_values(const Entry& entry, const Rule& rule, int member
 
 }  // namespace
 
-void read_tracers(Config& config, Settings& settings) {
+void read_tracers(LayeredConfig& config, Settings& settings) {
   std::vector<std::string> taken =
       words("time date lon lat x y z member node nv latitude longitude pressure_level");
   for (const auto& variable : all_variables()) taken.push_back(variable.short_name);
@@ -127,7 +115,7 @@ void read_tracers(Config& config, Settings& settings) {
   }
 }
 
-void read_ensemble(Config& config, Settings& settings) {
+void read_ensemble(LayeredConfig& config, Settings& settings) {
   const std::vector<Value> entries = config.value("ensemble").as_list();
   if (settings.geometry != Geometry::column) {
     if (config.integer("ensemble_size") > 1) config.reject("ensemble_size", "needs config: column");
@@ -156,21 +144,6 @@ void read_ensemble(Config& config, Settings& settings) {
       if (name == "latitude") config.no_effect("latitude", "the ensemble gives each member its own");
     }
   }
-}
-
-double initial_ratio(const Tracer& tracer, const Settings& settings, double x, double y, double z) {
-  constexpr double degree = std::numbers::pi / 180;
-  double apart = std::hypot(x - tracer.x, settings.geometry == Geometry::box ? y - tracer.y : 0);
-  if (settings.geometry == Geometry::sphere) {
-    const double lat = tracer.y * degree;
-    const double cosine =
-        std::sin(lat) * std::sin(y) + std::cos(lat) * std::cos(y) * std::cos(x - tracer.x * degree);
-    apart = settings.parameters.planet_radius * std::acos(std::clamp(cosine, -1.0, 1.0));
-  }
-  const double distance = std::hypot(apart / tracer.radius, (z - tracer.z) / tracer.depth);
-  if (distance >= 1) return tracer.background;
-  return std::lerp(tracer.background, tracer.peak,
-                   tracer.sharp ? 1 : (1 + std::cos(std::numbers::pi * distance)) / 2);
 }
 
 }  // namespace meltemi::atmosphere::impl

@@ -5,12 +5,10 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/keys.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/config/sounding.hpp>
-#include <meltemi/models/driver/config/common_keys.hpp>
 #include <meltemi/models/driver/config/parameter_files.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -22,7 +20,8 @@ constexpr std::string_view divergence_damping = "divergence_damping_factor";
 constexpr std::string_view scalar_coefficient = "scalar_hyperdiffusion_coefficient";
 
 // Gives today's key the value that an old one implies.
-void translate(Config& config, std::string_view old_key, std::string_view key, const std::string& text) {
+void translate(LayeredConfig& config, std::string_view old_key, std::string_view key,
+               const std::string& text) {
   if (!config.is_set(key)) {
     driver::impl::Value value = config.value(old_key);
     value.text = text;
@@ -32,7 +31,7 @@ void translate(Config& config, std::string_view old_key, std::string_view key, c
   }
 }
 
-void translate_keys_of_2024(Config& config) {
+void translate_keys_of_2024(LayeredConfig& config) {
   for (const auto& [old_key, key] : {std::pair{"energy_upwinding", "energy_q_tot_upwinding"},
                                      {"apply_limiter", "apply_sem_quasimonotone_limiter"},
                                      {"forcing", "rad"}}) {
@@ -49,7 +48,7 @@ void translate_keys_of_2024(Config& config) {
   }
 }
 
-std::optional<Hyperdiffusion> read_hyperdiffusion(Config& config, Geometry geometry) {
+std::optional<Hyperdiffusion> read_hyperdiffusion(LayeredConfig& config, Geometry geometry) {
   const Names details = {coefficient, prandtl_number, divergence_damping, scalar_coefficient};
   if (config.text("hyperdiff").empty()) {
     no_effect(config, details, "hyperdiffusion is off");
@@ -70,7 +69,7 @@ std::optional<Hyperdiffusion> read_hyperdiffusion(Config& config, Geometry geome
   return result;
 }
 
-Upwinding read_upwinding(const Config& config, std::string_view key) {
+Upwinding read_upwinding(const LayeredConfig& config, std::string_view key) {
   return chosen<Upwinding>(config, key,
                            {{"none", Upwinding::none},
                             {"first_order", Upwinding::first_order},
@@ -78,7 +77,7 @@ Upwinding read_upwinding(const Config& config, std::string_view key) {
                             {"vanleer_limiter", Upwinding::van_leer}});
 }
 
-void read_stepping(Config& config, Settings& settings) {
+void read_stepping(LayeredConfig& config, Settings& settings) {
   settings.t_start = config.duration("t_start");
   settings.dt = config.duration("dt");
   settings.stepper = chosen<Stepper>(
@@ -98,7 +97,7 @@ void read_stepping(Config& config, Settings& settings) {
   settings.fluxes_each_stage = config.text("update_cache_every") == "stage";
 }
 
-void read_transport(Config& config, Settings& settings) {
+void read_transport(LayeredConfig& config, Settings& settings) {
   settings.hyperdiffusion = read_hyperdiffusion(config, settings.geometry);
   settings.energy_upwinding = read_upwinding(config, "energy_q_tot_upwinding");
   settings.tracer_upwinding = read_upwinding(config, "tracer_upwinding");
@@ -115,7 +114,7 @@ void read_transport(Config& config, Settings& settings) {
   }
 }
 
-std::optional<Moisture> read_moisture(Config& config) {
+std::optional<Moisture> read_moisture(LayeredConfig& config) {
   if (config.text("microphysics_model") == "dry") {
     no_effect(config,
               {"implicit_microphysics", "use_sgs_quadrature", "sgs_distribution", "quadrature_order",
@@ -131,7 +130,7 @@ std::optional<Moisture> read_moisture(Config& config) {
                   config.text("cloud_model") == "quadrature", config.flag("implicit_microphysics")};
 }
 
-void read_damping(Config& config, Settings& settings) {
+void read_damping(LayeredConfig& config, Settings& settings) {
   settings.rayleigh_sponge = config.flag("rayleigh_sponge");
   settings.viscous_sponge = config.flag("viscous_sponge") && settings.geometry != Geometry::column;
   if (config.flag("viscous_sponge") && !settings.viscous_sponge)
@@ -144,7 +143,7 @@ void read_damping(Config& config, Settings& settings) {
   }
 }
 
-void read_initial_state(Config& config, Settings& settings) {
+void read_initial_state(LayeredConfig& config, Settings& settings) {
   using enum InitialCondition;
   const InitialCondition kind = settings.initial_condition =
       chosen<InitialCondition>(config, "initial_condition",
@@ -188,7 +187,7 @@ void read_initial_state(Config& config, Settings& settings) {
   }
 }
 
-void read_sounding(Config& config, Settings& settings) {
+void read_sounding(LayeredConfig& config, Settings& settings) {
   if (settings.initial_condition != InitialCondition::sounding) {
     return config.no_effect("sounding_file", "initial_condition is not Sounding");
   }
@@ -208,7 +207,7 @@ void read_sounding(Config& config, Settings& settings) {
 }
 
 // These depend on the parameters too.
-void read_checks(Config& config, Settings& settings) {
+void read_checks(LayeredConfig& config, Settings& settings) {
   const Parameters& c = settings.parameters;
   if (settings.rayleigh_sponge && c.rayleigh_height >= settings.z_max)
     config.no_effect("rayleigh_sponge", "zd_rayleigh is not below z_max");
@@ -229,7 +228,7 @@ void read_checks(Config& config, Settings& settings) {
   }
 }
 
-void read_physics(Config& config, Settings& settings) {
+void read_physics(LayeredConfig& config, Settings& settings) {
   settings.radiation = chosen<Radiation>(
       config, "rad",
       {{"", Radiation::none}, {"gray", Radiation::gray}, {"held_suarez", Radiation::held_suarez}});
@@ -238,11 +237,10 @@ void read_physics(Config& config, Settings& settings) {
   settings.dt_rad = config.duration("dt_rad");
   settings.add_isothermal_boundary_layer = config.flag("add_isothermal_boundary_layer");
   if (settings.radiation != Radiation::gray)
-    no_effect(config, {"dt_rad", "add_isothermal_boundary_layer"}, "gray radiation is off");
+    no_effect(config, {"dt_rad", "add_isothermal_boundary_layer", "insolation", "albedo_model"},
+              "gray radiation is off");
   settings.surface_fluxes =
       !config.flag("disable_surface_flux_tendency") && config.text("surface_setup") != "PrescribedSurface";
-  if (settings.radiation != Radiation::gray)
-    no_effect(config, {"insolation", "albedo_model"}, "gray radiation is off");
   settings.slab_ocean = config.text("prognostic_surface") == "SlabOceanSST";
   settings.mixing = chosen<Mixing>(config, "vert_diff",
                                    {{"", Mixing::none},
@@ -251,7 +249,9 @@ void read_physics(Config& config, Settings& settings) {
   settings.implicit_mixing = settings.mixing != Mixing::none && config.flag("implicit_diffusion");
   if (settings.mixing == Mixing::none && config.flag("implicit_diffusion"))
     config.no_effect("implicit_diffusion", "vert_diff is off");
+}
 
+void follow_format_of_2024(LayeredConfig& config, Settings& settings) {
   std::vector<std::string_view> old_keys;
   for (const driver::Key& key : keys()) {
     if (key.retired && config.is_set(key.name)) old_keys.push_back(key.name);
@@ -269,7 +269,7 @@ void read_physics(Config& config, Settings& settings) {
 
 }  // namespace
 
-Settings read_settings(Config& config) {
+Settings read_settings(LayeredConfig& config) {
   translate_keys_of_2024(config);
   config.check(config.flag("strict_config"));  // The translated values too.
   Settings settings;
@@ -280,6 +280,7 @@ Settings read_settings(Config& config) {
   read_damping(config, settings);
   read_initial_state(config, settings);
   read_physics(config, settings);
+  follow_format_of_2024(config, settings);
   settings.check_steady_state = config.flag("check_steady_state");
   settings.parameters = read_parameters(config, settings);
   if (settings.geometry == Geometry::sphere) {
@@ -294,15 +295,6 @@ Settings read_settings(Config& config) {
   settings.pressure_output =
       std::ranges::any_of(config.value("diagnostics").as_list(),
                           [](const auto& entry) { return entry.find("pressure_coordinates") != nullptr; });
-  return settings;
-}
-
-Settings settings_from_yaml(std::string_view yaml) {
-  const driver::Definition definition = definition_of_input();
-  Config config(driver::impl::keys_of(definition));
-  config.add_text(yaml, "config");
-  const Settings settings = read_settings(config);
-  config.findings().throw_errors();
   return settings;
 }
 

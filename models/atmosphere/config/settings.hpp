@@ -5,14 +5,13 @@
 #include <limits>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
 
-namespace meltemi::driver {
-class Config;
+namespace meltemi::driver::impl {
+class LayeredConfig;
 }
 
 namespace meltemi::atmosphere::impl {
@@ -183,16 +182,11 @@ inline bool mixes_momentum(const Settings& settings) {
 }
 /// The mean distance between nodes; infinite in a column.
 double node_spacing(const Settings& settings);
-/// Counting each element's copy of a shared node.
-double stored_columns(const Settings& settings);
 
 /// A tracer's mixing ratio at the start. On the sphere x and y are radians.
 double initial_ratio(const Tracer& tracer, const Settings& settings, double x, double y, double z);
 
 /// Problems and notices are left in the config.
-Settings read_settings(driver::Config& config);
-
-/// From the text of one config file. Throws an InputError that lists every problem.
-Settings settings_from_yaml(std::string_view yaml);
+Settings read_settings(driver::impl::LayeredConfig& config);
 
 }  // namespace meltemi::atmosphere::impl

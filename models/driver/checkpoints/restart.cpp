@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
@@ -42,7 +43,7 @@ void note_changes(const CheckpointHeader& header, const Provenance& now, Finding
     findings.notice(fmt::format("The checkpoint's run had other settings: {}.", fmt::join(changes, ", ")));
 }
 
-void continue_from(const Checkpoint& checkpoint, Config& config, RunSettings& settings) {
+void continue_from(const Checkpoint& checkpoint, LayeredConfig& config, RunSettings& settings) {
   const CheckpointHeader& header = checkpoint.header();
   if (header.model != config.text("model"))
     checkpoint.refuse("is of the model " + header.model + ", not " + config.text("model"));
@@ -65,6 +66,15 @@ void continue_from(const Checkpoint& checkpoint, Config& config, RunSettings& se
     settings.folder.style = FolderChoice::Style::keep;
     config.no_effect("output_dir_style", "a run that continues another keeps its files");
   }
+}
+
+// Each rank has searched for itself, and a file system may not show them all the same files.
+void check_ranks_agree(const RunSettings& settings) {
+  const std::size_t found = std::filesystem::hash_value(settings.restart_file.value_or(""));
+  const auto all = meltemi::impl::from_each_rank(settings.ranks, found);
+  if (std::ranges::count(all, found) == std::ssize(all)) return;
+  throw MachineError("the ranks do not all find the same checkpoint in " + settings.folder.base.string() +
+                     "; use a folder that all of them share");
 }
 
 std::vector<Saved> initial_budget(const RunState& state, const ModelFacts& facts) {
@@ -125,7 +135,7 @@ void check_grid(const Checkpoint& checkpoint, const Runnable& model) {
 
 }  // namespace
 
-void plan_restart(Config& config, RunSettings& settings) {
+void plan_restart(LayeredConfig& config, RunSettings& settings) {
   const bool is_named = !config.text("restart_file").empty();
   if (is_named) {
     settings.restart_file = user_path(config.text("restart_file"));
@@ -133,6 +143,7 @@ void plan_restart(Config& config, RunSettings& settings) {
   } else if (config.flag("detect_restart_file")) {
     settings.resumes_job = true;
     settings.restart_file = newest_checkpoint(settings.folder);
+    check_ranks_agree(settings);
     if (!settings.restart_file)
       config.findings().notice(settings.folder.base.string() +
                                " holds no checkpoint, so the run starts afresh.");

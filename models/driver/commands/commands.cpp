@@ -31,14 +31,14 @@ std::string in_bytes(double bytes) {
 // The ranks of a machine share its memory, and each has a GPU to itself.
 double bytes_here(const Job& job, const Backend& backend) {
   const Communicator& ranks = job.run.ranks;
-  return job.estimate.bytes / ranks.size() *
+  return job.least_bytes() / ranks.size() *
          (backend.is_gpu() ? 1 : meltemi::impl::seat_on_machine(ranks).size);
 }
 
 std::string lack_of_memory(const Job& job, const Backend& backend, std::string_view available) {
   const double here = bytes_here(job, backend);
   return fmt::format("this grid needs {} of memory{}, and {}; choose a coarser one", in_bytes(here),
-                     here < 0.999 * job.estimate.bytes ? " here" : "", available);
+                     here < 0.999 * job.least_bytes() ? " here" : "", available);
 }
 
 std::string start(Backend& backend, int threads) {
@@ -67,16 +67,6 @@ std::string obstacle(const Job& job, const Backend& backend) {
   return {};
 }
 
-// Each file has a buffer for its record, and each reduction a field. Only the model can tell which have
-// levels.
-double most_bytes_of_diagnostics(const Job& job) {
-  double fields = 0;
-  for (const Diagnostic& diagnostic : job.run.all_diagnostics())
-    fields += diagnostic.reduction == Reduction::snapshot ? 1 : 2;
-  return fields * static_cast<double>(job.estimate.points) *
-         (job.config.text("FLOAT_TYPE") == "Float32" ? 4 : 8);
-}
-
 Job named_job(const Program& program, const JobOptions& options) {
   if (options.files.empty() && options.assignments.empty())
     throw InputError("name a config file, or give --set KEY=VALUE");
@@ -86,15 +76,18 @@ Job named_job(const Program& program, const JobOptions& options) {
 }  // namespace
 
 Outcome run(const Program& program, const JobOptions& options, const Console& console) {
-  Job job = named_job(program, options);
+  const Job job = named_job(program, options);
   Backend& backend = program.backend;
   if (const std::string why = obstacle(job, backend); !why.empty()) throw MachineError(why);
   Log log(console.out, console.is_terminal);
-  for (const auto& notice : job.config.findings().notices()) log.notice(notice);
+  for (const auto& notice : job.notices) log.notice(notice);
 
   const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
   log.line(fmt::format("Meltemi {} on {}", version(), start(backend, threads)));
-  if (const double free = backend.free_bytes(); bytes_here(job, backend) > free) {
+  const double free = backend.free_bytes();
+  // Ranks share a machine's memory, so none may take any before all have looked.
+  meltemi::impl::on_any_rank(job.run.ranks, 0);
+  if (bytes_here(job, backend) > free) {
     throw MachineError(lack_of_memory(
         job, backend, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
   }
@@ -107,18 +100,18 @@ Outcome run(const Program& program, const JobOptions& options, const Console& co
 }
 
 Outcome check(const Program& program, const JobOptions& options, const Console& console) {
-  Job job = named_job(program, options);
+  const Job job = named_job(program, options);
   // All but the config is a comment, so that the whole can be saved and run.
   console.out << job.run.provenance.config << '\n';
-  for (const auto& notice : job.config.findings().notices()) console.out << "# Note: " << notice << '\n';
+  for (const auto& notice : job.notices) console.out << "# Note: " << notice << '\n';
   if (const std::string why = obstacle(job, program.backend); !why.empty())
     console.out << "# Note: it cannot run here: " << why << ".\n";
   if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';
   console.out << "# Steps: " << job.run.timeline.last_step() << '\n';
-  const auto& [points, bytes, remark] = job.estimate;
+  const auto& [points, bytes, remark, at_all_points] = job.estimate;
   if (points > 0) console.out << "# Points: " << points << '\n';
   if (bytes > 0) console.out << "# Memory: about " << in_bytes(bytes) << '\n';
-  if (const double more = most_bytes_of_diagnostics(job); more > 0)
+  if (const double more = job.most_bytes_of_diagnostics(); more > 0)
     console.out << "# Diagnostics: about " << in_bytes(more) << " more, if all of them have levels\n";
   if (!remark.empty()) console.out << "# " << remark << '\n';
   return Outcome::done;

@@ -10,7 +10,7 @@
 namespace meltemi::driver::impl {
 namespace {
 
-void check_end(Config& config, const RunSettings& settings) {
+void check_end(LayeredConfig& config, const RunSettings& settings) {
   const Timeline& timeline = settings.timeline;
   if (timeline.end < timeline.start) {
     if (config.is_valid("t_end")) {
@@ -24,7 +24,7 @@ void check_end(Config& config, const RunSettings& settings) {
   }
 }
 
-std::string read_job_id(Config& config) {
+std::string read_job_id(LayeredConfig& config) {
   if (!config.text("job_id").empty()) {
     if (!is_plain_name(config.text("job_id"))) config.reject("job_id", plain_name_rule);
     return config.text("job_id");
@@ -34,7 +34,7 @@ std::string read_job_id(Config& config) {
   return is_plain_name(joined) ? joined : "default_config";
 }
 
-FolderChoice read_folder(Config& config, const std::string& job_id,
+FolderChoice read_folder(LayeredConfig& config, const std::string& job_id,
                          const std::optional<std::string>& option) {
   using Style = FolderChoice::Style;
   const std::string& given = config.text("output_dir");
@@ -47,7 +47,7 @@ FolderChoice read_folder(Config& config, const std::string& job_id,
           replaces ? Style::replace : Style::numbered};
 }
 
-std::optional<std::array<int, 3>> read_output_points(Config& config) {
+std::optional<std::array<int, 3>> read_output_points(LayeredConfig& config) {
   constexpr std::string_view key = "netcdf_interpolation_num_points";
   const Value& list = config.value(key);
   if (list.kind == Value::Kind::null) return std::nullopt;
@@ -56,7 +56,7 @@ std::optional<std::array<int, 3>> read_output_points(Config& config) {
     if (list.items.size() != points.size())
       throw InputError("expected [longitudes, latitudes, heights] or [x, y, z]");
     std::ranges::transform(list.items, points.begin(), [](const Value& item) {
-      return std::stoi(conform(item, {.type = Rule::Type::integer, .least = 1, .most = 20000}).text);
+      return std::stoi(conform(item, rules::whole(1, 20000)).text);
     });
   } catch (const InputError& error) {
     config.reject(key, error.what());
@@ -82,7 +82,18 @@ std::vector<Diagnostic> RunSettings::all_diagnostics() const {
   return all;
 }
 
-RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
+std::int64_t RunSettings::first_record(const Diagnostic& diagnostic) const {
+  // The run that wrote a checkpoint has recorded its state already.
+  const bool at_start = diagnostic.reduction == Reduction::snapshot && !restart_file;
+  const std::int64_t step = at_start ? 0 : timeline.next_event(diagnostic.period, 0);
+  return is_wasted(step) ? Timeline::never : step;
+}
+
+bool RunSettings::is_wasted(std::int64_t next_record) const {
+  return next_record > timeline.last_step() && checkpoints.kind == Period::Kind::never;
+}
+
+RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const DefaultSet& default_set,
                               const std::optional<std::string>& output_dir, const Communicator& ranks) {
   RunSettings settings;
   settings.ranks = ranks;
@@ -121,6 +132,30 @@ RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet
   settings.log_progress = config.flag("log_progress");
   settings.log_to_file = config.flag("log_to_file");
   return settings;
+}
+
+void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log) {
+  if (const auto& points = settings.output_points) {
+    const std::string key = "netcdf_interpolation_num_points";
+    if (facts.horizontal_axes == 0) {
+      if (settings.at_model_levels)
+        log.notice(key + " has no effect: columns are written on their own levels.");
+    } else if (settings.at_model_levels &&
+               (*points)[2] != std::max<std::ptrdiff_t>(1, std::ssize(facts.faces) - 1)) {
+      log.notice("The last number of " + key + " has no effect: fields are written on the model's levels.");
+    }
+    if (facts.horizontal_axes == 1 && (*points)[1] != 1)
+      log.notice("The second number of " + key + " has no effect: the grid has no y axis.");
+  }
+  if (!settings.at_model_levels && facts.faces.empty())
+    log.notice("netcdf_output_at_levels has no effect: the model has no levels.");
+  if (!settings.check_conservation) return;
+  if (facts.totals.empty()) log.notice("check_conservation has no effect: the model has no totals.");
+  for (const Total& total : facts.totals) {
+    if (!total.epsilons)
+      log.notice("check_conservation does not test " + total.name +
+                 ": the model does not conserve it exactly.");
+  }
 }
 
 }  // namespace meltemi::driver::impl

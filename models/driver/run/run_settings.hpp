@@ -8,6 +8,7 @@
 #include <meltemi/models/driver/output/diagnostic.hpp>
 #include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
+#include <meltemi/models/driver/run/log.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
 namespace meltemi::driver::impl {
@@ -37,11 +38,18 @@ struct RunSettings {
 
   /// With the default set.
   [[nodiscard]] std::vector<Diagnostic> all_diagnostics() const;
+  /// The step of its first record; Timeline::never if this run has no use for the diagnostic.
+  [[nodiscard]] std::int64_t first_record(const Diagnostic& diagnostic) const;
+  /// A period that this run does not finish matters only to a longer one that continues from its checkpoints.
+  [[nodiscard]] bool is_wasted(std::int64_t next_record) const;
 };
 
 /// Reads the keys that every model has. `output_dir` is the option --output-dir. Problems go to the config's
 /// findings.
-RunSettings read_run_settings(Config& config, const Plan& plan, const DefaultSet& default_set,
+RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const DefaultSet& default_set,
                               const std::optional<std::string>& output_dir, const Communicator& ranks);
+
+/// Notes the settings that have no effect, as only the model's grid and totals can tell.
+void note_idle_settings(const RunSettings& settings, const ModelFacts& facts, Log& log);
 
 }  // namespace meltemi::driver::impl

@@ -12,17 +12,8 @@
 
 #include <meltemi/models/driver/output/variable.hpp>
 #include <meltemi/models/driver/run/portion.hpp>
+#include <meltemi/models/driver/run/verdict.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
-
-namespace meltemi::driver {
-
-/// The result of a model's own check.
-struct Verdict {
-  bool passed = false;
-  std::string report;
-};
-
-}  // namespace meltemi::driver
 
 // A model as the run loop sees it, without Kokkos.
 namespace meltemi::driver::impl {
@@ -103,7 +94,6 @@ class Probe {
   /// Sends the reduction so far to the host, in the order of grid(). The record before it must have been
   /// collected, as both use one buffer. A snapshot is sent by sample() itself.
   virtual PendingRecord send() = 0;
-  std::vector<double> take() { return send()(); }
   /// The same as it is held, for any reduction but a snapshot.
   virtual Saved partial() = 0;
 };

@@ -10,8 +10,12 @@
 namespace meltemi::tests {
 namespace {
 
-using atmosphere::impl::Budget;
 using Sphere = ExtrudedGrid<double>;
+
+struct Budget {
+  double mass;
+  double energy;
+};
 
 Budget budget_of(const std::shared_ptr<Runnable>& model) {
   const std::vector<double> totals = model->budget();
@@ -85,7 +89,7 @@ TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
         "nh_poly: 2, ode_algo: SSP333, z_stretch: false, energy_q_tot_upwinding: third_order",
         "rad: gray, dt_rad: 1hours"}) {
     Settings settings = wave("h_elem: 3, " + more);
-    settings.surface_fluxes = settings.radiation == atmosphere::Radiation::gray;
+    settings.surface_fluxes = settings.radiation == atmosphere::impl::Radiation::gray;
     const Budget start = budget_of(after_steps(settings, 0));
     const Budget end = budget_of(after_steps(settings, 50));
     EXPECT_NEAR(end.mass / start.mass, 1, 1e-14) << more;
@@ -199,12 +203,12 @@ TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
     const auto expected = [&](double (*reduce)(double, double)) {
       return tabulate(samples[0].size(), [&](std::size_t k) { return reduce(samples[0][k], samples[1][k]); });
     };
-    EXPECT_LT(relative_error(probes[0]->take(), expected([](double a, double b) { return (a + b) / 2; })),
+    EXPECT_LT(relative_error(probes[0]->send()(), expected([](double a, double b) { return (a + b) / 2; })),
               1e-14)
         << variable.short_name;
-    EXPECT_EQ(probes[1]->take(), expected([](double a, double b) { return std::min(a, b); }))
+    EXPECT_EQ(probes[1]->send()(), expected([](double a, double b) { return std::min(a, b); }))
         << variable.short_name;
-    EXPECT_EQ(probes[2]->take(), expected([](double a, double b) { return std::max(a, b); }))
+    EXPECT_EQ(probes[2]->send()(), expected([](double a, double b) { return std::max(a, b); }))
         << variable.short_name;
   }
 }

@@ -20,7 +20,7 @@ class FakeBackend final : public driver::impl::Backend {
 inline driver::Definition fake_atmosphere() {
   driver::Definition definition = atmosphere::impl::definition_of_input();
   definition.make_float32 = [](driver::Config config) {
-    const atmosphere::Settings settings = atmosphere::impl::read_settings(config);
+    const atmosphere::impl::Settings settings = atmosphere::impl::read_settings(layers_of(config));
     auto model = std::make_shared<FakeModel>();
     model->given.single_precision = settings.single_precision;
     model->scale = settings.parameters.gravity;
@@ -30,7 +30,7 @@ inline driver::Definition fake_atmosphere() {
   definition.make_float64 = definition.make_float32;
   definition.estimate = [](const driver::Config& config) {
     const double points = 96 * config.real("h_elem") * config.real("h_elem") * config.real("z_elem");
-    return driver::Estimate{static_cast<std::int64_t>(points), 400 * points, "0.5 horizontal"};
+    return driver::Estimate{static_cast<std::int64_t>(points), 400 * points, "0.5 horizontal", {"ua"}};
   };
   return definition;
 }
