@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
 
   driver::Definition definition = atmosphere::definition(extensions);
   definition.keys.push_back(
-      driver::key("drag_time", "1days", driver::rules::interval, "In which the wind falls by e"));
+      driver::key("drag_time", "1days", driver::rules::positive_duration, "In which the wind falls by e"));
   if (const int status = driver::main(argc, argv, definition); status != 0 || std::isnan(largest_error))
     return status;
   const bool right = largest_error < 1e-5;

@@ -17,7 +17,7 @@ std::vector<driver::Key> keys() {
   return {key("FLOAT_TYPE", "Float64", choice("Float32 Float64"), "Precision of the state"),
           key("h_elem", "9", whole(1, 10000), "Elements on each edge of the cube"),
           key("nh_poly", "3", whole(1, 7), "Degree of the polynomials in an element"),
-          key("dt", "360secs", interval, "Length of a step"),
+          key("dt", "360secs", positive_duration, "Length of a step"),
           key("initial_condition", "Williamson2", choice("Williamson2 Williamson5 Williamson6 GalewskyJet"),
               "The case"),
           key("tilt", "0", between(-180, 180),

@@ -57,7 +57,7 @@ bool is_short_name(const std::string& name) {
 }
 
 Tracer read_tracer(const Entry& entry, const Settings& settings) {
-  Tracer tracer{entry.text("name", rules::name), entry.number("background", rules::number, 0)};
+  Tracer tracer{entry.text("name", rules::text), entry.number("background", rules::number, 0)};
   tracer.peak = entry.number("peak", rules::number, tracer.background);
   tracer.sharp = entry.text("shape", rules::choice("bell cylinder")) == "cylinder";
   tracer.x = entry.number("x", rules::number, 0);
@@ -130,7 +130,7 @@ void read_ensemble(LayeredConfig& config, Settings& settings) {
   for (const VariableParameter& choice : choices) names.emplace_back(choice.name);
   for (const Value& value : entries) {
     const Entry entry("ensemble", value, "name values from to", config.findings());
-    const std::string name = entry.text("name", rules::name);
+    const std::string name = entry.text("name", rules::text);
     const auto choice = std::ranges::find(choices, name, &VariableParameter::name);
     if (name.empty() || !config.is_valid("ensemble_size")) continue;
     if (choice == choices.end()) {

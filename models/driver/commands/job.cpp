@@ -13,7 +13,7 @@ const Definition& chosen_model(std::span<const Definition> models, const Layered
   if (models.empty()) throw InputError("this program defines no model");
   std::vector<std::string> names(models.size());
   std::ranges::transform(models, names.begin(), &Definition::name);
-  const std::vector<Key> table = {key("model", "~", rules::name, "")};
+  const std::vector<Key> table = {key("model", "~", rules::text, "")};
   LayeredConfig config = layers.with_keys(table);
   if (config.text("model").empty()) return models.front();
   for (const Definition& model : models) {

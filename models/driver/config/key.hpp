@@ -22,11 +22,11 @@ inline constexpr impl::Rule positive{.type = impl::Rule::Type::real, .least = 0,
 /// A number of at least zero.
 inline constexpr impl::Rule non_negative{.type = impl::Rule::Type::real, .least = 0};
 /// Any text that is not empty.
-inline constexpr impl::Rule name{.type = impl::Rule::Type::text};
+inline constexpr impl::Rule text{.type = impl::Rule::Type::text};
 /// A length of time, such as 10days.
-inline constexpr impl::Rule instant{.type = impl::Rule::Type::duration};
+inline constexpr impl::Rule duration{.type = impl::Rule::Type::duration};
 /// A length of time above zero.
-inline constexpr impl::Rule interval{.type = impl::Rule::Type::duration, .above_least = true};
+inline constexpr impl::Rule positive_duration{.type = impl::Rule::Type::duration, .above_least = true};
 
 /// A number in that range, with both ends.
 constexpr impl::Rule between(double least, double most) {

@@ -99,7 +99,7 @@ class EntryReader {
   }
 
   std::string output_name() {
-    std::string name = text("output_name", rules::name);
+    std::string name = text("output_name", rules::text);
     if (name.empty()) return name;
     if (!is_plain_name(name)) reject("output_name", plain_name_rule);
     if (time_of_checkpoint(name + ".nc")) reject("output_name", "is the name of a checkpoint");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -72,11 +73,20 @@ class NetcdfSeries final : public SeriesFile {
       write_coordinate(coordinates[i], header.grid.coordinates[i]);
   }
 
+  ~NetcdfSeries() override {
+    try {
+      drop_unfinished_record();
+    } catch (const std::exception&) {
+      // Only a run that is already failing ends inside a record, and it reports its own error.
+    }
+  }
+
   void add_heights(std::size_t first, std::span<const double> values) override {
     file_.write_from(heights_, first, values);
   }
 
   void append(Duration from, Duration to, std::size_t first, std::span<const double> values) override {
+    inside_record_ = true;
     try {
       if (first == 0) file_.write_record(time_, records_, std::array{seconds(from)});
       if (first == 0 && bounds_)
@@ -85,15 +95,21 @@ class NetcdfSeries final : public SeriesFile {
       if (first + values.size() < record_size_) return;
       file_.flush();
     } catch (const MachineError&) {
-      // Closing counts the part of a record as a whole one.
-      file_.abandon();
-      if (records_ > 0) keep_first_records(path_, records_);
+      drop_unfinished_record();
       throw;
     }
+    inside_record_ = false;
     if (records_++ == 0) file_.rename(path_);
   }
 
  private:
+  // Closing would count the part of a record as a whole one.
+  void drop_unfinished_record() {
+    if (!std::exchange(inside_record_, false)) return;
+    file_.abandon();
+    if (records_ > 0) keep_first_records(path_, records_);
+  }
+
   void describe_run(const SeriesHeader& header) {
     const auto set = [&](const char* name, std::string_view text) {
       file_.set_attribute(NetcdfFile::global, name, text);
@@ -171,28 +187,35 @@ class NetcdfSeries final : public SeriesFile {
   int time_ = 0;
   std::optional<int> bounds_;
   std::size_t records_ = 0;
+  bool inside_record_ = false;
 };
 
 class TextSeries final : public SeriesFile {
  public:
   TextSeries(std::filesystem::path path, const OutputGrid& grid)
       : path_(std::move(path)), record_size_(size_of(grid.dimensions)) {}
+  ~TextSeries() override { drop_unfinished_record(); }
+
   void append(Duration from, Duration /*to*/, std::size_t first, std::span<const double> values) override {
     const bool ends = first + values.size() == record_size_;
     const std::string line = fmt::format("{} {}{}", first == 0 ? fmt::to_string(seconds(from)) : "",
                                          fmt::join(values, " "), ends ? "\n" : "");
+    written_ += line.size();
     try {
       write_text_file(path_, line, true);
     } catch (const MachineError&) {
-      std::error_code ignored;
-      std::filesystem::resize_file(path_, bytes_, ignored);
+      drop_unfinished_record();
       throw;
     }
-    written_ += line.size();
     if (ends) bytes_ = written_;
   }
 
  private:
+  void drop_unfinished_record() {
+    std::error_code ignored;
+    if (std::exchange(written_, bytes_) != bytes_) std::filesystem::resize_file(path_, bytes_, ignored);
+  }
+
   std::filesystem::path path_;
   std::size_t record_size_;
   std::uintmax_t written_ = 0;

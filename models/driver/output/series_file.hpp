@@ -34,7 +34,7 @@ class SeriesFile {
   /// Takes a piece of the grid's heights. They come before the first record.
   virtual void add_heights(std::size_t /*first*/, std::span<const double> /*values*/) {}
   /// Takes the next piece of the record of an interval, which is empty for a snapshot. The last piece leaves
-  /// the file readable. If it throws, the file has the earlier records alone.
+  /// the file readable. If it throws, or the last piece never comes, the file has the earlier records alone.
   virtual void append(Duration from, Duration to, std::size_t first, std::span<const double> values) = 0;
 };
 

@@ -94,7 +94,7 @@ driver::Definition users_model() {
                    key("growth", "1", rules::number, "Factor on the tracer in each step"),
                    key("fused", "false", rules::flag, "Average in one call"),
                    key("signal_at_step", "0", rules::whole(0), "Step in which SIGUSR1 comes"),
-                   key("t_end", "2hours", rules::instant, "Time to stop at")},
+                   key("t_end", "2hours", rules::duration, "Time to stop at")},
           .variables = {{"q", "Tracer", "", "1"},
                         {"count", "Steps", "", "1"},
                         {"twice", "Twice the tracer", "", "1"},
