@@ -185,7 +185,7 @@ TEST(ColumnGridUnit, AColumnHoldsNoHorizontalData) {
   EXPECT_EQ(grid.centers().extents(), (Extents{70, 1, 1}));
   EXPECT_EQ(data_of(grid).mesh, nullptr);
   EXPECT_EQ(data_of(grid).tables.surface, nullptr);
-  EXPECT_TRUE(data_of(grid).all_groups.empty());
+  EXPECT_TRUE(data_of(grid).groups.interior.empty());
 }
 
 }  // namespace
