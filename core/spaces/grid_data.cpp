@@ -51,15 +51,18 @@ std::vector<double> continuous_ground(const GridData<Real>& surface, const std::
     throw InputError("The height of the ground must be finite everywhere.");
   const double rounding = 1000 * std::numeric_limits<Real>::epsilon() * std::max(-lowest, highest);
   add_halo(heights, 1, *surface.halo, surface.ranks);
+  Extremes<double> steps;
   for_each_point(*surface.mesh, *surface.halo, surface.tables.nq, [&](std::span<const std::size_t> copies) {
     for (const std::size_t copy : copies) {
-      if (const double step = std::abs(heights[copy] - heights[copies[0]]); step > rounding) {
-        throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
-                         " m between two elements.");
-      }
+      steps.add(std::abs(heights[copy] - heights[copies[0]]));
       heights[copy] = heights[copies[0]];
     }
   });
+  // All ranks throw, or those without the step would wait for the others for ever.
+  if (const double step = joined_over(surface.ranks, steps).greatest; step > rounding) {
+    throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
+                     " m between two elements.");
+  }
   heights.resize(ground.size());
   return heights;
 }

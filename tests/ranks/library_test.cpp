@@ -90,6 +90,15 @@ TEST(RanksIntegration, SomeRanksMayHaveNoElement) {
     expect_the_bits_of_one_rank(Communicator::world(), Rectangle({4, elements}, {2, 1}));
 }
 
+TEST(RanksIntegration, AllRanksRefuseAStepInTheGroundOfOne) {
+  const HorizontalGrid<float> surface(Context(), Line({4, 40}));
+  const auto ground = make_field(surface.surface());
+  std::vector<float> heights = ground.values();
+  if (surface.share().holds(0)) heights.front() = 1;
+  ground.set_values(heights);
+  EXPECT_THROW(Grid(ground, Levels::uniform(3, 10)), InputError);
+}
+
 TEST(RanksIntegration, TwoGroupsWorkApartOnTheCallersCommunicators) {
   const int rank = Communicator::world().rank();
   MPI_Comm half = MPI_COMM_NULL;
