@@ -1,85 +1,9 @@
 #pragma once
 
-#include <meltemi/core/broadcast/local.hpp>
-#include <meltemi/core/kernels/mappings.hpp>
+#include <meltemi/core/kernels/element_access.hpp>
+#include <meltemi/core/kernels/team_mappings.hpp>
 
 namespace meltemi {
-
-/// What a fused element kernel is given: one thread's share of one element.
-template <class RealT, class GridShape, class Mapping>
-class Element {
- public:
-  using Real = RealT;
-
-  /// Evaluates a field or an expression once; the result stays in registers.
-  template <class X>
-  MELTEMI_INLINE decltype(auto) operator[](const X& x) const {
-    return impl::as_local<impl::half_of<impl::OperandTraits<X>::position>>(*this, x);
-  }
-
-  /// Stores a local, an expression or a constant in a field.
-  template <class Value, class Space, class X>
-  MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
-    using Operands = impl::Agreement<Field<Value, Space>, X>;
-    MELTEMI_REQUIRE_AGREEMENT(Operands);
-    store_through(access_of(field), x);
-  }
-
-  // The rest is the library's.
-  using Lanes = impl::LanesFor<Real, GridShape>;
-  static constexpr int capacity = Mapping::capacity;
-
-  MELTEMI_INLINE Element(const impl::Tables<Real>& grid, const Mapping& mapping, int v, int h,
-                         bool stores = true)
-      : grid_(&grid), mapping_(mapping), v_(v), h_(h), stores_(stores) {}
-
-  [[nodiscard]] MELTEMI_INLINE const Mapping& mapping() const { return mapping_; }
-
-  template <int Half>
-  [[nodiscard]] MELTEMI_INLINE impl::Point<Lanes, GridShape, Half> point(int n) const {
-    return {grid_, v_, mapping_.node(n), h_, mapping_.nodes(), 0};
-  }
-
-  template <class Function>
-  MELTEMI_INLINE void for_each_node(const Function& function) const {
-    mapping_.for_each_node(function);
-  }
-
-  template <class E>
-  MELTEMI_INLINE void note_read([[maybe_unused]] const E& expression) const {
-    if constexpr (rehearsing) {
-      KOKKOS_IF_ON_HOST((expression.visit_fields(*mapping_.inspector);))
-    }
-  }
-
-  template <class Access, class X>
-  MELTEMI_INLINE void store_through(const Access& target, const X& x) const {
-    constexpr Position position =
-        impl::CommonPosition<Access::position, impl::OperandTraits<X>::position>::value;
-    static_assert(position == Access::position, "Values with levels do not fit in a field on a surface.");
-    constexpr int half = impl::half_of<position>;
-    const auto& values = impl::as_local<half>(*this, x);
-    if constexpr (rehearsing) {
-      KOKKOS_IF_ON_HOST((mapping_.inspector->write(target.use());))
-    }
-    const int room = stores_ ? Access::room_from(point<half>(0)) : 0;
-    if (room >= impl::width_of<Lanes>) {
-      for_each_node([&](int n) { target.template store<true>(point<half>(n), values.nodes[n]); });
-    } else if (room > 0) {
-      for_each_node([&](int n) { target.store(point<half>(n), values.nodes[n]); });
-    }
-  }
-
- private:
-  static constexpr bool rehearsing = std::is_same_v<Mapping, impl::Rehearsal>;
-
-  const impl::Tables<Real>* grid_;
-  Mapping mapping_;
-  int v_;
-  int h_;
-  bool stores_;
-};
-
 namespace impl {
 
 /// Runs a kernel where one thread holds all nodes.
@@ -169,15 +93,17 @@ void launch_element_kernel(const GridData<Real>& grid, const Label& label, const
 
 }  // namespace impl
 
-/// Runs kernel(element) over a grid in one launch. The kernel computes locals once, differentiates them
-/// horizontally, and stores to any number of fields. Its branches must be the same at all points, and it must
-/// not store to a field that it reads through a vertical operator.
+/// Runs kernel(element) over a grid in one launch. The kernel takes `const auto& element`, which offers:
+///   element[x]               evaluates a field or an expression once, into a local;
+///   element.store(field, x)  stores a local, an expression or a constant.
+/// Its branches must be the same at all points, and it must not store to a field that it reads through a
+/// vertical operator.
 template <class Grid, class Kernel>
 void for_each_element(std::string_view name, const Grid& grid, const Kernel& kernel) {
   using GridShape = typename Grid::GridShape;
   const auto& data = data_of(grid);
   impl::Inspector inspector(name, data.identity, GridShape::has_levels);
-  kernel(Element<typename Grid::Real, GridShape, impl::Rehearsal>(data.tables, {&inspector}, 0, 0));
+  kernel(impl::Element<typename Grid::Real, GridShape, impl::Rehearsal>(data.tables, {&inspector}, 0, 0));
   inspector.refuse_overwritten_input();
   impl::launch_element_kernel<GridShape>(data, {name, {}, inspector.bytes()}, inspector, kernel);
 }

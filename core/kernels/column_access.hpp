@@ -1,0 +1,271 @@
+#pragma once
+
+#include <meltemi/core/broadcast/local.hpp>
+#include <meltemi/layouts/launch/teams.hpp>
+
+namespace meltemi::impl {
+
+/// Values that a column kernel keeps in scratch: one slot for each component.
+template <class ValueT, class RealT, Position P>
+struct Kept {
+  using Value = ValueT;
+  using Real = RealT;
+  static constexpr Position position = P;
+  Real* data;
+  int slot_size;
+
+  template <class At>
+  MELTEMI_INLINE auto operator()(const At& p) const {
+    InKernel<Value, typename At::Lanes> value;
+    MELTEMI_UNROLL
+    for (int f = 0; f < components_of<Value>; ++f) {
+      part(value, f) =
+          load_lanes<typename At::Lanes>(data + f * slot_size + (p.scratch_offset + p.loaded_level()));
+    }
+    return value;
+  }
+};
+
+/// How a team's scratch is divided.
+struct ScratchLayout {
+  int pitch = 0;      ///< Between columns.
+  int slot_size = 0;  ///< Between kept components.
+  Divisor lanes{};    ///< Threads along levels.
+};
+
+/// What a column kernel's rehearsal finds.
+struct ColumnNeeds {
+  Inspector* inspector;
+  int slots = 0;
+
+  template <class E, class... Target>
+  void note_statement(const E& expression, bool has_levels, const Target&... target) const {
+    inspector->next_statement(has_levels);
+    expression.visit_fields(*inspector);
+    (inspector->write(target), ...);
+    inspector->refuse_overwritten_input();
+  }
+};
+
+/// What a fused column kernel is given: a few whole columns, and scratch memory for them.
+template <class RealT, class GridShape, bool Rehearsing>
+class Column {
+ public:
+  using Real = RealT;
+
+  /// Evaluates a field or an expression once, into scratch. The result is an expression that reads it back,
+  /// also through vertical operators.
+  template <class X>
+  MELTEMI_INLINE auto operator[](const X& x) const {
+    if constexpr (ColumnOp<typename ExpressionOf<Real, X>::Op>) {
+      return resolved(x);
+    } else {
+      return keep(resolved(as_expression<Real>(x)));
+    }
+  }
+
+  /// Stores an expression or a constant in a field; later statements see the new values.
+  template <class Value, class Space, class X>
+  MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
+    using Operands = Agreement<Field<Value, Space>, X>;
+    MELTEMI_REQUIRE_AGREEMENT(Operands);
+    constexpr Position position = CommonPosition<Space::position, OperandTraits<X>::position>::value;
+    static_assert(position == Space::position,
+                  "Pick a level for a field on a surface, with at_bottom() or at_top().");
+    const auto expression = resolved(as_expression<Real>(x));
+    const auto& target = access_of(field);
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, Space::has_levels, target.use());))
+    } else if constexpr (position == Position::none) {
+      each_column([&](int column) {
+        const auto p = point<Real, nowhere>(0, column);
+        target.store(p, expression.at(p));
+      });
+    } else {
+      if (read_other_levels_) barrier();
+      before_statement(expression);
+      each_point<position>(on_gpu, [&](const auto& p) {
+        decltype(expression.at(p)) value{};
+        if (is_pack<Lanes> || p.v < p.levels()) value = expression.at(p);
+        target.store(p, value);
+      });
+    }
+  }
+
+  /// Replaces what column[...] has kept. The expression may read the old values, but not through a vertical
+  /// operator.
+  template <class Value, Position P, class X>
+  MELTEMI_INLINE void store(const Expression<Kept<Value, Real, P>>& kept, const X& x) const {
+    const auto expression = resolved(as_expression<Real>(x));
+    static_assert(std::is_same_v<Value, Stored<HeldAt<P, decltype(expression)>, Real>> &&
+                      CommonPosition<P, decltype(expression)::position>::value == P,
+                  "Store the same kind of value as was kept.");
+    if constexpr (!Rehearsing) {
+      if (read_other_levels_) barrier();
+    }
+    fill(kept.op, expression);
+  }
+
+  // The rest is for scans, solves and the launch.
+  using Lanes = NativeLanes<Real>;
+  template <Position P, class E>
+  using HeldAt = decltype(std::declval<E>().at(std::declval<Point<Lanes, GridShape, half_of<P>>>()));
+
+  MELTEMI_INLINE Column(const Tables<Real>& grid, ColumnNeeds& needs) : grid_(&grid), needs_(&needs) {}
+  MELTEMI_INLINE Column(const Tables<Real>& grid, const Team<Real>& team, const ScratchLayout& layout,
+                        int group, int first, int count)
+      : grid_(&grid), team_(&team), layout_(layout), group_(group), first_(first), count_(count) {
+    if constexpr (on_gpu) {
+      own_ = layout.lanes.divide(team.rank);
+      column_step_ = layout.lanes.divide(team.size).quotient;
+    }
+  }
+
+  [[nodiscard]] MELTEMI_INLINE int cells() const { return grid_->cells; }
+  [[nodiscard]] MELTEMI_INLINE int count() const { return count_; }
+  [[nodiscard]] MELTEMI_INLINE int pitch() const { return layout_.pitch; }
+
+  /// The same expression, with its scans and solves carried out.
+  template <class Op, class... Args>
+  MELTEMI_INLINE auto resolved(const Expression<Op, Args...>& expression) const {
+    if constexpr (Expression<Op, Args...>::whole_column) {
+      return expression.args.unpack([&](const Args&... arg) {
+        // Braces fix the order, which must be that of the rehearsal.
+        const Tuple<decltype(resolved(arg))...> ready{resolved(arg)...};
+        return ready.unpack([&](const auto&... each) {
+          if constexpr (ColumnOp<Op>) {
+            return expression.op(*this, each...);
+          } else {
+            return make_expression(expression.op, each...);
+          }
+        });
+      });
+    } else {
+      return expression;
+    }
+  }
+
+  template <class E>
+  MELTEMI_INLINE auto keep(const E& expression) const {
+    using Value = Stored<HeldAt<E::position, E>, Real>;
+    const auto kept = reserve<Value, E::position>();
+    fill(kept, expression);
+    return make_expression(kept);
+  }
+
+  template <class Value, Position P>
+  MELTEMI_INLINE Kept<Value, Real, P> reserve(int slots = components_of<Value>) const {
+    static_assert(P != Position::none, "Say where to evaluate this, with at_centers() or at_faces().");
+    const int first = used_slots_;
+    used_slots_ += slots;
+    if constexpr (Rehearsing) {
+      if (used_slots_ > needs_->slots) needs_->slots = used_slots_;
+      return {nullptr, 0};
+    } else {
+      return {team_->scratch + (on_gpu ? 0 : guard_numbers) + first * layout_.slot_size, layout_.slot_size};
+    }
+  }
+  /// Frees the latest slots. Only just after a barrier.
+  MELTEMI_INLINE void release(int slots) const { used_slots_ -= slots; }
+
+  template <class P>
+  MELTEMI_INLINE static void put(Real* slot, const P& p, const Lanes& value) {
+    store_lanes(slot + (p.scratch_offset + p.v), value, width_of<Lanes>);
+  }
+
+  /// Calls use(point, value) at each point.
+  template <Position P, class E, class Use>
+  MELTEMI_INLINE void compute(const E& expression, [[maybe_unused]] const Use& use) const {
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, true);))
+    } else {
+      before_statement(expression);
+      each_point<P>(false, [&](const auto& p) { use(p, expression.at(p)); });
+    }
+  }
+
+  /// Calls function(column) for every `Step`-th column, each on one thread, between two barriers.
+  template <int Step = 1, class Function>
+  MELTEMI_INLINE void each_column([[maybe_unused]] const Function& function) const {
+    if constexpr (!Rehearsing) {
+      barrier();
+      MELTEMI_NO_UNROLL
+      for (int column = team_->rank * Step; column < count_; column += team_->size * Step) function(column);
+      barrier();
+    }
+  }
+
+  template <class L, int Half>
+  [[nodiscard]] MELTEMI_INLINE Point<L, GridShape, Half> point(int v, int column) const {
+    const int place = first_ + column;
+    return {grid_,
+            v,
+            GridShape::has_nodes ? place : 0,
+            GridShape::has_nodes ? group_ : place,
+            grid_->nodes,
+            column * layout_.pitch};
+  }
+
+ private:
+  template <class Value, Position P, class E>
+  MELTEMI_INLINE void fill(const Kept<Value, Real, P>& kept, const E& expression) const {
+    compute<P>(expression, [&](const auto& p, const auto& value) {
+      MELTEMI_UNROLL
+      for (int f = 0; f < components_of<Value>; ++f) put(kept.data + f * kept.slot_size, p, part(value, f));
+    });
+  }
+
+  // Each thread takes the same points in every statement, so only stencils need barriers.
+  template <Position P, class Function>
+  MELTEMI_INLINE void each_point(bool with_padding, const Function& function) const {
+    constexpr int half = half_of<P>;
+    const int levels = with_padding ? point<Lanes, half>(0, 0).stride() : point<Lanes, half>(0, 0).levels();
+    if constexpr (on_gpu) {
+      const auto each_own_column = [&](int v) {
+        if (v >= levels) return;
+        MELTEMI_NO_UNROLL
+        for (int column = own_.quotient; column < count_; column += column_step_)
+          function(point<Lanes, half>(v, column));
+      };
+      // With one level for each thread, what depends on the level is computed once for the whole kernel.
+      if (team_->on_chip) {
+        each_own_column(own_.remainder);
+      } else {
+        MELTEMI_NO_UNROLL
+        for (int v = own_.remainder; v < levels; v += layout_.lanes.value()) each_own_column(v);
+      }
+    } else {
+      for (int column = 0; column < count_; ++column) {
+        MELTEMI_NO_UNROLL
+        for (int v = 0; v < levels; v += width_of<Lanes>) function(point<Lanes, half>(v, column));
+      }
+    }
+  }
+
+  template <class E>
+  MELTEMI_INLINE void before_statement(const E& /*expression*/) const {
+    if (E::reads_other_levels && wrote_) barrier();
+    wrote_ = true;
+    read_other_levels_ = read_other_levels_ || E::reads_other_levels;
+  }
+
+  MELTEMI_INLINE void barrier() const {
+    team_->barrier();
+    wrote_ = read_other_levels_ = false;
+  }
+
+  const Tables<Real>* grid_;
+  ColumnNeeds* needs_ = nullptr;
+  const Team<Real>* team_ = nullptr;
+  ScratchLayout layout_;
+  int group_ = 0;
+  int first_ = 0;
+  int count_ = 0;
+  Divisor::Result own_{};  // this thread's first column, and its first level
+  int column_step_ = 1;
+  mutable int used_slots_ = 0;
+  mutable bool wrote_ = false;
+  mutable bool read_other_levels_ = false;
+};
+
+}  // namespace meltemi::impl
