@@ -2,7 +2,6 @@
 
 #include <meltemi/core/geometry/bubble.hpp>
 #include <meltemi/core/geometry/tables.hpp>
-#include <meltemi/core/topology/halo.hpp>
 
 namespace meltemi::impl {
 

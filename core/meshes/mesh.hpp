@@ -46,4 +46,9 @@ class Mesh {
   [[nodiscard]] virtual std::string description() const = 0;
 };
 
+namespace impl {
+
+inline int nodes_per_element(const Mesh& mesh, int nq) { return mesh.dimensions() == 1 ? nq : nq * nq; }
+
+}  // namespace impl
 }  // namespace meltemi

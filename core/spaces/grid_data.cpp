@@ -99,6 +99,16 @@ void add_levels(GridData<Real>& grid, const Levels& levels, double radius,
   grid.identity.description = text.str();
 }
 
+template <class Real>
+std::shared_ptr<GridData<Real>> extrusion_of(const std::shared_ptr<const GridData<Real>>& surface,
+                                             const Levels& levels, bool deep, const Warp& warp) {
+  auto grid = std::make_shared<GridData<Real>>(*surface);
+  grid->surface = surface;
+  grid->column = GridData<Real>::columns(surface->context, levels, 1);
+  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat, warp);
+  return grid;
+}
+
 }  // namespace
 
 template <class Real>
@@ -153,11 +163,7 @@ auto GridData<Real>::columns(const Context& context, const Levels& levels, int c
 
 template <class Real>
 auto GridData<Real>::extruded(const Pointer& surface, const Levels& levels, bool deep) -> Pointer {
-  auto grid = std::make_shared<GridData>(*surface);
-  grid->surface = surface;
-  grid->column = columns(surface->context, levels, 1);
-  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat);
-  return grid;
+  return extrusion_of(surface, levels, deep, Warp::linear());
 }
 
 template <class Real>
@@ -169,10 +175,7 @@ auto GridData<Real>::over_terrain(const Pointer& surface, const std::vector<Real
   if (deep && lowest <= -surface->mesh->radius())
     throw InputError("The ground lies below the planet's centre.");
 
-  auto grid = std::make_shared<GridData>(*surface);
-  grid->surface = surface;
-  grid->column = columns(surface->context, levels, 1);
-  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat, warp);
+  auto grid = extrusion_of(surface, levels, deep, warp);
   std::vector<double> table = ground_table(heights, GllRule(grid->tables.nq), grid->tables.nodes);
   add_halo(table, ground_terms, *grid->halo, grid->ranks);
   grid->tables.ground = keep_in_precision(*grid, "ground table", table);

@@ -7,8 +7,6 @@
 
 namespace meltemi::impl {
 
-inline int nodes_per_element(const Mesh& mesh, int nq) { return mesh.dimensions() == 1 ? nq : nq * nq; }
-
 /// What one rank swaps with those around it: nodes, or whole elements as if they had one node. An array has
 /// spare elements after its own, whose nodes take what is received, one after the other.
 struct Halo {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <limits>
-
 #include <meltemi/operators/vertical/stencils.hpp>
 
 // Each of these takes an antidiffusive flux on faces (a high-order flux less the first-order one) and gives
