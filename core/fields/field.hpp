@@ -10,11 +10,30 @@
 #include <meltemi/layouts/storage/host_shared.hpp>
 
 namespace meltemi {
+namespace impl {
+
+/// The part of a Field that kernels use.
+template <class Value, class Space>
+class FieldHandle {
+ public:
+  FieldHandle() = default;
+  FieldHandle(const Strided<typename Space::Real>& strided, const FieldRecord* record)
+      : access_{strided, record} {}
+
+  MELTEMI_INLINE friend const FieldAccess<Value, Space>& access_of(const FieldHandle& field) {
+    return field.access_;
+  }
+
+ private:
+  FieldAccess<Value, Space> access_;
+};
+
+}  // namespace impl
 
 /// A value at each point of a space. A Field is a handle: its copies and views share its values, and `const`
 /// protects the handle only. Kernels hold fields by value.
 template <class ValueT, class SpaceT>
-class Field {
+class Field : public impl::FieldHandle<ValueT, SpaceT> {
  public:
   using Value = ValueT;
   using Space = SpaceT;
@@ -27,9 +46,9 @@ class Field {
   Field() = default;
   /// Allocates zeros. The name appears in error messages and profiles.
   explicit Field(const Space& space, const std::string& name = "unnamed field")
-      : Field(space, Layout(name, space.extents(), data_of(space.grid()).room), name) {}
+      : Field(space, Layout(name, space.extents(), impl::Room{data_of(space.grid()).room}), name) {}
 
-  [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_.record == nullptr; }
+  [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_of(*this).record == nullptr; }
   [[nodiscard]] const Space& space() const { return details().space; }
   [[nodiscard]] const std::string& name() const { return details().record->name; }
   [[nodiscard]] const Layout& array() const { return details().array; }
@@ -54,11 +73,6 @@ class Field {
     return view(space(), array().member(which));
   }
 
-  /// The library's way in; not for programs.
-  MELTEMI_INLINE friend const impl::FieldAccess<Value, Space>& access_of(const Field& field) {
-    return field.access_;
-  }
-
  private:
   template <class, class>
   friend class Field;
@@ -74,7 +88,7 @@ class Field {
   };
 
   explicit Field(Details details)
-      : access_{details.array.strided(), details.record.get()},
+      : impl::FieldHandle<Value, Space>(details.array.strided(), details.record.get()),
         details_(std::make_shared<const Details>(std::move(details))) {}
   Field(const Space& space, const Layout& array, const std::string& name)
       : Field(Details{space, array, new_record(space, array, name)}) {}
@@ -100,7 +114,6 @@ class Field {
     return *details_.get();
   }
 
-  impl::FieldAccess<Value, Space> access_;
   impl::HostShared<Details> details_;
 };
 

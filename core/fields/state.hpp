@@ -79,6 +79,9 @@ State zeros_like(const State& state, const std::string& suffix = "") {
   return zeros;
 }
 
+template <StateVector State>
+class StateSum;
+
 namespace impl {
 
 inline constexpr int most_terms = 8;
@@ -130,33 +133,24 @@ struct WeightedSum {
   }
 };
 
-}  // namespace impl
+/// What a StateSum holds.
+template <class State>
+struct StateTerms {
+  const State* base_state;
+  std::array<std::pair<double, const State*>, most_terms> terms{};
+  int count = 0;
 
-/// A state plus up to eight weighted others, not yet computed. It refers to them, so they must outlive it.
-template <StateVector State>
-class StateSum {
- public:
-  explicit StateSum(const State& base) : base_(&base) {}
+  static const StateTerms& of(const StateSum<State>& sum) { return sum.terms_; }
 
-  /// An empty field in `state` counts as zero.
-  StateSum& add(double weight, const State& state) {
-    if (weight == 0) return *this;
-    if (count_ == impl::most_terms)
-      throw InputError("A StateSum holds at most eight terms besides its base.");
-    terms_[count_++] = {weight, &state};
-    return *this;
-  }
-
-  /// The library's way in: calls use(assignments...) for the single fields of `target`, and then for each
-  /// listed one.
+  /// Calls use(assignments...) for the single fields of `target`, and then for each listed one.
   template <class Use>
   void with_assignments(const State& target, const Use& use) const {
-    if constexpr (impl::on_gpu) {
-      if (count_ <= 1) return with_room<1>(target, use);
-      if (count_ <= 3) return with_room<3>(target, use);
-      if (count_ <= 6) return with_room<6>(target, use);
+    if constexpr (on_gpu) {
+      if (count <= 1) return with_room<1>(target, use);
+      if (count <= 3) return with_room<3>(target, use);
+      if (count <= 6) return with_room<6>(target, use);
     }
-    with_room<impl::most_terms>(target, use);
+    with_room<most_terms>(target, use);
   }
 
  private:
@@ -169,25 +163,43 @@ class StateSum {
   void with_room(const State& target, const Use& use) const {
     [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
       use(assignment<Room>(target, Single<Index>{})...);
-    }(impl::SingleIndices<State>{});
-    impl::for_each_listed_field(
+    }(SingleIndices<State>{});
+    for_each_listed_field(
         [&](const auto& /*field*/, const auto& pick) { use(assignment<Room>(target, pick)); }, target);
   }
 
   template <int Room, class Pick>
   [[nodiscard]] auto assignment(const State& target, const Pick& pick) const {
-    const auto base = access_of(pick(*base_));
-    impl::WeightedSum<std::remove_const_t<decltype(base)>, Room> sum{base};
-    for (int k = 0; k < count_; ++k) {
-      const auto& field = pick(*terms_[k].second);
-      if (!field.empty()) sum.add_term(terms_[k].first, access_of(field));
+    const auto base = access_of(pick(*base_state));
+    WeightedSum<std::remove_const_t<decltype(base)>, Room> sum{base};
+    for (int k = 0; k < count; ++k) {
+      const auto& field = pick(*terms[k].second);
+      if (!field.empty()) sum.add_term(terms[k].first, access_of(field));
     }
-    return impl::make_assignment(pick(target), impl::make_expression(sum));
+    return make_assignment(pick(target), make_expression(sum));
+  }
+};
+
+}  // namespace impl
+
+/// A state plus up to eight weighted others, not yet computed. It refers to them, so they must outlive it.
+template <StateVector State>
+class StateSum {
+ public:
+  explicit StateSum(const State& base) : terms_{&base} {}
+
+  /// An empty field in `state` counts as zero.
+  StateSum& add(double weight, const State& state) {
+    if (weight == 0) return *this;
+    if (terms_.count == impl::most_terms)
+      throw InputError("A StateSum holds at most eight terms besides its base.");
+    terms_.terms[terms_.count++] = {weight, &state};
+    return *this;
   }
 
-  const State* base_;
-  std::array<std::pair<double, const State*>, impl::most_terms> terms_{};
-  int count_ = 0;
+ private:
+  friend struct impl::StateTerms<State>;
+  impl::StateTerms<State> terms_;
 };
 
 /// Evaluates a sum of states in one launch. The target may be one of them.
@@ -196,7 +208,7 @@ void assign(const State& target, const StateSum<State>& sum) {
   const auto& first = std::get<0>(target.fields());
   using LoopShape = impl::ShapeOf<std::remove_cvref_t<decltype(first.space())>>;
   const auto& grid = data_of(first.space().grid());
-  sum.with_assignments(target, [&](const auto&... assignments) {
+  impl::StateTerms<State>::of(sum).with_assignments(target, [&](const auto&... assignments) {
     impl::Inspector inspector(first.name(), grid.identity, false);
     (assignments.show_to(inspector), ...);
     impl::launch_pointwise<LoopShape>(grid, {"sum of states", {}, inspector.bytes()}, inspector,

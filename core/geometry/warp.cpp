@@ -26,24 +26,24 @@ double Warp::share_of_ground(double z, const Levels& levels) const {
   return std::exp(-risen / scale_) * std::expm1(-2 * (1 - risen) / scale_) / std::expm1(-2 / scale_);
 }
 
-void Warp::check_fits(double ground, const Levels& levels) const {
-  // The share is convex, so the lowest half cell is the first to fold.
-  const double bottom = levels.faces().front();
-  const double center = levels.centers().front();
-  const double limit = (center - bottom) / (1 - share_of_ground(center, levels));
-  if (ground < limit) return;
-  std::ostringstream text;
-  text << "Levels would cross: the ground rises to " << ground << " m, and " << description()
-       << " allows less than " << limit << " m. Raise the top, or let levels flatten more slowly.";
-  throw InputError(text.str());
-}
-
 std::string Warp::description() const {
   if (flat_above_ == 1 && std::isinf(scale_)) return "a linear warp";
   std::ostringstream text;
   text.precision(15);
   text << "a SLEVE warp (flat above " << flat_above_ << ", scale " << scale_ << ")";
   return text.str();
+}
+
+void impl::check_fits(const Warp& warp, double ground, const Levels& levels) {
+  // The share is convex, so the lowest half cell is the first to fold.
+  const double bottom = levels.faces().front();
+  const double center = levels.centers().front();
+  const double limit = (center - bottom) / (1 - warp.share_of_ground(center, levels));
+  if (ground < limit) return;
+  std::ostringstream text;
+  text << "Levels would cross: the ground rises to " << ground << " m, and " << warp.description()
+       << " allows less than " << limit << " m. Raise the top, or let levels flatten more slowly.";
+  throw InputError(text.str());
 }
 
 }  // namespace meltemi

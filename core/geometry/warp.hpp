@@ -19,8 +19,7 @@ class Warp {
 
   /// For the level that lies at height z over flat ground.
   [[nodiscard]] double share_of_ground(double z, const Levels& levels) const;
-  /// Throws InputError if ground this high would make levels cross.
-  void check_fits(double ground, const Levels& levels) const;
+  /// Equal for equal warps, and for no others.
   [[nodiscard]] std::string description() const;
 
  private:
@@ -30,4 +29,10 @@ class Warp {
   double scale_ = std::numeric_limits<double>::infinity();
 };
 
+namespace impl {
+
+/// Throws InputError if ground this high would make levels cross.
+void check_fits(const Warp& warp, double ground, const Levels& levels);
+
+}  // namespace impl
 }  // namespace meltemi

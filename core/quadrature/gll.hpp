@@ -2,7 +2,7 @@
 
 #include <meltemi/layouts/portability.hpp>
 
-namespace meltemi {
+namespace meltemi::impl {
 
 /// The Gauss-Lobatto-Legendre rule on [-1, 1], with 2 to `max_points` points. It can be made at compile time.
 struct GllRule {
@@ -79,4 +79,4 @@ struct GllRule {
   }
 };
 
-}  // namespace meltemi
+}  // namespace meltemi::impl

@@ -171,7 +171,7 @@ auto GridData<Real>::over_terrain(const Pointer& surface, const std::vector<Real
                                   const Levels& levels, const Warp& warp, bool deep) -> Pointer {
   std::vector<double> heights = continuous_ground(*surface, ground);
   const auto [lowest, highest, any_nan] = extremes_of(heights, surface->ranks);
-  warp.check_fits(highest, levels);
+  check_fits(warp, highest, levels);
   if (deep && lowest <= -surface->mesh->radius())
     throw InputError("The ground lies below the planet's centre.");
 

@@ -2,8 +2,8 @@
 
 namespace meltemi {
 
-int Communicator::rank() const { return link_ ? link_->seat.rank : 0; }
+int Communicator::rank() const { return link_of(*this) != nullptr ? link_of(*this)->seat.rank : 0; }
 
-int Communicator::size() const { return link_ ? link_->seat.size : 1; }
+int Communicator::size() const { return link_of(*this) != nullptr ? link_of(*this)->seat.size : 1; }
 
 }  // namespace meltemi

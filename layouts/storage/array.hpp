@@ -10,8 +10,12 @@
 #include <meltemi/layouts/storage/value.hpp>
 
 namespace meltemi {
-
 namespace impl {
+
+/// The elements to store, if that is more than the extents have. With any room, the extents may have none.
+struct Room {
+  int elements = 0;
+};
 
 /// The part of an Array that does not depend on its value type.
 template <class Real>
@@ -45,10 +49,11 @@ class Array {
  public:
   using Real = impl::RealOf<Value>;
 
-  /// Allocates zeros, with room for `room` elements if that is more than the extents have.
-  Array(const std::string& name, Extents extents, int room = 0)
-      : numbers_(impl::Numbers<Real>::allocate(name, impl::checked_shape(extents, HasLevels, HasNodes, room),
-                                               impl::components_of<Value>, room)) {}
+  /// Allocates zeros. The name appears in error messages. The last parameter is the library's.
+  Array(const std::string& name, Extents extents, impl::Room room = {})
+      : numbers_(impl::Numbers<Real>::allocate(
+            name, impl::checked_shape(extents, HasLevels, HasNodes, room.elements),
+            impl::components_of<Value>, room.elements)) {}
 
   [[nodiscard]] const Extents& extents() const { return numbers_.extents; }
   /// For kernels of your own.

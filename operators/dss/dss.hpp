@@ -106,7 +106,7 @@ void assign_with_dss(const State& target, const StateSum<State>& sum) {
   const auto& first = std::get<0>(target.fields());
   if constexpr (std::remove_cvref_t<decltype(first)>::Space::has_nodes) {
     impl::in_passes(data_of(first.space().grid()), [&](impl::Pass pass) {
-      sum.with_assignments(target, [&](const auto&... assignments) {
+      impl::StateTerms<State>::of(sum).with_assignments(target, [&](const auto&... assignments) {
         impl::launch_summation(pass, first, "sum and dss", false, assignments...);
       });
     });

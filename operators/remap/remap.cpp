@@ -7,6 +7,7 @@
 #include <meltemi/operators/remap/remap.hpp>
 
 namespace meltemi {
+namespace impl {
 namespace {
 
 double hat(const GllRule& rule, int j, double xi) {
@@ -68,7 +69,7 @@ std::vector<double> polar_weights(const Mesh& mesh, const GllRule& rule, const E
       nodes.push_back(mesh.at({place.element, {rule.node[i], rule.node[j]}}).coordinates);
     }
   }
-  impl::fit_to_vector_component(weights, nodes, coordinates);
+  fit_to_vector_component(weights, nodes, coordinates);
   return weights;
 }
 
@@ -84,8 +85,6 @@ struct OrderByLevel {
 };
 
 }  // namespace
-
-namespace impl {
 
 template <class Real>
 PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, const Places& places,

@@ -18,7 +18,7 @@ using MeshReference = ReferenceTest;
 TEST_F(MeshReference, QuadratureMatchesClimaCore) {
   std::vector<double> nodes, weights, derivatives;
   for (int nq = 2; nq <= 8; ++nq) {
-    const GllRule rule(nq);
+    const impl::GllRule rule(nq);
     nodes.insert(nodes.end(), rule.node, rule.node + nq);
     weights.insert(weights.end(), rule.weight, rule.weight + nq);
     for (int i = 0; i < nq; ++i)
@@ -52,7 +52,7 @@ TEST_F(MeshReference, LevelsMatchClimaCore) {
 
 TEST(QuadratureConvergence, ExactUpToItsDegreeAndNoFurther) {
   for (int nq = 2; nq <= 8; ++nq) {
-    const GllRule rule(nq);
+    const impl::GllRule rule(nq);
     for (int power = 0; power <= 2 * nq - 2; ++power) {
       double error = power % 2 == 0 ? -2.0 / (power + 1) : 0;
       for (int i = 0; i < nq; ++i) error += rule.weight[i] * std::pow(rule.node[i], power);

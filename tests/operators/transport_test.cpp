@@ -138,7 +138,7 @@ TEST(TransportConvergence, LimitedFluxesMoveASmoothFrontAtSecondOrder) {
 /// The integral over each element on each level, by a plain loop.
 template <class Field>
 std::vector<double> element_masses(const Field& field, int degree, int dimensions) {
-  const GllRule rule(degree + 1);
+  const impl::GllRule rule(degree + 1);
   const Extents extents = field.space().extents();
   const auto values = evaluate(field.space(), field * jacobian()).values();
   std::vector<double> masses(std::size_t{1} * extents.levels * extents.elements);

@@ -69,7 +69,7 @@ double error_against(const std::vector<double>& column, const std::vector<std::s
 /// The area or volume that each row stands for, on a grid of degree 3.
 template <class Space>
 std::vector<double> mass_of_rows(const Space& space, const std::vector<std::size_t>& row_of) {
-  const GllRule rule(4);
+  const impl::GllRule rule(4);
   const std::size_t levels = space.extents().levels;
   const auto jacobians = evaluate(space, jacobian()).values();
   std::vector<double> mass(*std::ranges::max_element(row_of) + 1);
