@@ -3,8 +3,9 @@
 #include <Kokkos_Abort.hpp>
 #include <Kokkos_Macros.hpp>
 
-// A kernel is one flat function: on a GPU by forcing each call inline, on a CPU by flattening its entry
-// point.
+// Every MELTEMI_ macro is the library's own; programs mark their functions with KOKKOS_FUNCTION.
+
+// A kernel is one flat function: on a GPU by forcing each call inline, on a CPU by flattening its entry.
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 #define MELTEMI_GPU
 #define MELTEMI_INLINE KOKKOS_FORCEINLINE_FUNCTION

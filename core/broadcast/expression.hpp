@@ -4,12 +4,12 @@
 #include <meltemi/core/fields/field.hpp>
 
 // An operation (Op) is a function of a Point and of its arguments' values there. It may also declare:
-//   using Taps      the half levels at which it reads its first argument, one parameter each;
-//   spectral        that it takes and returns whole elements (Locals);
-//   lazy            that it takes its arguments unevaluated, to read them at other points;
-//   whole_column    that it is a function of a Column and of its unevaluated arguments, and gives an
-//   expression; basis           of its result, or keeps_basis for that of its arguments, so that mistakes are
-//   found early; Real, position, has_nodes, warped, visit_fields()   where it is a source of values.
+//   Taps          the half levels at which it reads its first argument, one parameter each;
+//   spectral      that it takes and returns whole elements (Locals);
+//   lazy          that it takes its arguments unevaluated, to read them at other points;
+//   whole_column  that it takes a Column and its unevaluated arguments, and gives an expression;
+//   basis         of its result, or keeps_basis for that of its arguments, to find mistakes early;
+//   Real, position, has_nodes, warped and visit_fields(), if it is a source of values.
 namespace meltemi {
 namespace impl {
 
@@ -108,7 +108,8 @@ MELTEMI_INLINE auto stencil_at(TapsAt<Half...> /*taps*/, const Op& op, const P& 
 }  // namespace impl
 
 /// A computation that has not been carried out. Like a string_view it does not keep its fields alive.
-/// Its members are the library's; programs only pass it on.
+/// Programs only pass it on: its parameters and members are the library's. It stands outside impl so that
+/// they find its operators.
 template <class OpT, class... Args>
 struct Expression {
   using Op = OpT;
@@ -185,8 +186,8 @@ struct Constant {
   }
 };
 
-/// A constant whose kernel's precision is not known yet. Converting it there would put FP64 in a Float32
-/// kernel.
+/// A constant whose kernel's precision is not known yet. Converting it there would put FP64 into a
+/// Float32 kernel.
 template <class Single, class Double>
 struct ConstantOfEitherPrecision {
   using Value = Single;
@@ -216,8 +217,7 @@ struct Nothing {
   }
 };
 
-/// A field, a constant or an expression as an expression. A constant takes the precision Real, unless that is
-/// void.
+/// A field, a constant or an expression as an expression. A constant takes the precision Real, if not void.
 template <class Real, class T>
 MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
   if constexpr (is_expression<T>) {

@@ -49,6 +49,7 @@ namespace meltemi {
     }                                                                                              \
   }
 
+/// Arithmetic, comparisons and logic, at each point. Both sides of && and || are computed.
 MELTEMI_BINARY_OPERATOR(+, Plus)
 MELTEMI_BINARY_OPERATOR(-, Minus)
 MELTEMI_BINARY_OPERATOR(*, Times)
@@ -64,13 +65,18 @@ MELTEMI_BINARY_OPERATOR(||, Or)
 MELTEMI_UNARY_OPERATOR(-, Negate)
 MELTEMI_UNARY_OPERATOR(!, Not)
 
+/// The functions of <cmath> with these names, at each point: exp, expm1, log, log1p, cbrt, sin, cos, tan,
+/// asin, acos, atan, sinh, cosh, tanh, pow, atan2, sqrt, abs and copysign.
 MELTEMI_UNARY_FUNCTIONS(MELTEMI_FUNCTION)
 MELTEMI_BINARY_FUNCTIONS(MELTEMI_FUNCTION)
 MELTEMI_FUNCTION(sqrt)
 MELTEMI_FUNCTION(abs)
 MELTEMI_FUNCTION(copysign)
+/// The lesser of two numbers.
 MELTEMI_FUNCTION(min)
+/// The greater of two numbers.
 MELTEMI_FUNCTION(max)
+/// 1 / x, faster on a GPU; there 0 and infinity may give NaN.
 MELTEMI_FUNCTION(reciprocal)
 
 MELTEMI_OPERATION(Where, choose(x...))

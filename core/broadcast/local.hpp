@@ -5,7 +5,7 @@
 namespace meltemi {
 
 /// A value at each of the nodes that one thread holds in a fused element kernel. Operations on it are carried
-/// out at once. Its members are the library's; programs only pass it on.
+/// out at once. As with an Expression, its parameters and members are the library's.
 template <class ValueT, class ElementT, int Half>
 struct Local {
   using Value = ValueT;

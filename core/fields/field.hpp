@@ -35,10 +35,10 @@ class FieldHandle {
 template <class ValueT, class SpaceT>
 class Field : public impl::FieldHandle<ValueT, SpaceT> {
  public:
-  using Value = ValueT;
-  using Space = SpaceT;
-  using Real = typename Space::Real;
-  using Layout = Array<Value, Space::has_levels, Space::has_nodes>;
+  using Value = ValueT;               ///< A number, a vector or a plain struct.
+  using Space = SpaceT;               ///< The type of space().
+  using Real = typename Space::Real;  ///< float or double.
+  using Layout = Array<Value, Space::has_levels, Space::has_nodes>;  ///< The type of array().
   static_assert(impl::MadeOf<Value, Real>,
                 "A field holds numbers, vectors or plain structs, all in the precision of its grid.");
 
@@ -48,9 +48,13 @@ class Field : public impl::FieldHandle<ValueT, SpaceT> {
   explicit Field(const Space& space, const std::string& name = "unnamed field")
       : Field(space, Layout(name, space.extents(), impl::Room{data_of(space.grid()).room}), name) {}
 
+  /// Whether it has no space yet. The other members then throw InputError.
   [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_of(*this).record == nullptr; }
+  /// Where its values lie.
   [[nodiscard]] const Space& space() const { return details().space; }
+  /// As given when it was made; a view has the name of its field.
   [[nodiscard]] const std::string& name() const { return details().record->name; }
+  /// This rank's values on the device.
   [[nodiscard]] const Layout& array() const { return details().array; }
 
   /// A copy of this rank's share on the host, in the order v, node, h.
@@ -117,10 +121,13 @@ class Field : public impl::FieldHandle<ValueT, SpaceT> {
   impl::HostShared<Details> details_;
 };
 
+/// A field on the cell centres of a grid.
 template <class Value, class Grid>
 using CenterField = Field<Value, CenterSpace<Grid>>;
+/// A field on its faces.
 template <class Value, class Grid>
 using FaceField = Field<Value, FaceSpace<Grid>>;
+/// A field on its surface.
 template <class Value, class Grid>
 using SurfaceField = Field<Value, SurfaceSpace<Grid>>;
 

@@ -37,8 +37,8 @@ struct FieldUse {
 
 int levels_of(const FieldUse& use);
 
-/// Looks over the fields of a kernel before its launch. Throws InputError for an empty field or one of
-/// another grid.
+/// Looks over the fields of a kernel before its launch. Throws InputError for an empty field, or
+/// for one of another grid.
 class Inspector {
  public:
   /// `loop_has_levels` says whether the kernel's threads run along levels.

@@ -31,8 +31,7 @@ auto single_indices(std::index_sequence<Index...> /*indices*/) {
 template <class State>
 using SingleIndices = decltype(single_indices<State>(EntryIndices<State>{}));
 
-/// Calls function(field, pick) for each field in a state's lists. pick(other) gives that field of another
-/// state.
+/// Calls function(field, pick) for each field in a state's lists; pick(other) gives another state's.
 template <class Function, class State>
 void for_each_listed_field(const Function& function, const State& state) {
   const auto visit = [&]<std::size_t I>(std::integral_constant<std::size_t, I> /*index*/) {
@@ -54,8 +53,7 @@ void for_each_listed_field(const Function& function, const State& state) {
 
 }  // namespace impl
 
-/// Calls function(field) for each field of a state, or function(a, b, ...) for the matching fields of
-/// several.
+/// Calls function(field) for each field of a state, or function(a, b, ...) for those of several states.
 template <class Function, StateVector State, StateVector... Others>
 void for_each_field(const Function& function, const State& state, const Others&... others) {
   [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
@@ -118,8 +116,7 @@ struct WeightedSum {
     const auto start = base(p);
     // The small increments are summed first, so that only one addition rounds at the size of the base.
     auto change = zero_like<Lanes>(start);
-    // A GPU fills the room with the first term at weight zero: without branches, all loads are in flight
-    // together.
+    // A GPU fills the room with the first term at weight zero: without branches, all loads overlap.
     MELTEMI_UNROLL_ON_GPU
     for (int k = 0; k < (on_gpu ? Room : count); ++k)
       change = change + Lanes(weights[k]) * terms[0](p, shifts[k]);
@@ -186,9 +183,10 @@ struct StateTerms {
 template <StateVector State>
 class StateSum {
  public:
+  /// Just `base`, so far.
   explicit StateSum(const State& base) : terms_{&base} {}
 
-  /// An empty field in `state` counts as zero.
+  /// Adds weight · state. An empty field in `state` counts as zero.
   StateSum& add(double weight, const State& state) {
     if (weight == 0) return *this;
     if (terms_.count == impl::most_terms)

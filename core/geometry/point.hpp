@@ -6,8 +6,7 @@
 
 namespace meltemi {
 
-/// Where in a column values lie. `none` is for what does not vary with height, and goes with both of the
-/// others.
+/// Where in a column values lie. `none` is for what does not vary with height, and goes with both others.
 enum class Position : std::uint8_t { none, face, center };
 
 namespace impl {
@@ -62,8 +61,7 @@ struct Point {
     return {grid, v, node, h, nodes, scratch_offset};
   }
 
-  /// The level of the first lane. Stencils make it leave the column; their boundary conditions discard the
-  /// result.
+  /// The level of the first lane. Where a stencil leaves the column, its condition discards the result.
   [[nodiscard]] MELTEMI_INLINE int level() const {
     static_assert(Half != nowhere, "Say where to evaluate this, with at_centers() or at_faces().");
     return v + level_offset;

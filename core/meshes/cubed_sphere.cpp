@@ -44,8 +44,8 @@ int checked_per_edge(int per_edge) {
 
 }  // namespace
 
-/// A vector towards a place, of any length, and its slopes along the reference coordinates, in the panel's
-/// frame.
+/// A vector towards a place, of any length, and its slopes along the reference coordinates.
+/// All are in the panel's frame.
 struct CubedSphere::Ray {
   Triple toward{};
   std::array<Triple, 2> slope{};

@@ -14,6 +14,7 @@ enum class ElementMap : std::uint8_t {
 /// The equiangular cubed sphere: six panels of `per_edge` × `per_edge` elements.
 class CubedSphere final : public Mesh {
  public:
+  /// The radius is in metres. Throws InputError for an impossible sphere.
   CubedSphere(double radius, int per_edge, ElementMap map = ElementMap::bilinear);
 
   [[nodiscard]] int elements() const override { return 6 * per_edge_ * per_edge_; }

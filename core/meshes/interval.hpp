@@ -9,9 +9,9 @@ namespace meltemi {
 
 /// One direction of a Rectangle or a Line, from 0 to `length` metres.
 struct Interval {
-  double length = 1;
-  int elements = 1;
-  bool periodic = true;
+  double length = 1;     ///< In metres.
+  int elements = 1;      ///< All of one length.
+  bool periodic = true;  ///< Otherwise both ends are walls.
 };
 
 namespace impl {

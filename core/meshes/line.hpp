@@ -9,6 +9,7 @@ namespace meltemi {
 /// their northward component, and integrals are per metre of y.
 class Line final : public Mesh {
  public:
+  /// Throws InputError for an impossible interval.
   explicit Line(const Interval& x);
 
   [[nodiscard]] int dimensions() const override { return 1; }

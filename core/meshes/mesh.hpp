@@ -12,13 +12,14 @@ using Coordinates = std::array<double, 2>;
 
 /// A place within an element, each of whose two reference coordinates runs from -1 to 1.
 struct ElementPlace {
-  int element = 0;
-  std::array<double, 2> xi{};
+  int element = 0;             ///< In the whole mesh.
+  std::array<double, 2> xi{};  ///< The reference coordinates.
 };
 
-/// A place, and the metres east (row 0) and north (row 1) per unit of each reference coordinate (columns).
+/// The geometry of a mesh at one place.
 struct MeshPoint {
-  Coordinates coordinates{};
+  Coordinates coordinates{};  ///< Where it lies.
+  /// The metres east (row 0) and north (row 1) per unit of each reference coordinate (columns).
   std::array<std::array<double, 2>, 2> tangents{};
 };
 
@@ -30,7 +31,9 @@ class Mesh {
 
   /// The reference coordinates along which an element has nodes: 2, or 1 on a line.
   [[nodiscard]] virtual int dimensions() const { return 2; }
+  /// Their count, on all ranks together.
   [[nodiscard]] virtual int elements() const = 0;
+  /// Where a place in an element lies, and how the element is stretched there.
   [[nodiscard]] virtual MeshPoint at(const ElementPlace& place) const = 0;
   /// The inverse of at().
   [[nodiscard]] virtual ElementPlace locate(const Coordinates& coordinates) const = 0;
@@ -38,7 +41,7 @@ class Mesh {
   [[nodiscard]] virtual std::int64_t node_id(int element, int i, int j, int degree) const = 0;
   /// The elements that share a node with this one: at most eight, among which may be repeats, and itself.
   [[nodiscard]] virtual std::vector<int> neighbours(int element) const = 0;
-  /// Infinite for a plane.
+  /// In metres; infinite for a plane.
   [[nodiscard]] virtual double radius() const = 0;
   /// The square root of an element's mean area; on a line, its length.
   [[nodiscard]] virtual double element_length() const = 0;

@@ -9,6 +9,7 @@ namespace meltemi {
 /// A plane rectangle of equal elements; x is east and y is north.
 class Rectangle final : public Mesh {
  public:
+  /// Throws InputError for an impossible interval.
   Rectangle(const Interval& x, const Interval& y);
 
   [[nodiscard]] int elements() const override { return sides_[0].elements * sides_[1].elements; }

@@ -127,23 +127,25 @@ auto maximum(const Space<Grid, P>& space, const X& x) {
   return impl::reduce<impl::Reduce::maximum>(space, x);
 }
 
-// The same over the space of the expression's own fields.
-
+/// The sum over the space of the expression's own fields.
 template <impl::Operand X>
 auto sum(const X& x) {
   return sum(impl::space_of(x), x);
 }
 
+/// The integral over the space of the expression's own fields.
 template <impl::Operand X>
 auto integral(const X& x) {
   return integral(impl::space_of(x), x);
 }
 
+/// The minimum over the space of the expression's own fields.
 template <impl::Operand X>
 auto minimum(const X& x) {
   return minimum(impl::space_of(x), x);
 }
 
+/// The maximum over the space of the expression's own fields.
 template <impl::Operand X>
 auto maximum(const X& x) {
   return maximum(impl::space_of(x), x);

@@ -5,14 +5,15 @@
 
 #include <meltemi/core/fields/field.hpp>
 
+// Like the other reductions, every rank must make these.
 namespace meltemi {
 
 /// One stored number of a field.
 struct FieldIndex {
-  int level = 0;
-  int node = 0;
-  int component = 0;
-  int element = 0;  ///< In the whole grid.
+  int level = 0;      ///< From the bottom.
+  int node = 0;       ///< In its element.
+  int component = 0;  ///< Of a vector or struct.
+  int element = 0;    ///< In the whole grid.
 };
 
 namespace impl {
@@ -38,8 +39,8 @@ struct Surveyed {
 
 }  // namespace impl
 
-/// A hash of all of a field's bits and their places; independent of threads, tiling and ranks. Waits for the
-/// device.
+/// A hash of all of a field's bits and their places; independent of threads, tiling and ranks.
+/// Waits for the device.
 template <class Value, class Space>
 std::uint64_t hash_of(const Field<Value, Space>& field) {
   return impl::Surveyed<typename Space::Real>(field).hash();

@@ -16,8 +16,8 @@ class HaloExchange;
 
 /// Tells grids apart by what they are, so that two grids made alike are the same grid.
 struct GridIdentity {
-  std::size_t horizontal =
-      0;  ///< Hash of the mesh and the degree, or of the count of columns; and of the ranks.
+  /// Hash of the mesh and the degree, or of the count of columns; and of the count of ranks.
+  std::size_t horizontal = 0;
   std::size_t vertical = 0;  ///< Hash of the faces.
   bool deep = false;
   std::size_t terrain = 0;  ///< Hash of the ground and the warp.

@@ -12,7 +12,7 @@ class TerrainGrid : public impl::Extrusion<TerrainGrid<Real>, Real, true> {
 
  public:
   using Base::Base;
-  /// `ground` is a continuous field of heights in metres; the grid keeps a copy.
+  /// `ground` is a continuous field of heights in metres; the grid keeps a copy. Every rank must make it.
   TerrainGrid(const Field<Real, Space<HorizontalGrid<Real>, Position::none>>& ground, const Levels& levels,
               const Warp& warp = Warp::linear(), Depth depth = Depth::shallow)
       : Base(impl::GridData<Real>::over_terrain(shared_data_of(ground.space().grid()), ground.values(),

@@ -4,8 +4,7 @@
 
 namespace meltemi::impl {
 
-/// The stored elements that share a corner with one element. Where there are fewer, that element fills the
-/// list.
+/// The stored elements that share a corner with one element. That element fills any spare places.
 struct Neighbours {
   static constexpr int most = 8;
   int element[most];

@@ -6,9 +6,10 @@ namespace meltemi {
 
 /// The elements or columns of a grid that one rank holds: a stretch of the space-filling curve.
 struct Share {
-  int first = 0;
-  int count = 0;
+  int first = 0;  ///< In the whole grid.
+  int count = 0;  ///< Zero if there are too few to go round.
 
+  /// For an element that is counted in the whole grid.
   [[nodiscard]] bool holds(int element) const { return element >= first && element - first < count; }
 };
 

@@ -60,11 +60,13 @@ MELTEMI_INLINE auto zero_like([[maybe_unused]] const Value& value) {
 
 }  // namespace impl
 
+/// Negates each component.
 template <impl::Compound A>
 MELTEMI_INLINE auto operator-(const A& a) {
   return impl::transformed(a, [&](int f) { return -a.c[f]; });
 }
 
+/// Vectors of one basis may differ in axes; their sum has those of both.
 template <impl::Compound A, impl::Compound B>
 MELTEMI_INLINE auto operator+(const A& a, const B& b) {
   using namespace impl;
@@ -85,22 +87,26 @@ MELTEMI_INLINE auto operator+(const A& a, const B& b) {
   }
 }
 
+/// The same for their difference.
 template <impl::Compound A, impl::Compound B>
 MELTEMI_INLINE auto operator-(const A& a, const B& b) {
   return a + (-b);
 }
 
+/// Scales each component.
 template <impl::Number Factor, impl::Compound A>
 MELTEMI_INLINE auto operator*(const Factor& factor, const A& a) {
   const auto scale = impl::as_factor_of<std::remove_cvref_t<decltype(a.c[0])>>(factor);
   return impl::transformed(a, [&](int f) { return scale * a.c[f]; });
 }
 
+/// The same, with the factor last.
 template <impl::Compound A, impl::Number Factor>
 MELTEMI_INLINE auto operator*(const A& a, const Factor& factor) {
   return factor * a;
 }
 
+/// Multiplies by the inverse, so that it takes one division.
 template <impl::Compound A, impl::Number Divisor>
 MELTEMI_INLINE auto operator/(const A& a, const Divisor& divisor) {
   const auto scale = impl::as_factor_of<std::remove_cvref_t<decltype(a.c[0])>>(divisor);

@@ -15,32 +15,44 @@ enum class Axes : std::uint8_t { horizontal, vertical, all };
 /// A vector that carries its basis in its type.
 template <Basis B, Axes A, class Number>
 struct Vector {
+  /// The same kind of vector with other numbers.
   template <class Other>
   using With = Vector<B, A, Other>;
-  static constexpr Basis basis = B;
-  static constexpr Axes axes = A;
+  static constexpr Basis basis = B;  ///< Of its components.
+  static constexpr Axes axes = A;    ///< Those that it stores.
+  /// The count of stored components.
   static constexpr int size = A == Axes::all ? 3 : 1 + static_cast<int>(A == Axes::horizontal);
-  Number c[size];
+  Number c[size];  ///< The stored components.
 
+  /// One of them, counted from 0.
   MELTEMI_INLINE constexpr const Number& operator[](int index) const { return c[index]; }
 };
 
+/// Covariant components along the two horizontal axes.
 template <class Real>
 using Covariant12 = Vector<Basis::covariant, Axes::horizontal, Real>;
+/// The vertical covariant component.
 template <class Real>
 using Covariant3 = Vector<Basis::covariant, Axes::vertical, Real>;
+/// All three covariant components.
 template <class Real>
 using Covariant123 = Vector<Basis::covariant, Axes::all, Real>;
+/// Contravariant components along the two horizontal axes.
 template <class Real>
 using Contravariant12 = Vector<Basis::contravariant, Axes::horizontal, Real>;
+/// The vertical contravariant component.
 template <class Real>
 using Contravariant3 = Vector<Basis::contravariant, Axes::vertical, Real>;
+/// All three contravariant components.
 template <class Real>
 using Contravariant123 = Vector<Basis::contravariant, Axes::all, Real>;
+/// East and north.
 template <class Real>
 using UV = Vector<Basis::local, Axes::horizontal, Real>;
+/// Up.
 template <class Real>
 using W = Vector<Basis::local, Axes::vertical, Real>;
+/// East, north and up.
 template <class Real>
 using UVW = Vector<Basis::local, Axes::all, Real>;
 

@@ -15,10 +15,10 @@ namespace meltemi {
 
 /// What the launches of one kernel have cost.
 struct KernelProfile {
-  std::string name;
-  std::int64_t launches = 0;
-  double seconds = 0;  ///< Zero unless the context was timing.
-  double bytes = 0;    ///< Each input and each output of each launch, once.
+  std::string name;           ///< As Kokkos Tools shows it.
+  std::int64_t launches = 0;  ///< Since the profile was restarted.
+  double seconds = 0;         ///< Zero unless the context was timing.
+  double bytes = 0;           ///< Each input and each output of each launch, once.
 };
 
 namespace impl {
@@ -31,13 +31,14 @@ class Context {
  public:
   /// On all ranks.
   Context() : Context(Communicator::world()) {}
-  /// Tiles for this build's device. With MELTEMI_TILING=cuda or hip in the environment, a CPU uses that GPU's
-  /// tiles.
+  /// Tiles for this build's device; or for a GPU, if the environment has MELTEMI_TILING=cuda or hip.
   explicit Context(const Communicator& ranks);
   /// Tiles within these limits, as well as the device's own.
   explicit Context(const DeviceLimits& limits, const Communicator& ranks = Communicator::world());
 
+  /// The ranks that divide its grids.
   [[nodiscard]] const Communicator& communicator() const;
+  /// What its launches stay within.
   [[nodiscard]] const DeviceLimits& limits() const;
   /// Returns when every kernel launched so far has finished.
   void wait() const;

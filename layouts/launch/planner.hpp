@@ -8,22 +8,24 @@ namespace meltemi {
 
 /// What a device allows one launch to ask for. It is plain data, so any device's plans can be made anywhere.
 struct DeviceLimits {
-  bool threads_span_levels =
-      false;  ///< A GPU puts its threads along levels; a CPU thread takes whole columns.
-  int threads_per_block = 1;
-  std::array<int, 2> threads_per_axis{1, 1};
-  std::array<int, 2> blocks_per_axis{1, 1};
-  std::size_t scratch_bytes = 0;  ///< The fast memory of one team.
+  /// A GPU puts its threads along levels; a CPU thread takes whole columns.
+  bool threads_span_levels = false;
+  int threads_per_block = 1;                  ///< In one tile or team.
+  std::array<int, 2> threads_per_axis{1, 1};  ///< The same along each axis.
+  std::array<int, 2> blocks_per_axis{1, 1};   ///< The tiles of one launch.
+  std::size_t scratch_bytes = 0;              ///< The fast memory of one team.
 
+  /// Any CPU.
   static DeviceLimits cpu();
+  /// An NVIDIA GPU.
   static DeviceLimits cuda();
+  /// An AMD GPU.
   static DeviceLimits hip();
 };
 
 namespace impl {
 
-/// A loop nest, with levels · rows below 2^30. Steps of `levels` are adjacent in memory; `outer` is the long
-/// axis.
+/// A loop nest, with levels · rows below 2^30. Levels are adjacent in memory; `outer` is the long axis.
 struct Loops {
   int levels = 1;
   int rows = 1;
@@ -56,8 +58,7 @@ struct ColumnPlan {
   int lanes = 1;    ///< Threads along levels.
   int threads = 1;  ///< A multiple of that.
   int teams_per_group = 1;
-  /// Each level has its own thread, and scratch is fast memory. Otherwise threads loop, and main memory
-  /// serves.
+  /// Each level has its own thread, and scratch is fast memory. Otherwise threads loop over main memory.
   bool on_chip = true;
   std::int64_t teams = 0;
   int per_launch = 1;

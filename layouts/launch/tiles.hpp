@@ -22,8 +22,7 @@ struct Delivery {
       std::conditional_t<(sizeof(Kernel) < 3600), Hints::HintLightWeight_t, Hints::HintHeavyWeight_t>;
 };
 
-// The compiler is told this bound, and limits registers so that two such blocks always fit on a
-// multiprocessor. launches.
+// The compiler limits registers so that two such blocks always fit on a multiprocessor.
 inline constexpr int tile_threads = 256;
 
 template <class Kernel>

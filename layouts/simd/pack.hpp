@@ -160,8 +160,7 @@ typename Mask<Real>::Native lane_numbers() {
   }(std::make_integer_sequence<int, width_of<Pack<Real>>>{});
 }
 
-// Accesses through this type may alias numbers only, unlike memcpy, which would alias pointers and strides
-// too.
+// Accesses through this type may alias numbers only; memcpy would alias pointers and strides too.
 template <class Real>
 struct Unaligned {
   using Native [[gnu::vector_size(pack_bytes), gnu::aligned(sizeof(Real))]] = Real;

@@ -39,14 +39,15 @@ Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room
 
 }  // namespace impl
 
-/// Values on the device, stored by component: v fastest, then node, component and h. Copies and views share
-/// them.
+/// Values on the device, stored by component: v fastest, then node, component and h. Copies and views
+/// share them.
 template <class Value, bool HasLevels, bool HasNodes>
 class Array {
   static_assert(impl::Storable<Value>,
                 "A value must be a float, a double, a vector, or a plain struct of these in one precision.");
 
  public:
+  /// The precision of its numbers.
   using Real = impl::RealOf<Value>;
 
   /// Allocates zeros. The name appears in error messages. The last parameter is the library's.
@@ -55,6 +56,7 @@ class Array {
             name, impl::checked_shape(extents, HasLevels, HasNodes, room.elements),
             impl::components_of<Value>, room.elements)) {}
 
+  /// Its size.
   [[nodiscard]] const Extents& extents() const { return numbers_.extents; }
   /// For kernels of your own.
   [[nodiscard]] const Strided<Real>& strided() const { return numbers_.strided; }

@@ -9,10 +9,11 @@ namespace meltemi {
 
 /// The size of the index space (v, node, h). A node is i + Nq·j; h counts elements, or independent columns.
 struct Extents {
-  int levels = 1;
-  int nodes = 1;
-  int elements = 1;
+  int levels = 1;    ///< Values of v.
+  int nodes = 1;     ///< In each element.
+  int elements = 1;  ///< Values of h.
 
+  /// The product of the three.
   [[nodiscard]] std::int64_t points() const { return std::int64_t{levels} * nodes * elements; }
   bool operator==(const Extents&) const = default;
 };
@@ -28,13 +29,13 @@ using Offset = std::conditional_t<on_gpu, unsigned, int>;
 /// Addresses the numbers of an array without owning them. Kernels take it by value.
 template <class Real>
 struct Strided {
-  Real* data = nullptr;
-  int element_bytes = 0;  ///< Between elements. Zero if there is one, which then serves every h.
-  int node_stride = 0;
-  int component_stride = 0;
+  Real* data = nullptr;      ///< The first number.
+  int element_bytes = 0;     ///< Between elements. Zero if there is one, which then serves every h.
+  int node_stride = 0;       ///< In numbers.
+  int component_stride = 0;  ///< In numbers.
 #ifdef MELTEMI_BOUNDS_CHECKS
-  const Real* begin = nullptr;
-  const Real* end = nullptr;
+  const Real* begin = nullptr;  ///< Of what may be touched.
+  const Real* end = nullptr;    ///< Of the same.
 #endif
 
   /// The address `offset` numbers into element h. The caller will touch `count` numbers there.
@@ -48,6 +49,7 @@ struct Strided {
     return result;
   }
 
+  /// Component f at one point.
   MELTEMI_INLINE Real& operator()(int v, int node, int f, int h) const {
     return *address(h, v + node * node_stride + f * component_stride);
   }

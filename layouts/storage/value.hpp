@@ -9,7 +9,6 @@
 // A stored value is a number, a compound (such as a vector) or a plain struct of numbers and compounds.
 // Inside a kernel each of its numbers becomes lanes.
 namespace meltemi {
-
 namespace impl {
 
 /// A fixed count of components that can be rebuilt around another kind of number.
@@ -70,7 +69,8 @@ MELTEMI_INLINE constexpr int first_component(Member Struct::* member) {
 
 }  // namespace impl
 
-/// A plain struct as a kernel holds it: component by component.
+/// A plain struct as a kernel holds it: component by component. Programs only pass it on; it stands outside
+/// impl so that they find its operators.
 template <class Struct, class Number>
 struct Record {
   using Plain = Struct;

@@ -108,15 +108,15 @@ struct ClipAndRedistribute {
 
 }  // namespace impl
 
-/// The quasi-monotone limiter of Guba, Taylor and St-Cyr. Within each element and level it moves
-/// tracer mass so as to bring the mixing ratio within its earlier range, there and in the neighbouring
-/// elements.
+/// The quasi-monotone limiter of Guba, Taylor and St-Cyr. Within each element and level it moves tracer mass
+/// so as to bring the mixing ratio within its earlier range, there and in the neighbouring elements.
 template <class Space>
 class QuasiMonotoneLimiter {
   static_assert(Space::has_nodes, "This limiter needs spectral elements. In a column, see limit_zalesak().");
   using Real = typename Space::Real;
 
  public:
+  /// Allocates what apply() needs for any tracer on this space.
   explicit QuasiMonotoneLimiter(const Space& space)
       : QuasiMonotoneLimiter(space, halo_around(data_of(space.grid()))) {}
 

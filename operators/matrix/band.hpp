@@ -9,18 +9,22 @@ namespace meltemi {
 template <int Low, int High, class Number>
 struct Band {
   static_assert(Low <= High && (High - Low) % 2 == 0, "The entries of a band lie whole levels apart.");
+  /// The same band with other numbers.
   template <class Other>
   using With = Band<Low, High, Other>;
-  static constexpr int low = Low;
-  static constexpr int high = High;
-  static constexpr int size = (High - Low) / 2 + 1;
-  Number c[size];
+  static constexpr int low = Low;                    ///< The offset of the first entry.
+  static constexpr int high = High;                  ///< That of the last.
+  static constexpr int size = (High - Low) / 2 + 1;  ///< The count of entries.
+  Number c[size];                                    ///< The entries, the lowest first.
 };
 
+/// Leads from centres to faces, or back.
 template <class Real>
 using Bidiagonal = Band<-1, 1, Real>;
+/// Square, and reaches one level each way.
 template <class Real>
 using Tridiagonal = Band<-2, 2, Real>;
+/// Square, and reaches two levels each way.
 template <class Real>
 using Pentadiagonal = Band<-4, 4, Real>;
 

@@ -113,10 +113,10 @@ MELTEMI_INLINE auto banded_matrix(const Bands&... bands) {
   return impl::operate(impl::FromBands{}, bands...);
 }
 
+/// Ones on the diagonal, on centres or faces alike.
 MELTEMI_INLINE auto identity_matrix() { return banded_matrix(1); }
 
-/// A matrix times numbers, vectors, or another matrix. Entries that would reach outside the column are
-/// ignored.
+/// A matrix times numbers, vectors, or another matrix. Entries that reach outside the column are ignored.
 template <impl::Operand Matrix, impl::Operand X>
 MELTEMI_INLINE auto product(const Matrix& matrix, const X& x) {
   return impl::operate(impl::Product<impl::OperandTraits<Matrix>::position>{}, matrix, x);

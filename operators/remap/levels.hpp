@@ -17,8 +17,8 @@ enum class Beyond : std::uint8_t {
 template <class Space>
 struct LevelsOf {
   Field<typename Space::Real, Space> coordinate;  ///< It must rise, or fall, through each column.
-  std::vector<double> values;
-  Beyond beyond = Beyond::nearest;
+  std::vector<double> values;                     ///< One for each new level.
+  Beyond beyond = Beyond::nearest;                ///< For values outside a column.
 };
 
 template <class Real, class Space, class... Rest>

@@ -19,8 +19,7 @@ enum class Interpolation : std::uint8_t {
 
 namespace impl {
 
-/// Interpolates to the places in this rank's share, and leaves the values on the device. It neither allocates
-/// nor waits.
+/// Interpolates to the places in this rank's share, on the device. It neither allocates nor waits.
 template <class Real>
 class PlaceChange {
  public:
@@ -56,6 +55,7 @@ void order_by_level(const Context& context, const Extents& extents, Real* result
 template <class Real>
 class Remap {
  public:
+  /// Finds the weights once. Throws InputError for a place that is not on the mesh.
   Remap(const HorizontalGrid<Real>& grid, std::span<const Coordinates> places,
         Interpolation interpolation = Interpolation::spectral)
       : change_(grid, {static_cast<int>(places.size()), [places](int k) { return places[k]; }},

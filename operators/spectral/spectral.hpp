@@ -17,8 +17,7 @@ MELTEMI_INLINE void differentiate(const Element& element, const Source& source, 
       [](const Offered& /*own*/, const Offered& other) { return other.item[0]; }, sink);
 }
 
-/// The same for twice the derivative of flux(n) · source(n), from the sums of both over each two nodes of a
-/// line.
+/// The same for twice the derivative of flux(n) · source(n), from the sums of both over pairs of nodes.
 template <int Axis, class Element, class Flux, class Source, class Sink>
 MELTEMI_INLINE void differentiate_split(const Element& element, const Flux& flux, const Source& source,
                                         const Sink& sink) {

@@ -17,8 +17,8 @@ MELTEMI_INLINE auto vertical_in(const P& p, const X& x) {
   }
 }
 
-// A rule says what it takes from each neighbour, how it combines the two, and which condition gives its
-// result.
+// A rule says what it takes from each neighbour, how it combines the two, and which condition sets
+// its result.
 
 struct InterpolationRule {
   static constexpr bool keeps_basis = true;
