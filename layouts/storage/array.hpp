@@ -12,9 +12,9 @@
 namespace meltemi {
 namespace impl {
 
-/// The elements to store, if that is more than the extents have. With any room, the extents may have none.
-struct Room {
-  int elements = 0;
+/// The elements to store, if that is more than the extents have. Given this, the extents may have none.
+struct StoredElements {
+  int count = 0;
 };
 
 /// The part of an Array that does not depend on its value type.
@@ -51,10 +51,10 @@ class Array {
   using Real = impl::RealOf<Value>;
 
   /// Allocates zeros. The name appears in error messages. The last parameter is the library's.
-  Array(const std::string& name, Extents extents, impl::Room room = {})
-      : numbers_(impl::Numbers<Real>::allocate(
-            name, impl::checked_shape(extents, HasLevels, HasNodes, room.elements),
-            impl::components_of<Value>, room.elements)) {}
+  Array(const std::string& name, Extents extents, impl::StoredElements room = {})
+      : numbers_(impl::Numbers<Real>::allocate(name,
+                                               impl::checked_shape(extents, HasLevels, HasNodes, room.count),
+                                               impl::components_of<Value>, room.count)) {}
 
   /// Its size.
   [[nodiscard]] const Extents& extents() const { return numbers_.extents; }

@@ -159,7 +159,7 @@ class QuasiMonotoneLimiter {
   QuasiMonotoneLimiter(const Space& space, const impl::Halo& halo)
       : space_(space),
         ranges_("limiter bounds", {space.extents().levels, 1, halo.share.count},
-                impl::Room{std::max(1, halo.stored_elements())}),
+                impl::StoredElements{std::max(1, halo.stored_elements())}),
         neighbours_(impl::upload<impl::Neighbours>(
             "neighbours", impl::find_neighbours(*data_of(space.grid()).mesh, halo))) {
     if (data_of(space.grid()).ranks.size() == 1) return;

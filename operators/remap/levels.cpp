@@ -72,7 +72,7 @@ VIJFH<Real> interpolate_columns(const Context& context, const Extents& extents, 
                                 Beyond beyond) {
   const LevelChange<Real> change(targets, beyond);
   VIJFH<Real> result("values on other levels",
-                     {static_cast<int>(targets.size()), extents.nodes, extents.elements}, Room{1});
+                     {static_cast<int>(targets.size()), extents.nodes, extents.elements}, StoredElements{1});
   change(context, extents, result.strided(), numbers, coordinate);
   context.wait();
   return result;
