@@ -10,16 +10,35 @@
 #include <meltemi/layouts/storage/host_shared.hpp>
 
 namespace meltemi {
+namespace impl {
+
+/// The part of a Field that kernels use.
+template <class Value, class Space>
+class FieldHandle {
+ public:
+  FieldHandle() = default;
+  FieldHandle(const Strided<typename Space::Real>& strided, const FieldRecord* record)
+      : access_{strided, record} {}
+
+  MELTEMI_INLINE friend const FieldAccess<Value, Space>& access_of(const FieldHandle& field) {
+    return field.access_;
+  }
+
+ private:
+  FieldAccess<Value, Space> access_;
+};
+
+}  // namespace impl
 
 /// A value at each point of a space. A Field is a handle: its copies and views share its values, and `const`
 /// protects the handle only. Kernels hold fields by value.
 template <class ValueT, class SpaceT>
-class Field {
+class Field : public impl::FieldHandle<ValueT, SpaceT> {
  public:
-  using Value = ValueT;
-  using Space = SpaceT;
-  using Real = typename Space::Real;
-  using Layout = Array<Value, Space::has_levels, Space::has_nodes>;
+  using Value = ValueT;               ///< A number, a vector or a plain struct.
+  using Space = SpaceT;               ///< The type of space().
+  using Real = typename Space::Real;  ///< float or double.
+  using Layout = Array<Value, Space::has_levels, Space::has_nodes>;  ///< The type of array().
   static_assert(impl::MadeOf<Value, Real>,
                 "A field holds numbers, vectors or plain structs, all in the precision of its grid.");
 
@@ -27,11 +46,15 @@ class Field {
   Field() = default;
   /// Allocates zeros. The name appears in error messages and profiles.
   explicit Field(const Space& space, const std::string& name = "unnamed field")
-      : Field(space, Layout(name, space.extents(), data_of(space.grid()).room), name) {}
+      : Field(space, Layout(name, space.extents(), impl::StoredElements{data_of(space.grid()).room}), name) {}
 
-  [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_.record == nullptr; }
+  /// Whether it has no space yet. The other members then throw InputError.
+  [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_of(*this).record == nullptr; }
+  /// Where its values lie.
   [[nodiscard]] const Space& space() const { return details().space; }
+  /// As given when it was made; a view has the name of its field.
   [[nodiscard]] const std::string& name() const { return details().record->name; }
+  /// This rank's values on the device.
   [[nodiscard]] const Layout& array() const { return details().array; }
 
   /// A copy of this rank's share on the host, in the order v, node, h.
@@ -54,11 +77,6 @@ class Field {
     return view(space(), array().member(which));
   }
 
-  /// The library's way in; not for programs.
-  MELTEMI_INLINE friend const impl::FieldAccess<Value, Space>& access_of(const Field& field) {
-    return field.access_;
-  }
-
  private:
   template <class, class>
   friend class Field;
@@ -74,7 +92,7 @@ class Field {
   };
 
   explicit Field(Details details)
-      : access_{details.array.strided(), details.record.get()},
+      : impl::FieldHandle<Value, Space>(details.array.strided(), details.record.get()),
         details_(std::make_shared<const Details>(std::move(details))) {}
   Field(const Space& space, const Layout& array, const std::string& name)
       : Field(Details{space, array, new_record(space, array, name)}) {}
@@ -100,14 +118,16 @@ class Field {
     return *details_.get();
   }
 
-  impl::FieldAccess<Value, Space> access_;
   impl::HostShared<Details> details_;
 };
 
+/// A field on the cell centres of a grid.
 template <class Value, class Grid>
 using CenterField = Field<Value, CenterSpace<Grid>>;
+/// A field on its faces.
 template <class Value, class Grid>
 using FaceField = Field<Value, FaceSpace<Grid>>;
+/// A field on its surface.
 template <class Value, class Grid>
 using SurfaceField = Field<Value, SurfaceSpace<Grid>>;
 

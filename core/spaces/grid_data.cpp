@@ -51,15 +51,18 @@ std::vector<double> continuous_ground(const GridData<Real>& surface, const std::
     throw InputError("The height of the ground must be finite everywhere.");
   const double rounding = 1000 * std::numeric_limits<Real>::epsilon() * std::max(-lowest, highest);
   add_halo(heights, 1, *surface.halo, surface.ranks);
+  Extremes<double> steps;
   for_each_point(*surface.mesh, *surface.halo, surface.tables.nq, [&](std::span<const std::size_t> copies) {
     for (const std::size_t copy : copies) {
-      if (const double step = std::abs(heights[copy] - heights[copies[0]]); step > rounding) {
-        throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
-                         " m between two elements.");
-      }
+      steps.add(std::abs(heights[copy] - heights[copies[0]]));
       heights[copy] = heights[copies[0]];
     }
   });
+  // All ranks throw, or those without the step would wait for the others for ever.
+  if (const double step = joined_over(surface.ranks, steps).greatest; step > rounding) {
+    throw InputError("Call dss() on the height of the ground first: it steps by " + std::to_string(step) +
+                     " m between two elements.");
+  }
   heights.resize(ground.size());
   return heights;
 }
@@ -94,6 +97,16 @@ void add_levels(GridData<Real>& grid, const Levels& levels, double radius,
   text << grid.identity.description << ", " << levels.cells() << (grid.identity.deep ? " deep" : "")
        << " cells to " << faces.back() << " m, the lowest " << faces[1] - faces[0] << " m thick";
   grid.identity.description = text.str();
+}
+
+template <class Real>
+std::shared_ptr<GridData<Real>> extrusion_of(const std::shared_ptr<const GridData<Real>>& surface,
+                                             const Levels& levels, bool deep, const Warp& warp) {
+  auto grid = std::make_shared<GridData<Real>>(*surface);
+  grid->surface = surface;
+  grid->column = GridData<Real>::columns(surface->context, levels, 1);
+  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat, warp);
+  return grid;
 }
 
 }  // namespace
@@ -150,11 +163,7 @@ auto GridData<Real>::columns(const Context& context, const Levels& levels, int c
 
 template <class Real>
 auto GridData<Real>::extruded(const Pointer& surface, const Levels& levels, bool deep) -> Pointer {
-  auto grid = std::make_shared<GridData>(*surface);
-  grid->surface = surface;
-  grid->column = columns(surface->context, levels, 1);
-  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat);
-  return grid;
+  return extrusion_of(surface, levels, deep, Warp::linear());
 }
 
 template <class Real>
@@ -162,14 +171,11 @@ auto GridData<Real>::over_terrain(const Pointer& surface, const std::vector<Real
                                   const Levels& levels, const Warp& warp, bool deep) -> Pointer {
   std::vector<double> heights = continuous_ground(*surface, ground);
   const auto [lowest, highest, any_nan] = extremes_of(heights, surface->ranks);
-  warp.check_fits(highest, levels);
+  check_fits(warp, highest, levels);
   if (deep && lowest <= -surface->mesh->radius())
     throw InputError("The ground lies below the planet's centre.");
 
-  auto grid = std::make_shared<GridData>(*surface);
-  grid->surface = surface;
-  grid->column = columns(surface->context, levels, 1);
-  add_levels(*grid, levels, deep ? surface->mesh->radius() : flat, warp);
+  auto grid = extrusion_of(surface, levels, deep, warp);
   std::vector<double> table = ground_table(heights, GllRule(grid->tables.nq), grid->tables.nodes);
   add_halo(table, ground_terms, *grid->halo, grid->ranks);
   grid->tables.ground = keep_in_precision(*grid, "ground table", table);

@@ -10,8 +10,12 @@
 #include <meltemi/layouts/storage/value.hpp>
 
 namespace meltemi {
-
 namespace impl {
+
+/// The elements to store, if that is more than the extents have. Given this, the extents may have none.
+struct StoredElements {
+  int count = 0;
+};
 
 /// The part of an Array that does not depend on its value type.
 template <class Real>
@@ -35,21 +39,24 @@ Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room
 
 }  // namespace impl
 
-/// Values on the device, stored by component: v fastest, then node, component and h. Copies and views share
-/// them.
+/// Values on the device, stored by component: v fastest, then node, component and h. Copies and views
+/// share them.
 template <class Value, bool HasLevels, bool HasNodes>
 class Array {
   static_assert(impl::Storable<Value>,
                 "A value must be a float, a double, a vector, or a plain struct of these in one precision.");
 
  public:
+  /// The precision of its numbers.
   using Real = impl::RealOf<Value>;
 
-  /// Allocates zeros, with room for `room` elements if that is more than the extents have.
-  Array(const std::string& name, Extents extents, int room = 0)
-      : numbers_(impl::Numbers<Real>::allocate(name, impl::checked_shape(extents, HasLevels, HasNodes, room),
-                                               impl::components_of<Value>, room)) {}
+  /// Allocates zeros. The name appears in error messages. The last parameter is the library's.
+  Array(const std::string& name, Extents extents, impl::StoredElements room = {})
+      : numbers_(impl::Numbers<Real>::allocate(name,
+                                               impl::checked_shape(extents, HasLevels, HasNodes, room.count),
+                                               impl::components_of<Value>, room.count)) {}
 
+  /// Its size.
   [[nodiscard]] const Extents& extents() const { return numbers_.extents; }
   /// For kernels of your own.
   [[nodiscard]] const Strided<Real>& strided() const { return numbers_.strided; }
