@@ -11,7 +11,7 @@ using driver::seconds;
 
 meltemi::Upwinding scheme_of(Upwinding choice) {
   using enum meltemi::Upwinding;
-  return std::array{none, first_order, third_order, van_leer}.at(static_cast<int>(choice));
+  return std::array{centered, first_order, third_order, van_leer}.at(static_cast<int>(choice));
 }
 
 bool needs_stage_temperatures(const Settings& s, const Additions& additions) {
@@ -213,7 +213,7 @@ void Equations<Grid>::implicit_step(const Y& rate, const Y& y, double span) cons
 template <class Grid>
 void Equations<Grid>::iterate(const Y& rate, const Y& y, NewtonStep<Grid> step) const {
   const State<Grid> sources = step.sources;
-  const auto upwinding = std::exchange(step.upwinding, meltemi::Upwinding::none);
+  const auto upwinding = std::exchange(step.upwinding, meltemi::Upwinding::centered);
   const auto has_settled = [&](const State<Grid>& change) {
     const auto is_small = [&](const auto& part, const auto& whole) {
       return std::abs(step.span) * largest_magnitude(part) <=

@@ -7,7 +7,7 @@ namespace meltemi {
 /// How an advected number is carried from centres to faces. One face in from a boundary, the van Leer schemes
 /// are third_order_upwind.
 enum class Upwinding : std::uint8_t {
-  none,                ///< The plain mean.
+  centered,            ///< The plain mean.
   first_order,         ///< The upwind cell.
   third_order,         ///< Beside a boundary, the stencil leans away from it whatever the flow.
   third_order_upwind,  ///< Beside a boundary, flow away from it takes the upwind cell instead.
@@ -42,7 +42,7 @@ struct UpwindStencil {
       const Lanes leaning = parabola(select(rises, far_above, far_below), down, near);
       value = select(lacks_far, select(lacks_beyond || scheme != Upwinding::third_order, near, leaning),
                      parabola(far, near, down));
-    } else if (scheme == Upwinding::none) {
+    } else if (scheme == Upwinding::centered) {
       value = Lanes(0.5) * (below + above);
     }
     return select(p.near_bottom(), above, select(p.near_top(), below, value));

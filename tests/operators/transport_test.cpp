@@ -66,7 +66,7 @@ TEST(TransportConvergence, UpwindingReachesItsOrder) {
   };
   // The mean error includes one first-order face, unless the scheme is third_order.
   for (const auto& [scheme, order] : {std::pair{first_order, 1},
-                                      {none, 2},
+                                      {centered, 2},
                                       {third_order, 3},
                                       {third_order_upwind, 2},
                                       {van_leer, 2},
@@ -95,7 +95,7 @@ struct CorrectedStep {
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto low = column[upwind_flux(q, w, first_order, 0, extrapolate())];
     const auto anti =
-        column[(1 - abs(w) * dt / thickness()) * (upwind_flux(q, w, none, 0, extrapolate()) - low)];
+        column[(1 - abs(w) * dt / thickness()) * (upwind_flux(q, w, centered, 0, extrapolate()) - low)];
     const auto diffused = column[q - dt * div_z(low)];
     const auto finish = [&](const auto& flux) { column.store(q, diffused - dt * div_z(column[flux])); };
     if (correction == Correction::boris_book) return finish(limit_boris_book(anti, diffused, dt));

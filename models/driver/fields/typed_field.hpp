@@ -33,7 +33,7 @@ class TypedField final : public AnyField {
     if constexpr (Space::has_levels) result.faces = grid.levels().faces();
     if constexpr (Space::has_nodes) {
       const auto surface = grid.surface().grid();
-      const GllRule rule(surface.degree() + 1);
+      const meltemi::impl::GllRule rule(surface.degree() + 1);
       result.mesh = &surface.mesh();
       result.xi.assign(rule.node, rule.node + rule.points);
     }

@@ -354,6 +354,20 @@ TEST_F(RunIntegration, ReplacingDeletesOnlyWhatMeltemiWrote) {
   EXPECT_EQ(folder.read("outside"), "mine");
 }
 
+TEST(SeriesFileUnit, ARecordWhoseLastPieceNeverComesIsDropped) {
+  const test::ScratchFolder folder;
+  const OutputGrid grid{.dimensions = {{"node", 2}}, .coordinates = {}};
+  const Variable variable{"ta", "Temperature", "", "K"};
+  for (const auto& [name, writer] : {std::pair{"ta.nc", Writer::netcdf}, {"ta.txt", Writer::text}}) {
+    const Diagnostic diagnostic{.short_name = "ta", .period = Period::every_steps(1), .writer = writer};
+    const auto file = create_series_file(folder / name, {diagnostic, variable, grid, {}, {}, false});
+    file->append(0s, 0s, 0, std::array{1.0, 2.0});
+    file->append(1s, 1s, 0, std::array{3.0});
+  }
+  EXPECT_EQ(folder.read("ta.txt"), "0 1 2\n");
+  EXPECT_THAT(NetcdfFile(folder / "ta.nc", NetcdfFile::Mode::read).shape(0), ElementsAre(1));
+}
+
 TEST_F(RunIntegration, TwoRunsCannotShareAFolder) {
   const OutputFolder other(settings.folder, {});
   EXPECT_THAT(refusal([&] { run(); }), HasSubstr("another run"));
