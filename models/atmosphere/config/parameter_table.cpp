@@ -34,7 +34,7 @@ enum class Needs : std::uint8_t {
 
 struct Row {
   Text name;
-  double Parameters::* member;
+  Parameter member;
   Rule rule;
   Text meaning;
   Needs needs = Needs::nothing;

@@ -21,7 +21,7 @@ std::string describe_parameters();
 struct VariableParameter {
   std::string_view name;
   std::string_view units;
-  double Parameters::* member;
+  Parameter member;
   driver::impl::Rule rule;
   std::string_view why_no_effect;  ///< Empty if it acts.
 };

@@ -63,4 +63,6 @@ struct Parameters {
   bool operator==(const Parameters&) const = default;
 };
 
+using Parameter = double Parameters::*;
+
 }  // namespace meltemi::atmosphere::impl

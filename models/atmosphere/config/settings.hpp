@@ -108,7 +108,7 @@ struct Tracer {
 struct Varied {
   std::string name;
   std::string units;
-  double Parameters::* parameter;
+  Parameter parameter;
   std::vector<double> values;
 
   bool operator==(const Varied&) const = default;

@@ -94,7 +94,7 @@ Ground<Grid> make_ground(const Grid& grid, const Settings& settings) {
 template <class Grid>
 Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
   using Real = typename Grid::Real;
-  const auto parameter = [&](double Parameters::* which) { return by_member(grid, settings, which); };
+  const auto parameter = [&](Parameter which) { return by_member(grid, settings, which); };
   Physics<Grid> physics;
   physics.ground = make_ground(grid, settings);
   physics.surface.scalars = make_field<Exchange<Real>>(grid.surface(), "surface fluxes");

@@ -9,7 +9,7 @@ namespace meltemi::atmosphere::impl {
 /// A parameter on the surface: the same everywhere, unless an ensemble varies it.
 template <class Grid>
 SurfaceField<typename Grid::Real, Grid> by_member(const Grid& grid, const Settings& settings,
-                                                  double Parameters::* parameter) {
+                                                  Parameter parameter) {
   const auto field = make_field(grid.surface(), "parameter");
   std::vector<typename Grid::Real> values(grid.surface().extents().points(), settings.parameters.*parameter);
   for (const Varied& varied : settings.varied) {

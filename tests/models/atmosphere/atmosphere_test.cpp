@@ -229,7 +229,7 @@ TEST(AtmosphereUnit, DiagnosticsObeyTheirDefinitions) {
 
   // For a zonal wind, the vorticity is -d(u cos φ)/dφ / (a cos φ). It has a cusp on each pole.
   const auto grid = model->probe("rv", Reduction::snapshot, {.native = true, .points = {}})->grid();
-  const std::vector<double>& degrees = grid.coordinates.back().values;
+  const auto degrees = tabulate(T.size() / 10, grid.coordinates.back().value_at);
   const std::vector<double> vorticity = snapshot(*model, "rv");
   const auto expected = tabulate(T.size(), [&](std::size_t k) {
     const double lat = degrees[k % degrees.size()] * std::numbers::pi / 180;

@@ -39,7 +39,10 @@ TEST(WaterProperty, AdjustmentRecoversTheStateThatGaveTheEnergy) {
       const double energy = (1 - q) * water.dry_energy(T) + (q - cloud) * water.vapor_energy(T) +
                             cloud * water.condensate_energy(T, water.liquid_fraction(T));
       const auto air = water.adjust(energy, 0.8, q);
-      EXPECT_NEAR(air.temperature, T, 0.01) << saturations;
+      // Each of the two Newton steps squares the error, times half the growth of saturation per kelvin.
+      const double first_error = 2.4e6 * cloud / 750;
+      EXPECT_NEAR(air.temperature, T, std::max(0.01, std::pow(0.025, 3) * std::pow(first_error, 4)))
+          << saturations;
       EXPECT_NEAR(air.condensate, cloud, 1e-3 * most) << T;
     }
   }

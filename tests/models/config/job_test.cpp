@@ -155,11 +155,11 @@ TEST(SettingsUnit, RefusesBadEnsemblesAndTracers) {
 }
 
 TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
-  for (const std::string line :
-       {"microphysics_model: 1M", "vert_diff: FriersonDiffusion", "split_ode: false",
-        "insolation: timevarying", "turbconv: prognostic_edmfx", "moist: nonequil"}) {
+  for (const std::string line : {"microphysics_model: 1M", "vert_diff: FriersonDiffusion", "split_ode: false",
+                                 "turbconv: prognostic_edmfx", "moist: nonequil"}) {
     expect_refusals({{line, "case:1: " + line + ": not built yet"}});
   }
+  expect_refusals({{"insolation: timevarying", "timevarying: unknown or not built yet; use idealized"}});
 }
 
 TEST(SettingsUnit, RefusesContradictions) {
