@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <meltemi/core/fields/inspector.hpp>
 #include <meltemi/layouts/errors.hpp>
@@ -50,19 +51,19 @@ void Inspector::check_grid(const FieldUse& use, bool written) const {
 }
 
 void Inspector::add(const FieldUse& use, bool written) {
-  for (Entry& entry : entries_) {
-    const FieldUse& known = entry.use;
-    if (known.data != use.data || known.components != use.components || known.position != use.position ||
-        known.has_nodes != use.has_nodes || known.element_bytes != use.element_bytes ||
-        entry.written != written) {
-      continue;
-    }
-    entry.use.elsewhere = use.elsewhere || (known.elsewhere && !entry.settled);
-    entry.settled = false;
-    return;
+  auto entry = std::ranges::find_if(entries_, [&](const Entry& each) {
+    const FieldUse& known = each.use;
+    return known.data == use.data && known.components == use.components && known.position == use.position &&
+           known.has_nodes == use.has_nodes && known.element_bytes == use.element_bytes &&
+           each.written == written;
+  });
+  if (entry == entries_.end()) {
+    check_grid(use, written);
+    entry = entries_.insert(entry, {use, written, false});
   }
-  check_grid(use, written);
-  entries_.push_back({use, written, false});
+  entry->use.elsewhere = use.elsewhere || (entry->use.elsewhere && !entry->settled);
+  entry->settled = false;
+  if ((picks_a_level_ && use.position != Position::none) || std::exchange(entry->on_all_levels, true)) return;
   const double columns = is_one_column(use) ? 1.0 : static_cast<double>(grid_.nodes) * grid_.elements;
   bytes_ += columns * levels_of(use) * use.components * use.number_bytes;
 }
@@ -82,6 +83,7 @@ void Inspector::write(const FieldUse& use) {
 
 void Inspector::next_statement(bool loop_has_levels) {
   loop_has_levels_ = loop_has_levels;
+  picks_a_level_ = !loop_has_levels;
   for (Entry& entry : entries_) entry.settled = true;
 }
 
@@ -103,7 +105,8 @@ ReadAhead Inspector::read_ahead() const {
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
     const FieldUse& use = entry->use;
     // A view of one level is scattered, and what this kernel has stored is in the cache already.
-    const bool scattered = use.position == Position::none && use.record->identity->cells > 0;
+    const bool scattered =
+        !entry->on_all_levels || (use.position == Position::none && use.record->identity->cells > 0);
     const auto stored = [&](const Entry& other) { return other.written && other.use.data == use.data; };
     if (entry->written || !use.has_nodes || scattered || std::any_of(entries_.begin(), entry, stored))
       continue;

@@ -69,6 +69,7 @@ class Inspector {
     FieldUse use;
     bool written;
     bool settled;
+    bool on_all_levels = false;
   };
   void check_grid(const FieldUse& use, bool written) const;
   void add(const FieldUse& use, bool written);
@@ -76,6 +77,7 @@ class Inspector {
   std::string_view subject_;
   const GridIdentity& grid_;
   bool loop_has_levels_;
+  bool picks_a_level_ = false;  // The statement reads only an end of each column.
   double bytes_ = 0;
   int written_levels_ = 1;
   // Launching must not allocate, unless a kernel has a great many fields.

@@ -119,9 +119,10 @@ struct Point {
  private:
   MELTEMI_INLINE Lanes at_node(const Real* first, int terms, int term) const {
     // The alignment lets a GPU thread load its four nodes at once.
-    const auto* table = static_cast<const Real*>(__builtin_assume_aligned(first, 16));
-    table += std::uint64_t{static_cast<unsigned>(h)} * static_cast<unsigned>(terms * nodes);
-    return Lanes(table[term * nodes + node]);
+    // Counting elements in bytes keeps its compiler from widening the rest of the index.
+    const auto* table = static_cast<const char*>(__builtin_assume_aligned(first, 16));
+    table += std::uint64_t{static_cast<unsigned>(h)} * static_cast<unsigned>(terms * nodes * sizeof(Real));
+    return Lanes(reinterpret_cast<const Real*>(table)[Offset(term * nodes + node)]);
   }
 
   MELTEMI_INLINE Lanes at_level(int row) const {

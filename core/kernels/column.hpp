@@ -13,7 +13,8 @@ concept Heavy = Kernel::heavy;
 
 // Four such teams leave each thread 56 registers, three 72 and two 112. The metric of terrain takes many.
 template <class Real, class GridShape, class Kernel>
-inline constexpr int resident_teams = GridShape::warped || Heavy<Kernel> ? (sizeof(Real) == 4 ? 3 : 2) : 4;
+inline constexpr int resident_teams =
+    (sizeof(Real) == 4 ? 4 : 3) - (GridShape::warped || Heavy<Kernel> ? 1 : 0);
 
 template <class Real, class GridShape, class Kernel>
 struct ColumnTeams {
@@ -36,8 +37,8 @@ struct ColumnTeams {
 };
 
 template <class GridShape, class Real, class Kernel>
-void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots, const ReadAhead& ahead,
-                          const Kernel& kernel) {
+void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots,
+                          const Inspector& inspector, const Kernel& kernel) {
   constexpr int width = width_of<NativeLanes<Real>>;
   const Tables<Real>& tables = grid.tables;
   if (tables.elements == 0) return;
@@ -45,8 +46,10 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
   ScratchLayout layout;
   // On a GPU an odd pitch puts the same level of each column in another memory bank.
   layout.pitch = on_gpu ? (tables.cells + 1) | 1 : (span + width - 1) / width * width;
+  // A kernel that only picks the ends of columns needs one thread for each.
+  const int levels = slots == 0 && inspector.written_levels() == 1 ? 1 : span;
   const Loops loops =
-      GridShape::has_nodes ? Loops{span, tables.nodes, tables.elements} : Loops{span, tables.elements, 1};
+      GridShape::has_nodes ? Loops{levels, tables.nodes, tables.elements} : Loops{levels, tables.elements, 1};
   const ColumnPlan plan =
       plan_column_teams(loops, sizeof(Real) * slots * layout.pitch, column_threads, grid.context.limits());
   layout.lanes = Divisor(plan.lanes);
@@ -56,7 +59,8 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
       plan.teams, plan.per_launch, plan.threads,
       sizeof(Real) * (std::size_t{1} * slots * layout.slot_size + (on_gpu ? 0 : 2 * guard_numbers))};
   const ColumnTeams<Real, GridShape, Kernel> body{
-      tables, ahead, kernel, layout, loops.rows, plan.columns, Divisor(plan.teams_per_group)};
+      tables,       inspector.read_ahead(),       kernel, layout, loops.rows,
+      plan.columns, Divisor(plan.teams_per_group)};
   if constexpr (on_gpu) {
     if (plan.on_chip)
       return for_each_team<Real, true, column_threads, resident_teams<Real, GridShape, Kernel>>(
@@ -74,7 +78,7 @@ void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
   ColumnNeeds needs{&inspector};
   kernel(Column<typename Grid::Real, GridShape, true>(data.tables, needs));
   label.bytes = inspector.bytes();
-  launch_column_kernel<GridShape>(data, label, needs.slots, inspector.read_ahead(), kernel);
+  launch_column_kernel<GridShape>(data, label, needs.slots, inspector, kernel);
 }
 
 }  // namespace impl

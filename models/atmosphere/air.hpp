@@ -57,8 +57,11 @@ struct Air {
   MELTEMI_INLINE auto excess_temperature(const auto& T, const auto& exner) const {
     return T - reference_temperature(exner);
   }
+  MELTEMI_INLINE auto reference_geopotential(const auto& log_exner, const auto& exner) const {
+    return -cp * (T_aloft * log_exner + T_range * Real(1.0 / 7) * (power<7>(exner) - Real(1)));
+  }
   MELTEMI_INLINE auto excess_geopotential(const auto& log_exner, const auto& exner) const {
-    return geopotential() + cp * (T_aloft * log_exner + T_range * Real(1.0 / 7) * (power<7>(exner) - 1));
+    return geopotential() - reference_geopotential(log_exner, exner);
   }
   /// Gravity and the pressure gradient together, on faces.
   MELTEMI_INLINE auto vertical_force(const auto& phi_excess, const auto& theta_excess,

@@ -19,10 +19,22 @@ MELTEMI_INLINE auto along_levels(const State<Grid>& y) {
   return horizontal(contravariant(velocity_on_centers(y)));
 }
 
-/// Mass per unit of the reference coordinates.
-MELTEMI_INLINE auto face_mass(const auto& rho) { return to_faces(rho * jacobian(), extrapolate()); }
+/// Of a cell, per area of the ground.
+MELTEMI_INLINE auto volume() { return power<2>(radius_ratio()) * thickness(); }
 
-MELTEMI_INLINE auto face_density(const auto& rho) { return face_mass(rho) / jacobian(); }
+/// Between two centres, per area of the ground.
+MELTEMI_INLINE auto face_mass(const auto& rho) { return to_faces(rho * volume(), extrapolate()); }
+
+MELTEMI_INLINE auto face_density(const auto& rho) { return face_mass(rho) * reciprocal(volume()); }
+
+/// What a flux through the faces, per area of the ground, adds to each unit of volume. Unlike div_z() it
+/// needs no metric on the faces.
+MELTEMI_INLINE auto convergence(const auto& flux) {
+  return -component<0>(grad_z(flux)) * reciprocal(volume());
+}
+
+/// A vertical velocity in levels a second.
+MELTEMI_INLINE auto crossing_rate(const auto& flow) { return component<0>(contravariant(flow)); }
 
 /// The motion of a state on flat ground.
 template <class Grid>
@@ -36,7 +48,7 @@ struct LevelMotion {
   /// Its first-order change with w.
   MELTEMI_INLINE auto kinetic_energy_change(const auto& dw) const { return to_centers(dot(y.w, dw)); }
   /// The flow through the levels as a function of w, with u and the density as they are now.
-  MELTEMI_INLINE static auto flow(const auto& /*column*/) {
+  MELTEMI_INLINE static auto flow(const auto& /*keep*/) {
     return [](const auto& w) { return w; };
   }
 };
@@ -57,16 +69,24 @@ struct SlopingMotion {
     return to_centers(dot(dw, raised(y.w))) + dot(to_centers(dw), lift);
   }
   /// None crosses the ground or the lid.
-  MELTEMI_INLINE auto flow(const auto& column) const {
-    return [*this, crossflow = column[face_mass(y.rho * lift) / face_mass(y.rho)]](const auto& w) {
-      return interior(crossflow + raised(w));
-    };
+  MELTEMI_INLINE auto flow(const auto& keep) const {
+    const auto crossflow = keep(face_mass(y.rho * lift) * reciprocal(face_mass(y.rho)));
+    return [*this, crossflow](const auto& w) { return interior(crossflow + raised(w)); };
+  }
+  /// That flow with the present w, times face_mass().
+  [[nodiscard]] MELTEMI_INLINE auto mass_flow() const {
+    return interior(face_mass(y.rho * lift) + face_mass(y.rho) * raised(y.w));
   }
 };
 
+/// Leaves an expression to be evaluated wherever it is used.
+struct KeepNothing {
+  MELTEMI_INLINE auto operator()(const auto& x) const { return x; }
+};
+
 /// `keep` gets what does not change with w, and may store it.
-template <class Grid>
-MELTEMI_INLINE auto motion_of(const State<Grid>& y, [[maybe_unused]] const auto& keep) {
+template <class Grid, class Keep = KeepNothing>
+MELTEMI_INLINE auto motion_of(const State<Grid>& y, [[maybe_unused]] const Keep& keep = {}) {
   if constexpr (over_terrain<Grid>) {
     const auto lift = keep(vertical(contravariant(y.u)));
     const auto scale = keep(vertical(contravariant(at_faces(Covariant3<typename Grid::Real>{1}))));
@@ -78,7 +98,7 @@ MELTEMI_INLINE auto motion_of(const State<Grid>& y, [[maybe_unused]] const auto&
 
 template <class Grid>
 MELTEMI_INLINE auto kinetic_energy(const State<Grid>& y) {
-  return motion_of(y, [](const auto& x) { return x; }).kinetic_energy();
+  return motion_of(y).kinetic_energy();
 }
 
 }  // namespace meltemi::atmosphere::impl

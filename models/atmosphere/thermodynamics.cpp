@@ -1,4 +1,5 @@
 #include <meltemi/core/kernels/column.hpp>
+#include <meltemi/core/kernels/element.hpp>
 #include <meltemi/models/atmosphere/thermodynamics.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -16,22 +17,23 @@ struct Diagnosis {
   State<Grid> y;
   Condensate condensate;
 
-  MELTEMI_INLINE void operator()(const auto& column) const {
-    if (!thermo.is_moist()) return column.store(thermo.temperature, thermo.air.temperature(y));
+  MELTEMI_INLINE void operator()(const auto& element) const {
+    if (!thermo.is_moist()) return element.store(thermo.temperature, thermo.air.temperature(y));
     const auto derive = [this]<class Number>(const Equilibrium<Number>& air, const Number& q) {
       return Diagnosed<Number>{air.temperature,
                                air.temperature * thermo.water.virtual_factor(q, air.condensate),
                                air.condensate, thermo.water.carried_enthalpy(air, q)};
     };
-    const auto q = humidity(y);
-    const auto found = column[packwise(
-        derive, thermo.equilibrium(y.energy * reciprocal(y.rho), kinetic_energy(y), y.rho, q), q)];
-    column.store(thermo.temperature, member<&Diagnosed<Real>::temperature>(found));
-    column.store(thermo.virtual_temperature, member<&Diagnosed<Real>::virtual_temperature>(found));
-    column.store(thermo.water_enthalpy,
-                 member<&Diagnosed<Real>::water_enthalpy>(found) + thermo.air.geopotential());
+    const auto rho = element[y.rho];
+    const auto q = element[humidity(y)];
+    const auto e = y.energy * reciprocal(rho);
+    const auto found = packwise(derive, thermo.equilibrium(e, element[kinetic_energy(y)], rho, q), q);
+    element.store(thermo.temperature, member<&Diagnosed<Real>::temperature>(found));
+    element.store(thermo.virtual_temperature, member<&Diagnosed<Real>::virtual_temperature>(found));
+    element.store(thermo.water_enthalpy,
+                  member<&Diagnosed<Real>::water_enthalpy>(found) + thermo.air.geopotential());
     if (condensate == Condensate::stored)
-      column.store(thermo.condensate, member<&Diagnosed<Real>::condensate>(found));
+      element.store(thermo.condensate, member<&Diagnosed<Real>::condensate>(found));
   }
 };
 
@@ -93,7 +95,7 @@ Thermodynamics<Grid> make_thermodynamics(const Grid& grid, const Settings& setti
 
 template <class Grid>
 void diagnose(const Thermodynamics<Grid>& thermo, const State<Grid>& y, Condensate condensate) {
-  for_each_column("temperature", y.rho.space().grid(), Diagnosis<Grid>{thermo, y, condensate});
+  for_each_element("temperature", y.rho.space().grid(), Diagnosis<Grid>{thermo, y, condensate});
 }
 
 template <class Grid>

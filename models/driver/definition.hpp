@@ -27,9 +27,10 @@ struct Estimate {
 
 /// What depends on a config, and must be known before the model is made.
 struct Plan {
-  std::vector<Variable> variables;  ///< At first, all those of the definition.
-  std::string parameters{};         ///< TOML to record with the output.
-  bool has_pressure = false;        ///< Whether the model will call Model::pressure().
+  std::vector<Variable> variables;             ///< At first, all those of the definition.
+  std::string parameters{};                    ///< TOML to record with the output.
+  bool has_pressure = false;                   ///< Whether the model will call Model::pressure().
+  std::vector<std::string> only_on_request{};  ///< Short names that the default set leaves out.
 };
 
 /// All that the driver must know to run a model from YAML.

@@ -18,7 +18,7 @@ physics packages; N for what is specific to ClimaAtmos's Julia code; and N* for 
 
 constexpr const char* availability = R"(
 The variables of shortwave and longwave fluxes need `rad: gray`, those of water `microphysics_model: 0M`, and those of
-the ocean `prognostic_surface: SlabOceanSST`. `orog` needs terrain, and linear theory needs `check_steady_state`.
+the ocean `prognostic_surface: SlabOceanSST`. Linear theory needs `check_steady_state`.
 Each tracer is a variable too.
 )";
 
@@ -60,6 +60,7 @@ driver::Definition definition_of_input(const AddedNames& added) {
     plan.variables = variables(settings);
     plan.parameters = to_toml(settings.parameters);
     plan.has_pressure = true;
+    if (!has_terrain(settings)) plan.only_on_request = {"orog"};
     for (const driver::Variable& variable : added.variables) {
       if (lists(plan.variables, variable.short_name))
         config.reject("tracers", "another variable is called " + variable.short_name);

@@ -62,7 +62,7 @@ std::vector<driver::Variable> variables(const Settings& settings) {
     result.push_back({"watero", "Total water that the ocean has gained", "", "kg"});
   for (const Tracer& tracer : settings.tracers)
     result.push_back({tracer.name, "Mixing ratio of " + tracer.name, "", "1"});
-  if (has_terrain(settings)) result.push_back({"orog", "Height of the ground", "surface_altitude", "m"});
+  result.push_back({"orog", "Height of the ground", "surface_altitude", "m"});
   if (settings.check_steady_state) {
     result.insert(result.end(), {{"uapredicted", "Eastward wind of linear theory", "", "m s-1"},
                                  {"vapredicted", "Northward wind of linear theory", "", "m s-1"},

@@ -1,4 +1,3 @@
-#include <meltemi/core/kernels/column.hpp>
 #include <meltemi/core/kernels/element.hpp>
 #include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
@@ -11,15 +10,18 @@ struct SlopingWinds {
   Winds<Grid> winds;
   State<Grid> y;
 
-  MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto motion = motion_of(y, [&](const auto& x) { return column[x]; });
-    column.store(winds.along_levels, along_levels(y));
-    column.store(winds.kinetic_energy, motion.kinetic_energy());
-    column.store(winds.through_levels, face_mass(y.rho) * motion.flow(column)(y.w));
+  MELTEMI_INLINE void operator()(const auto& element) const {
+    const auto along = element[along_levels(y)];
+    const auto K = element[kinetic_energy(y)];
+    const auto through = element[motion_of(y).mass_flow()];
+    element.store(winds.along_levels, along);
+    element.store(winds.kinetic_energy, K);
+    element.store(winds.through_levels, through);
   }
 };
 
-template <class Grid>
+/// A branch on moisture would cost dry air a tenth of this kernel's time on a GPU.
+template <class Grid, bool Moist>
 struct ExplicitDynamics {
   using Real = typename Grid::Real;
   State<Grid> dy;
@@ -30,14 +32,13 @@ struct ExplicitDynamics {
   Winds<Grid> winds;
 
   /// Half of saturation, on the reference profile.
-  [[nodiscard]] MELTEMI_INLINE auto reference_humidity() const {
-    const auto half_saturated = [this]<class Number>(const Number& rho, const Number& T_virtual) {
-      const Air<Real>& air = thermo.air;
-      const Number T = air.reference_temperature(exp(air.log_exner(rho, T_virtual)));
-      const Number most = thermo.water.saturation(T, rho * T_virtual * reciprocal(T), Real(1));
-      return where(air.pressure(rho, T_virtual) < Real(25000), Number(0), Real(0.5) * most);
+  MELTEMI_INLINE auto reference_humidity(const auto& rho, const auto& T_virtual, const auto& exner) const {
+    const auto half_saturated = [this]<class Number>(const Number& p, const Number& T) {
+      const Number most = thermo.water.saturation(T, p * reciprocal(thermo.air.R * T), Real(1));
+      return where(p < Real(25000), Number(0), Real(0.5) * most);
     };
-    return packwise(half_saturated, y.rho, thermo.virtual_temperature);
+    return packwise(half_saturated, thermo.air.pressure(rho, T_virtual),
+                    thermo.air.reference_temperature(exner));
   }
 
   MELTEMI_INLINE void operator()(const auto& element) const {
@@ -51,32 +52,30 @@ struct ExplicitDynamics {
   MELTEMI_INLINE void compute(const auto& element, const auto& kinetic, const auto& along,
                               const auto& through) const {
     const Air<Real>& air = thermo.air;
-    const bool moist = thermo.is_moist();
-    // Water comes first and shares no locals, so that dry air keeps all the registers.
-    if (moist) {
-      const auto q = element[y.water * reciprocal(y.rho)];
-      element.store(dy.water, split_div(element[-y.rho * along], q));
-      if (!laplacians.u.empty()) element.store(laplacians.water, laplacian(q - reference_humidity()));
-    }
-
     const auto rho = element[y.rho];
     const auto u = element[y.u];
     const auto velocity = element[along];
     const auto e = y.energy / rho;
     const auto K = element[kinetic];
-    const auto T = moist ? element[thermo.virtual_temperature] : air.temperature(e, K);
+    const auto T = Moist ? element[thermo.virtual_temperature] : air.temperature(e, K);
 
-    // Horizontal advection of mass and energy.
+    // Horizontal advection of mass, energy and water.
     const auto inflow = element[-y.rho * along];
     element.store(dy.rho, weak_div(inflow));
     element.store(dy.energy, split_div(inflow, air.total_enthalpy(e, T)));
 
     const auto log_exner = air.log_exner(rho, T);
     const auto exner = exp(log_exner);
+    if constexpr (Moist) {
+      const auto q = y.water * reciprocal(rho);
+      element.store(dy.water, split_div(inflow, q));
+      if (!laplacians.u.empty())
+        element.store(laplacians.water, laplacian(q - reference_humidity(rho, T, exner)));
+    }
     const auto T_excess = air.excess_temperature(T, exner);
     const auto phi_excess = air.excess_geopotential(log_exner, exner);
     if (!laplacians.u.empty()) {
-      const auto warmth = moist ? T_excess + (thermo.temperature - T) : T_excess;
+      const auto warmth = Moist ? T_excess + (thermo.temperature - T) : T_excess;
       element.store(laplacians.static_energy, laplacian(air.cp * warmth + phi_excess));
       if constexpr (over_terrain<Grid>) {
         element.store(laplacians.u, grad_div(velocity) - curl_curl(u + to_centers(y.w)));
@@ -94,7 +93,7 @@ struct ExplicitDynamics {
     const auto horizontal_vorticity =
         weak_curl(y.w) + (curl_z(y.u, extrapolate()) + horizontal(contravariant(rotation)));
     element.store(dy.u, cross(velocity, vertical_vorticity) - gradients +
-                            to_centers(cross(through, horizontal_vorticity)) / (y.rho * jacobian()));
+                            to_centers(cross(through, horizontal_vorticity)) / (y.rho * volume()));
     element.store(dy.w, interior(cross(to_faces(along, extrapolate()), horizontal_vorticity) -
                                  grad_z(kinetic, extrapolate())));
   }
@@ -106,10 +105,15 @@ template <class Grid>
 void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
                            const Laplacians<Grid>& laplacians, const Winds<Grid>& room) {
-  if constexpr (over_terrain<Grid>)
-    for_each_column("winds", y.rho.space().grid(), SlopingWinds<Grid>{room, y});
-  for_each_element("explicit terms", y.rho.space().grid(),
-                   ExplicitDynamics<Grid>{dy, y, thermo, rotation, laplacians, room});
+  const Grid& grid = y.rho.space().grid();
+  if constexpr (over_terrain<Grid>) for_each_element("winds", grid, SlopingWinds<Grid>{room, y});
+  if (thermo.is_moist()) {
+    for_each_element("explicit terms", grid,
+                     ExplicitDynamics<Grid, true>{dy, y, thermo, rotation, laplacians, room});
+  } else {
+    for_each_element("explicit terms", grid,
+                     ExplicitDynamics<Grid, false>{dy, y, thermo, rotation, laplacians, room});
+  }
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                                          \

@@ -1,6 +1,7 @@
 #include <map>
 
 #include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/models/atmosphere/dynamics/free_slip.hpp>
 #include <meltemi/operators/vertical/stencils.hpp>
 
@@ -20,13 +21,14 @@ class FreeSlip {
         evaluate(grid.faces(), -to_faces(per_u, extrapolate()) / through(at_faces(Covariant3<double>{1})));
     bottom_ = evaluate(grid.surface(), on_all_faces.level(0), "slope of the ground");
     top_ = evaluate(grid.surface(), on_all_faces.level(cells_), "slope below the lid");
+    flat_aloft_ = largest_magnitude(top_) == 0;
   }
 
   void operator()(const State<Grid>& y) {
     Ends& ends = views_[y.w.array().strided().data];
     if (ends.w_bottom.empty()) ends = {y.u.level(0), y.u.level(cells_ - 1), y.w.level(0), y.w.level(cells_)};
     assign(ends.w_bottom, make_vector<Covariant3>(dot(bottom_, ends.u_bottom)));
-    assign(ends.w_top, make_vector<Covariant3>(dot(top_, ends.u_top)));
+    if (!flat_aloft_) assign(ends.w_top, make_vector<Covariant3>(dot(top_, ends.u_top)));
   }
 
  private:
@@ -38,6 +40,7 @@ class FreeSlip {
   int cells_;
   // On a boundary, w is the product of these with u in the nearest cell.
   SurfaceField<Contravariant12<Real>, Grid> bottom_, top_;
+  bool flat_aloft_;  // Then w stays zero on the lid, as over flat ground.
   // Making a view allocates, and each step passes the same two states.
   std::map<const Real*, Ends> views_;
 };

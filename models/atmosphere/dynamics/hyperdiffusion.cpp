@@ -8,7 +8,7 @@ namespace {
 template <class Grid>
 MELTEMI_INLINE auto damped_w(const State<Grid>& dy, const auto& rho, typename Grid::Real nu,
                              const auto& twice_curled) {
-  return dy.w + interior(nu * (face_mass(rho * vertical(twice_curled)) / face_mass(rho)));
+  return dy.w + interior(nu * (face_mass(rho * vertical(twice_curled)) * reciprocal(face_mass(rho))));
 }
 
 template <class Grid>
@@ -46,12 +46,14 @@ struct SecondLaplacians {
 template <class Grid>
 void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
                         const Laplacians<Grid>& laplacians, const Viscosities<typename Grid::Real>& nu) {
-  if constexpr (over_terrain<Grid>) {
-    dss(laplacians.u, laplacians.static_energy);
-  } else {
-    dss(laplacians.u, laplacians.w, laplacians.static_energy);
-  }
-  if (thermo.is_moist()) dss(laplacians.water);
+  const auto dss_with = [&](const auto&... water) {
+    if constexpr (over_terrain<Grid>) {
+      dss(laplacians.u, laplacians.static_energy, water...);
+    } else {
+      dss(laplacians.u, laplacians.w, laplacians.static_energy, water...);
+    }
+  };
+  thermo.is_moist() ? dss_with(laplacians.water) : dss_with();
   for_each_element("hyperdiffusion", y.rho.space().grid(),
                    SecondLaplacians<Grid>{dy, y.rho, thermo.water_enthalpy, laplacians, nu});
   if constexpr (over_terrain<Grid>) assign(dy.w, damped_w(dy, y.rho, nu.momentum, laplacians.w));

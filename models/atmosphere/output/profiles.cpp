@@ -44,32 +44,49 @@ struct Profiles {
   Thermodynamics<Grid> thermo;
   bool subgrid_cover;
 
-  MELTEMI_INLINE static void give(const auto& column, const Sink<Grid>& sink, const auto& x) {
-    const auto fold = [share = sink.share]<class Number>(const Number& mean, const Number& value) {
-      return share == 1 ? value : mean + share * (value - mean);
+  /// Loads the old mean now, and gives the function that stores the new one.
+  MELTEMI_INLINE static auto open(const auto& element, const Sink<Grid>& sink) {
+    return [&element, &sink, old = element[or_zero(sink.mean)]](const auto& x) {
+      const auto fold = [share = sink.share]<class Number>(const Number& mean, const Number& value) {
+        return share == 1 ? value : mean + share * (value - mean);
+      };
+      if (!sink.mean.empty()) element.store(sink.mean, packwise(fold, old, x));
     };
-    if (!sink.mean.empty()) column.store(sink.mean, packwise(fold, sink.mean, x));
+  }
+  MELTEMI_INLINE static void give(const auto& element, const Sink<Grid>& sink, const auto& x) {
+    if (!sink.mean.empty()) open(element, sink)(x);
   }
 
-  MELTEMI_INLINE void operator()(const auto& column) const {
+  MELTEMI_INLINE void operator()(const auto& element) const {
     const Air<Real>& air = thermo.air;
+    // The default set is loaded before any store, so that its loads wait for memory together.
+    const auto rhoa = open(element, to.rhoa);
+    const auto ua = open(element, to.ua);
+    const auto va = open(element, to.va);
+    const auto wa = open(element, to.wa);
+    const auto ta = open(element, to.ta);
+    const auto pfull = open(element, to.pfull);
+    const auto thetaa = open(element, to.thetaa);
+    const auto msea = open(element, to.msea);
+
     const bool stored = !thermo.temperature.empty();
-    const auto T = stored ? column[thermo.temperature] : column[air.temperature(y)];
-    const auto T_virtual = thermo.is_moist() ? column[thermo.virtual_temperature] : T;
-    const auto wind = column[horizontal(local(velocity_on_centers(y)))];
-    give(column, to.rhoa, y.rho);
-    give(column, to.ua, component<0>(wind));
-    give(column, to.va, component<1>(wind));
-    give(column, to.wa, component<0>(to_centers(vertical(local(y.w)))));
-    give(column, to.ke, kinetic_energy(y));
-    if (to.zg.share == 1) give(column, to.zg, height());
-    give(column, to.ta, T);
-    give(column, to.pfull, air.pressure(y.rho, T_virtual));
-    give(column, to.thetaa, T * exp(-air.log_exner(y.rho, T_virtual)));
-    const auto enthalpy = thermo.is_moist() ? column[moist_enthalpy()] : column[air.enthalpy(T)];
-    give(column, to.ha, enthalpy);
-    give(column, to.msea, enthalpy + air.geopotential());
-    if (thermo.is_moist()) give_water(column);
+    const auto rho = element[y.rho];
+    const auto T = stored ? element[thermo.temperature] : element[air.temperature(y)];
+    const auto T_virtual = thermo.is_moist() ? element[thermo.virtual_temperature] : T;
+    const auto wind = element[horizontal(local(velocity_on_centers(y)))];
+    wa(component<0>(to_centers(vertical(local(y.w)))));
+    ua(component<0>(wind));
+    va(component<1>(wind));
+    rhoa(rho);
+    ta(T);
+    pfull(air.pressure(rho, T_virtual));
+    thetaa(T * exp(-air.log_exner(rho, T_virtual)));
+    const auto enthalpy = thermo.is_moist() ? element[moist_enthalpy()] : air.enthalpy(T);
+    msea(enthalpy + air.geopotential());
+    give(element, to.ha, enthalpy);
+    give(element, to.ke, kinetic_energy(y));
+    if (to.zg.share == 1) give(element, to.zg, height());
+    if (thermo.is_moist()) give_water(element);
   }
 
   [[nodiscard]] MELTEMI_INLINE auto moist_enthalpy() const {
@@ -78,7 +95,7 @@ struct Profiles {
            q * (thermo.water_enthalpy - thermo.air.geopotential());
   }
 
-  MELTEMI_INLINE void give_water(const auto& column) const {
+  MELTEMI_INLINE void give_water(const auto& element) const {
     const auto& T = thermo.temperature;
     const auto vapor = humidity(y) - thermo.condensate;
     const auto liquid = thermo.water.liquid_fraction(T) * thermo.condensate;
@@ -90,12 +107,12 @@ struct Profiles {
       if (subgrid_cover) return thermo.subgrid.means(thermo.water, T_here, rho, q, spread, Number(1)).cover;
       return where(condensate > Real(0), Number(1), Number(0));
     };
-    give(column, to.hus, y.water / y.rho);
-    give(column, to.husv, vapor);
-    give(column, to.clw, liquid);
-    give(column, to.cli, thermo.condensate - liquid);
-    give(column, to.hur, vapor / packwise(saturation, T, y.rho));
-    give(column, to.cl,
+    give(element, to.hus, y.water / y.rho);
+    give(element, to.husv, vapor);
+    give(element, to.clw, liquid);
+    give(element, to.cli, thermo.condensate - liquid);
+    give(element, to.hur, vapor / packwise(saturation, T, y.rho));
+    give(element, to.cl,
          100 * packwise(cover, T, y.rho, humidity(y), or_zero(thermo.spread), thermo.condensate));
   }
 };
@@ -104,9 +121,9 @@ template <class Grid>
 void fill(const Sinks<Grid>& sinks, const Simulation<Grid>& simulation) {
   const auto& moisture = simulation.settings().moisture;
   const auto& y = simulation.state();
-  for_each_column("diagnostics", y.rho.space().grid(),
-                  Profiles<Grid>{sinks, y, simulation.equations().thermodynamics(),
-                                 moisture && moisture->subgrid_cover && moisture->subgrid_points > 1});
+  for_each_element("diagnostics", y.rho.space().grid(),
+                   Profiles<Grid>{sinks, y, simulation.equations().thermodynamics(),
+                                  moisture && moisture->subgrid_cover && moisture->subgrid_points > 1});
 }
 
 }  // namespace

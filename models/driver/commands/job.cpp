@@ -31,13 +31,14 @@ double bytes_of_a_field(const Job& job) {
 
 }  // namespace
 
-DefaultSet default_set_of(const Definition& model, const std::vector<Variable>& variables) {
+DefaultSet default_set_of(const Definition& model, const Plan& plan) {
   DefaultSet set = model.default_set.value_or(DefaultSet{});
   if (!model.default_set) {
-    for (const Variable& variable : variables) set.averages.push_back(variable.short_name);
+    for (const Variable& variable : plan.variables) set.averages.push_back(variable.short_name);
   }
   const auto is_absent = [&](const std::string& name) {
-    return std::ranges::count(variables, name, &Variable::short_name) == 0;
+    return std::ranges::count(plan.variables, name, &Variable::short_name) == 0 ||
+           std::ranges::count(plan.only_on_request, name) > 0;
   };
   std::erase_if(set.averages, is_absent);
   std::erase_if(set.extremes, is_absent);
@@ -61,8 +62,8 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
   merged.check(config.flag("strict_config"));
   Plan plan{model.variables};
   if (model.check) model.check(config, plan);
-  RunSettings run = read_run_settings(merged, plan, default_set_of(model, plan.variables), options.output_dir,
-                                      options.ranks);
+  RunSettings run =
+      read_run_settings(merged, plan, default_set_of(model, plan), options.output_dir, options.ranks);
   run.profile = options.profile;
   merged.findings().throw_errors();
   std::vector<std::string> notices = merged.findings().notices();

@@ -29,7 +29,7 @@ std::string describe_keys(const std::vector<Key>& keys) {
 }
 
 std::string describe_variables(const Definition& model) {
-  const auto averaged = default_set_of(model, model.variables).averages;
+  const auto averaged = default_set_of(model, {model.variables}).averages;
   std::string text =
       "\n### Variables\n\n| Short name | Meaning | Units | Averaged by default |\n|---|---|---|---|\n";
   for (const Variable& variable : model.variables) {

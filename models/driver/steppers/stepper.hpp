@@ -34,7 +34,7 @@ class Stepper {
     }
   }
 
-  /// From time t to t + dt. Allocates nothing and does not wait for the device.
+  /// From time t to t + dt. Allocates nothing. It waits for the device only for halos and a Newton tolerance.
   void step(double t, double dt) const {
     for (int i = 0; i < scheme_.stages; ++i) {
       const State& stage = i == 0 ? y_ : stage_;
