@@ -55,13 +55,10 @@ struct Carry {
   MELTEMI_INLINE void operator()(int v, int row, int index) const {
     const Part<Real>& part = parts[row];
     if (v >= part.levels) return;
-    Real& in_array = part.numbers(v, items[index].node, 0, items[index].element);
-    Real& in_box = box[std::int64_t{index} * width + part.offset + v];
-    if constexpr (Packs) {
-      in_box = in_array;
-    } else {
-      in_array = in_box;
-    }
+    Real* const in_array = &part.numbers(v, items[index].node, 0, items[index].element);
+    Real* const in_box = box + (std::int64_t{index} * width + part.offset + v);
+    store_lanes(Packs ? in_box : in_array, load_lanes<NativeLanes<Real>>(Packs ? in_array : in_box),
+                part.levels - v);
   }
 };
 
@@ -96,7 +93,7 @@ struct HaloExchange<Real>::State {
     const Link& link = *link_of(context.communicator());
     // A GPU's kernels reach pinned memory themselves, so that needs no further copy.
     const auto box = [&](const DeviceItems& items) {
-      const std::size_t bytes = sizeof(Real) * width * items.count;
+      const std::size_t bytes = sizeof(Real) * (std::size_t{1} * width * items.count + guard_numbers);
       return on_gpu && !link.takes_device_memory ? allocate_pinned("halo", bytes) : allocate("halo", bytes);
     };
     found.outbox = box(sources);
@@ -117,7 +114,7 @@ struct HaloExchange<Real>::State {
         loops.levels = std::max(loops.levels, part.levels);
         bytes += 2.0 * sizeof(Real) * part.levels * items.count;
       }
-      for_each_tile<Real>(context, {action, {}, bytes}, loops, kernel);
+      for_each_tile<NativeLanes<Real>>(context, {action, {}, bytes}, loops, kernel);
     }
   }
 };

@@ -166,7 +166,7 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   summary.folder = path;
   summary.restart_file = settings.restart_file.value_or("");
   if (!summary.stopped_by.empty()) {
-    log.line(fmt::format("Stopped by {}. To continue from {}, run again with detect_restart_file: true.",
+    log.line(fmt::format("Stopped by {}. To continue from {}, run again with --set detect_restart_file=true",
                          summary.stopped_by,
                          (path / checkpoint_name(timeline.time_at(summary.steps))).string()));
   } else if (summary.outcome != Outcome::blew_up) {
