@@ -8,6 +8,7 @@ The raw numbers go to BUILD_FOLDER/performance.json. Only the chart needs a pack
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -17,63 +18,86 @@ from typing import Any
 
 CONFIGS = Path(__file__).resolve().parent.parent / "configs"
 PRECISIONS = ("Float32", "Float64")
+WAVE = ("baroclinic_wave.yml", "z_elem=63", "dz_bottom=30", "dt=90secs", "diagnostics=[]")
 Results = dict[str, dict[str, Any]]
 
 
 def run(command: list[str | Path], threads: int = 1) -> str:
     environment = os.environ | {"OMP_NUM_THREADS": str(threads), "OMP_PROC_BIND": "spread"}
+    environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
     return subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def benchmarks(build: Path, pattern: str = ".", threads: int = 1) -> Results:
+def benchmarks(build: Path) -> Results:
     """The benchmarks by name, and under "context" the baselines of the same run."""
-    options = ["--benchmark_format=json", f"--benchmark_filter={pattern}"]
-    report = json.loads(run([build / "bin/meltemi_benchmarks", *options], threads))
+    report = json.loads(run([build / "bin/meltemi_benchmarks", "--benchmark_format=json"]))
     return {"context": report["context"]} | {
         row["name"].split("/iterations")[0]: row for row in report["benchmarks"]
     }
 
 
+def run_model(build: Path, config: str, *settings: str, ranks: int = 0, threads: int = 1) -> dict[str, Any]:
+    """The run's summary, with the seconds of the whole process."""
+    launcher = ["mpirun", "-n", str(ranks)] if ranks else []
+    options = [word for setting in settings for word in ("--set", setting)]
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        run(
+            [*launcher, build / "bin/meltemi", "run", CONFIGS / config, *options, "--output-dir", folder],
+            threads,
+        )
+        return {
+            "seconds": time.perf_counter() - start,
+            **json.loads(Path(folder, "summary.json").read_text()),
+        }
+
+
 def process_seconds(build: Path, config: str, *settings: str) -> float:
-    """The median wall time of three whole runs of the program."""
-    times = []
-    for _ in range(3):
-        with tempfile.TemporaryDirectory() as folder:
-            options = [word for setting in settings for word in ("--set", setting)]
-            start = time.perf_counter()
-            run([build / "bin/meltemi", "run", CONFIGS / config, *options, "--output-dir", folder])
-            times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return statistics.median(float(run_model(build, config, *settings)["seconds"]) for _ in range(3))
 
 
-def two_thread_speedups(build: Path) -> Results:
-    """From five alternating pairs of runs, since a shared machine's speed drifts."""
-    case = "step/h16/z63"
-    pairs = [(benchmarks(build, case, threads=1), benchmarks(build, case, threads=2)) for _ in range(5)]
-    results = {}
-    for precision in PRECISIONS:
-        name = f"{case}/{precision}"
-        ratios = [one[name]["real_time"] / two[name]["real_time"] for one, two in pairs]
-        summary = {"median": statistics.median(ratios), "least": min(ratios), "most": max(ratios)}
-        results[name.replace("step", "two_threads")] = summary
-    return results
+def two_core_speedups(build: Path, precision: str) -> Results:
+    """From five rounds of alternating runs, since a shared machine's speed drifts."""
+    case = (*WAVE, "h_elem=16", "t_end=30mins", "check_nan_every=0", f"FLOAT_TYPE={precision}")
+    ways = {"threads": (0, 2)} | ({"ranks": (2, 1)} if shutil.which("mpirun") else {})
+    ratios: dict[str, list[float]] = {way: [] for way in ways}
+    for _ in range(5):
+        alone = run_model(build, *case)["ms_per_step"]
+        for way, (ranks, threads) in ways.items():
+            ratios[way].append(alone / run_model(build, *case, ranks=ranks, threads=threads)["ms_per_step"])
+    return {
+        f"two_cores/{way}/{precision}": {
+            "median": statistics.median(each),
+            "least": min(each),
+            "most": max(each),
+        }
+        for way, each in ratios.items()
+    }
+
+
+def cost_of_diagnostics(build: Path, step_ms: float) -> float:
+    """What the default set adds to the bare steps of a ten-day run, in percent."""
+    summary = run_model(build, *WAVE, "h_elem=30", "output_default_diagnostics=true")
+    return float(100 * (1e3 * summary["wall_seconds"] / (summary["steps"] * step_ms) - 1))
 
 
 def measure(build: Path) -> Results:
     results = benchmarks(build)
+    on_cpu = "thread" in results["context"]["device"]
     for precision in PRECISIONS:
         dry = results[f"{cases(results, 'step')[0]}/{precision}"]["ns_per_point"]
         for case in cases(results, "variant"):
             results[f"{case}/{precision}"]["ratio"] = results[f"{case}/{precision}"]["ns_per_point"] / dry
-    if "thread" in results["context"]["device"]:
-        results |= two_thread_speedups(build)
-    one_step = ("h_elem=30", "z_elem=63", "dz_bottom=30", "dt=90secs", "t_end=90secs", "diagnostics=[]")
-    for precision in PRECISIONS:
+        if on_cpu:
+            results |= two_core_speedups(build, precision)
         choice = f"FLOAT_TYPE={precision}"
         column = process_seconds(build, "gray_column.yml", choice, "output_default_diagnostics=true")
         results[f"process/654-day column/{precision}"] = {"seconds": column}
-        start = process_seconds(build, "baroclinic_wave.yml", choice, *one_step)
+        start = process_seconds(build, *WAVE, "h_elem=30", "t_end=90secs", choice)
         results[f"process/one step at h_elem 30, 63 levels/{precision}"] = {"seconds": start}
+    if not on_cpu:
+        step_ms = results["step/h30/z63/Float32"]["real_time"]
+        results["context"]["default_diagnostics_percent"] = cost_of_diagnostics(build, step_ms)
     return results
 
 
@@ -142,13 +166,20 @@ def main() -> None:
     arguments = parser.parse_args()
     results = measure(arguments.build)
     (arguments.build / "performance.json").write_text(json.dumps(results, indent=1))
-    for key in ("device", "copy_GB_per_s", "Float32_triad_ns", "Float64_triad_ns"):
-        print(f"{key}: {results['context'][key]}")
+    for key in (
+        "device",
+        "copy_GB_per_s",
+        "Float32_triad_ns",
+        "Float64_triad_ns",
+        "default_diagnostics_percent",
+    ):
+        if key in results["context"]:
+            print(f"{key}: {results['context'][key]}")
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}
     print_table(results, "step", step | {"launches": "launches"})
     print_table(results, "variant", {"ms": "real_time", "a point, over the dry step's": "ratio"})
-    print_table(results, "two_threads", {"speed-up": "median", "least": "least", "most": "most"})
+    print_table(results, "two_cores", {"speed-up": "median", "least": "least", "most": "most"})
     memory = {"peak values a point": "values_per_point", "array allocations a step": "allocations"}
     print_table(results, "memory", memory | {"calls of new a step": "heap_allocations"})
     print_scaling(results)

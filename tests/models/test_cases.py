@@ -9,7 +9,7 @@ import xarray as xr
 from test_program import CONFIGS, run
 
 
-def figures_of(case, program, folder, *settings):
+def figures_of(case, program, folder, *settings, options=()):
     run(program, folder, [CONFIGS / f"{case}.yml"], *settings)
     command = [
         sys.executable,
@@ -18,6 +18,7 @@ def figures_of(case, program, folder, *settings):
         folder,
         "--picture",
         folder / "it.png",
+        *options,
     ]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     assert (folder / "it.png").stat().st_size > 0
@@ -49,6 +50,30 @@ def test_mountain_waves_match_linear_theory_only_with_a_sponge(program, tmp_path
         program, tmp_path / "lid", [CONFIGS / "schar.yml"], *small, "rayleigh_sponge=false", status=1
     )
     assert "check_steady_state failed" in summary["failure"]
+
+
+def test_the_wave_is_still_faint_after_a_day(program, tmp_path):
+    figures = figures_of(
+        "jablonowski_williamson", program, tmp_path, "h_elem=8", "z_elem=15", "dt=450secs", "t_end=1days"
+    )
+    assert figures["least surface pressure, hPa"] == pytest.approx(1000, abs=1.5)
+
+
+def test_relaxation_spins_up_a_westerly_jet_in_each_hemisphere(program, tmp_path):
+    averages = "diagnostics=[{short_name: [ua, pfull, ps], period: 10days, reduction_time: average}]"
+    small = ["h_elem=3", "z_elem=15", "dt=15mins", "t_end=30days", averages]
+    figures = figures_of("held_suarez", program, tmp_path, *small, options=["--spin-up", "20"])
+    assert figures["northern jet, m/s"] > 10
+    assert figures["southern jet, m/s"] == pytest.approx(figures["northern jet, m/s"], rel=0.1)
+    # This grid has no eddies, so the jet lies where a Hadley cell that keeps its angular momentum ends.
+    assert figures["northern jet's latitude"] == pytest.approx(27, abs=8)
+
+
+def test_water_evaporates_from_the_aquaplanet_and_rains_out(program, tmp_path):
+    averages = "diagnostics=[{short_name: [ua, ts, pr, evspsbl], period: 5days, reduction_time: average}]"
+    small = ["h_elem=2", "z_elem=15", "dt=15mins", "t_end=10days", averages]
+    figures = figures_of("aquaplanet", program, tmp_path, *small, options=["--spin-up", "5"])
+    assert 0 < figures["mean precipitation, mm/day"] < figures["mean evaporation, mm/day"] < 5
 
 
 def test_the_ground_comes_from_a_users_file(program, tmp_path):
