@@ -42,16 +42,21 @@ DeviceLimits DeviceLimits::hip() {
 
 namespace impl {
 
-TilePlan plan_tiles(const Loops& loops, int kernel_threads, const DeviceLimits& limits) {
+TilePlan plan_tiles(const Loops& loops, int kernel_threads, const DeviceLimits& limits, int cpu_threads) {
   TilePlan plan;
   plan.lanes = limits.threads_span_levels ? loops.levels : 1;
   plan.extent = {plan.lanes * loops.rows, loops.outer};
 
-  const int threads = std::min(kernel_threads, limits.threads_per_block);
-  plan.tile[0] = even_share(plan.extent[0], std::min(threads, limits.threads_per_axis[0]));
-  // A CPU's threads share out tiles, so a small problem keeps small tiles.
-  const int wanted = limits.threads_span_levels ? plan.extent[1] : 1 + plan.extent[1] / 256;
-  plan.tile[1] = std::min({threads / plan.tile[0], limits.threads_per_axis[1], wanted});
+  int points = std::min(kernel_threads, limits.threads_per_block);
+  std::array<int, 2> wanted = plan.extent;
+  if (!limits.threads_span_levels) {
+    // Kokkos deals tiles to CPU threads in turn. With one each, a thread keeps its elements in every kernel.
+    points = limits.threads_per_block;
+    wanted = {divide_up(loops.rows, divide_up(cpu_threads, loops.outer)),
+              divide_up(loops.outer, cpu_threads)};
+  }
+  plan.tile[0] = even_share(plan.extent[0], std::min({points, limits.threads_per_axis[0], wanted[0]}));
+  plan.tile[1] = std::min({points / plan.tile[0], limits.threads_per_axis[1], wanted[1]});
   for (int axis = 0; axis < 2; ++axis) {
     plan.per_launch[axis] = clamped(std::int64_t{plan.tile[axis]} * limits.blocks_per_axis[axis]);
   }

@@ -40,7 +40,7 @@ struct TilePlan {
   std::array<int, 2> per_launch{};  ///< A longer axis takes several launches.
 };
 
-TilePlan plan_tiles(const Loops& loops, int kernel_threads, const DeviceLimits& limits);
+TilePlan plan_tiles(const Loops& loops, int kernel_threads, const DeviceLimits& limits, int cpu_threads);
 
 /// Teams of `lanes` × rows threads. Lanes run through levels and on into the next element, so none is wasted.
 struct ElementPlan {

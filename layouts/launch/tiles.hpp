@@ -54,10 +54,10 @@ void launch_tiles(const Context& context, const Label& label, const Loops& loops
                   const LaunchOne& launch_one) {
   constexpr int width = width_of<Lanes>;
   if (loops.outer == 0) return;
-  const TilePlan plan = plan_tiles({(loops.levels + width - 1) / width, loops.rows, loops.outer},
-                                   tile_threads, context.limits());
-  const TileKernel<width, Body> kernel{body, loops.levels, Divisor(plan.lanes)};
   Launch launch(context, label);
+  const TilePlan plan = plan_tiles({(loops.levels + width - 1) / width, loops.rows, loops.outer},
+                                   tile_threads, context.limits(), on_gpu ? 1 : launch.space().concurrency());
+  const TileKernel<width, Body> kernel{body, loops.levels, Divisor(plan.lanes)};
   for (int outer = 0, outer_count = 0; outer < plan.extent[1]; outer += outer_count) {
     outer_count = std::min(plan.per_launch[1], plan.extent[1] - outer);
     for (int inner = 0, inner_count = 0; inner < plan.extent[0]; inner += inner_count) {

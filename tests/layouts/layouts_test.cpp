@@ -29,8 +29,10 @@ TEST(PlannerProperty, TilesKeepEveryLimitOnEveryAxis) {
   for (const DeviceLimits& limits : all_limits()) {
     for (int trial = 0; trial < 2000; ++trial) {
       const Loops loops = random_loops(random);
-      const impl::TilePlan plan = impl::plan_tiles(loops, 256, limits);
-      ASSERT_LE(plan.tile[0] * plan.tile[1], std::min(256, limits.threads_per_block));
+      const impl::TilePlan plan = impl::plan_tiles(loops, 256, limits, 1 + trial % 130);
+      const std::int64_t points = std::int64_t{plan.tile[0]} * plan.tile[1];
+      ASSERT_LE(points, limits.threads_per_block);
+      ASSERT_TRUE(points <= 256 || !limits.threads_span_levels);
       ASSERT_TRUE(plan.lanes >= 1 && plan.lanes <= loops.levels);
       ASSERT_EQ(plan.extent, (std::array{plan.lanes * loops.rows, loops.outer}));
       for (int axis = 0; axis < 2; ++axis) {
@@ -40,6 +42,15 @@ TEST(PlannerProperty, TilesKeepEveryLimitOnEveryAxis) {
       }
     }
   }
+}
+
+TEST(PlannerUnit, EachCpuThreadGetsOneTile) {
+  const auto tile = [](const Loops& loops, int threads) {
+    return impl::plan_tiles(loops, 256, DeviceLimits::cpu(), threads).tile;
+  };
+  EXPECT_EQ(tile({4, 16, 1536}, 1), (std::array{16, 1536}));
+  EXPECT_EQ(tile({4, 16, 1536}, 5), (std::array{16, 308}));
+  EXPECT_EQ(tile({4, 16, 2}, 8), (std::array{4, 1}));
 }
 
 TEST(PlannerProperty, TeamsKeepEveryLimitAndCoverAllWork) {
