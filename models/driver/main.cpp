@@ -40,6 +40,11 @@ class KokkosBackend final : public Backend {
   bool started_here_ = false;
 };
 
+// Open MPI gives a rank a terminal of its own, even where the job's output goes to a file.
+bool writes_to_terminal() {
+  return isatty(STDOUT_FILENO) != 0 && std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr;
+}
+
 }  // namespace
 
 ModelParts::Device device_calls(const Context& context) {
@@ -57,7 +62,7 @@ int main(int argc, char** argv, const std::vector<Definition>& models) {
   std::signal(SIGXFSZ, SIG_IGN);
   impl::KokkosBackend backend;
   const int code = impl::execute({std::filesystem::path(argv[0]).filename().string(), models, backend},
-                                 {argv + 1, argv + argc}, {std::cout, std::cerr, isatty(STDOUT_FILENO) != 0});
+                                 {argv + 1, argv + argc}, {std::cout, std::cerr, impl::writes_to_terminal()});
   if (code == static_cast<int>(impl::Outcome::machine_failed)) {
     // HDF5's exit handler crashes on a file that could not be closed, which would hide the exit code.
     std::cout.flush();

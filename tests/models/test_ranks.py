@@ -177,6 +177,13 @@ def test_a_signal_to_one_rank_stops_all_with_a_checkpoint(jobs):
     assert len(list((jobs.folder / "out").glob("day*.nc"))) == 1
 
 
+def test_a_log_holds_no_terminal_codes(jobs):
+    settings = (*LONG, "log_progress=true", "wall_time_limit=6secs")
+    printed = jobs.finish("-n", 2, *jobs.command("out", "sphere", *settings))
+    assert "remaining\n" in printed
+    assert "\x1b" not in printed
+
+
 def wait_until_stepping(process):
     assert any("written to" in line for line in process.stdout)
     time.sleep(0.2)
