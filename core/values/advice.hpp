@@ -5,6 +5,9 @@
   "Centre and face values cannot be combined. Move one with to_faces() or to_centers()."
 #define MELTEMI_WRONG_BASIS \
   "These vectors differ in basis. Convert one with covariant(), contravariant() or local()."
+#define MELTEMI_VECTOR_WITH_NUMBER                                                     \
+  "A vector and a number have no sum. Make the number a vector with upward(), or use " \
+  "component<k>(local(v))."
 #define MELTEMI_MIXED_PRECISION \
   "These fields differ in precision. Make all of them from grids of float, or all from grids of double."
 #define MELTEMI_MISSING_BOUNDARY \

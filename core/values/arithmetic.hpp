@@ -18,6 +18,9 @@ template <class A, class B>
 inline constexpr bool same_kind =
     std::is_same_v<typename A::template With<float>, typename B::template With<float>>;
 
+template <class A, class B>
+concept VectorAndNumber = (is_vector<A> && Number<B>) || (Number<A> && is_vector<B>);
+
 template <Compound A, class Function>
 MELTEMI_INLINE auto transformed(const A& a, Function function) {
   typename A::template With<decltype(function(0))> result;
@@ -91,6 +94,23 @@ MELTEMI_INLINE auto operator+(const A& a, const B& b) {
 template <impl::Compound A, impl::Compound B>
 MELTEMI_INLINE auto operator-(const A& a, const B& b) {
   return a + (-b);
+}
+
+/// These three only say what to write instead.
+template <class A, class B>
+  requires impl::VectorAndNumber<A, B>
+MELTEMI_INLINE auto operator+(const A& /*a*/, const B& /*b*/) {
+  static_assert(impl::never<A>, MELTEMI_VECTOR_WITH_NUMBER);
+}
+template <class A, class B>
+  requires impl::VectorAndNumber<A, B>
+MELTEMI_INLINE auto operator-(const A& /*a*/, const B& /*b*/) {
+  static_assert(impl::never<A>, MELTEMI_VECTOR_WITH_NUMBER);
+}
+template <class A, class B>
+  requires(impl::is_vector<A> && impl::is_vector<B>)
+MELTEMI_INLINE auto operator*(const A& /*a*/, const B& /*b*/) {
+  static_assert(impl::never<A>, "Multiply two vectors with dot() or cross().");
 }
 
 /// Scales each component.

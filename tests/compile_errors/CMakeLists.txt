@@ -18,5 +18,8 @@ expect_compile_error(CENTER_INTO_FACE "Move one with to_faces" 3)
 expect_compile_error(WRONG_BASIS "Convert one with covariant" 3)
 expect_compile_error(STORED_IN_WRONG_BASIS "Convert one with covariant" 3)
 expect_compile_error(MIXED_PRECISION "Make all of them from grids of float" 3)
-# Here the position is not known until the kernel is compiled.
+# These are not known until the kernel is compiled.
 expect_compile_error(MISSING_BOUNDARY_LATE "Add extrapolate" 30)
+expect_compile_error(VECTOR_WITH_NUMBER "Make the number a vector with upward" 30)
+expect_compile_error(VECTOR_TIMES_VECTOR "Multiply two vectors with dot" 30)
+expect_compile_error(NUMBER_INTO_VECTOR "not of the kind that the field holds" 30)

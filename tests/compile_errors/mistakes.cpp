@@ -20,6 +20,12 @@ void use(const ColumnGrid<double>& grid, [[maybe_unused]] const ColumnGrid<float
   assign(wind, -grad(center) / center);
 #elif defined(WRONG_BASIS)
   assign(wind, wind + covariant(wind));
+#elif defined(VECTOR_WITH_NUMBER)
+  assign(center, div_z(grad_z(center, extrapolate()) - face));
+#elif defined(VECTOR_TIMES_VECTOR)
+  assign(center, wind * wind);
+#elif defined(NUMBER_INTO_VECTOR)
+  assign(wind, center);
 #elif defined(MIXED_PRECISION)
   assign(center, center + make_field(single.centers()));
 #else
