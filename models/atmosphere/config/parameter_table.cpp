@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>

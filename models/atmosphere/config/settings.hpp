@@ -63,7 +63,8 @@ struct Terrain {
       0.05;  ///< The most that a pass may take, in squared node spacings.
 
   Topography shape = Topography::flat;
-  std::string file{};  ///< Of the Earth's.
+  std::string file{};      ///< Of the Earth's.
+  std::string variable{};  ///< In that file; empty to find it.
   bool sleve = true;
   double sleve_eta = 0.7;
   double sleve_s = 10;

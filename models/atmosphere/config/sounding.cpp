@@ -2,7 +2,7 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/models/atmosphere/config/sounding.hpp>
 #include <meltemi/models/atmosphere/config/sounding_table.hpp>

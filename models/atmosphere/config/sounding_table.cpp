@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/config/sounding_table.hpp>

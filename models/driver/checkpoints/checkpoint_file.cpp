@@ -5,7 +5,7 @@
 #include <set>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/models/driver/checkpoints/checksum.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/text/strings.hpp>

@@ -2,7 +2,7 @@
 #include <fstream>
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>

@@ -2,7 +2,7 @@
 #include <iterator>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/models/driver/commands/job.hpp>
 #include <meltemi/models/driver/commands/keys_page.hpp>

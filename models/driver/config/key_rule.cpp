@@ -2,7 +2,7 @@
 #include <cmath>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/config/key_rule.hpp>

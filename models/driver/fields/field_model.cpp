@@ -1,6 +1,6 @@
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/fields/field_model.hpp>

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/fields/places.hpp>

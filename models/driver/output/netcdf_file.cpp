@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netcdf.h>
 
 #include <meltemi/layouts/errors.hpp>

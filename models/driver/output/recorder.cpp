@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
