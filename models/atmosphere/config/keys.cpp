@@ -82,6 +82,7 @@ constexpr auto table = std::to_array<Key>({
         choice("NoWarp Earth DCMIP200 Hughes2023 JablonowskiWilliamson Agnesi Schar Cosine2D Cosine3D"),
         "Shape of the ground"),
   built("topography_file", "~", "B", text, "NetCDF file of global surface heights, for `Earth`"),
+  built("topography_variable", "~", "B", text, "Its variable of heights or of geopotential, if it holds several"),
   built("mesh_warp_type", "SLEVE", "B", choice("SLEVE Linear"), "How levels follow the ground"),
   built("sleve_eta", "0.7", "B", between(0.001, 1), "Relative height at which SLEVE levels turn flat"),
   built("sleve_s", "10", "B", positive, "How slowly they flatten"),

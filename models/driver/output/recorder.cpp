@@ -143,7 +143,6 @@ void Recorder::write(Stream& stream, std::int64_t step, OutputFolder* folder) {
   stream.samples = 0;
   stream.since = now;
   stream.next_record = timeline.next_event(stream.diagnostic.period, step);
-  if (settings_.is_wasted(stream.next_record)) stream.next_sample = Timeline::never;
 }
 
 void Recorder::flush() {
@@ -175,7 +174,7 @@ Saved Recorder::Stream::saved_values() {
 std::vector<Saved> Recorder::saved() {
   std::vector<Saved> items;
   for (Stream& stream : streams_) {
-    if (stream.is_snapshot() || settings_.is_wasted(stream.next_record)) continue;
+    if (stream.is_snapshot()) continue;
     items.push_back(stream.saved_period());
     if (stream.samples > 0) items.push_back(stream.saved_values());
   }

@@ -85,12 +85,7 @@ std::vector<Diagnostic> RunSettings::all_diagnostics() const {
 std::int64_t RunSettings::first_record(const Diagnostic& diagnostic) const {
   // The run that wrote a checkpoint has recorded its state already.
   const bool at_start = diagnostic.reduction == Reduction::snapshot && !restart_file;
-  const std::int64_t step = at_start ? 0 : timeline.next_event(diagnostic.period, 0);
-  return is_wasted(step) ? Timeline::never : step;
-}
-
-bool RunSettings::is_wasted(std::int64_t next_record) const {
-  return next_record > timeline.last_step() && checkpoints.kind == Period::Kind::never;
+  return at_start ? 0 : timeline.next_event(diagnostic.period, 0);
 }
 
 RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const DefaultSet& default_set,

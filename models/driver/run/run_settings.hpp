@@ -40,8 +40,6 @@ struct RunSettings {
   [[nodiscard]] std::vector<Diagnostic> all_diagnostics() const;
   /// The step of its first record; Timeline::never if this run has no use for the diagnostic.
   [[nodiscard]] std::int64_t first_record(const Diagnostic& diagnostic) const;
-  /// A period that this run does not finish matters only to a longer one that continues from its checkpoints.
-  [[nodiscard]] bool is_wasted(std::int64_t next_record) const;
 };
 
 /// Reads the keys that every model has. `output_dir` is the option --output-dir. Problems go to the config's

@@ -135,13 +135,12 @@ TEST_F(RestartIntegration, RecordsPastTheCheckpointAreSetAsideOnlyWhenAJobResume
   EXPECT_EQ(values(aside, "z_physical"), values("whole/q_1h_inst.nc", "z_physical"));
 }
 
-TEST_F(RestartIntegration, AStopInAPeriodThatWasNotBeingSampledDoesNotPassForAWholeOne) {
+TEST_F(RestartIntegration, APeriodThatEndsAfterTheRunIsKeptForALongerOne) {
   const std::string yaml = "{model: mine, t_end: 90mins, " + quiet +
                            "diagnostics: [{short_name: count, period: 1hours, reduction_time: average}]}";
   ASSERT_EQ(run("first", yaml, {"signal_at_step=8"}), 0) << complaint;
   ASSERT_EQ(run("second", yaml, {from("first/day0.4800.nc"), "t_end=2hours"}), 0) << complaint;
-  EXPECT_THAT(printed, HasSubstr("first period starts now: count_1h_average.nc"));
-  EXPECT_THAT(values("second/count_1h_average.nc", "time_bnds"), ElementsAre(4800, 7200));
+  EXPECT_THAT(values("second/count_1h_average.nc", "time_bnds"), ElementsAre(3600, 7200));
 }
 
 TEST_F(RestartIntegration, PressureLevelsHeightsAndFusedAveragesContinueBitForBit) {
