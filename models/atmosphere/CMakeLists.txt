@@ -13,7 +13,10 @@ add_library(meltemi_atmosphere STATIC
   initial/initial_state.cpp
   simulation.cpp
   physics/physics.cpp
-  physics/water_cycle.cpp
+  physics/surface_fluxes.cpp
+  dynamics/non_negative.cpp
+  dynamics/stratification.cpp
+  physics/precipitation.cpp
   output/surface.cpp
   equations.cpp
   output/steady_state.cpp
@@ -21,6 +24,7 @@ add_library(meltemi_atmosphere STATIC
   dynamics/free_slip.cpp
   domain.cpp
   atmosphere.cpp
+  initial/noise.cpp
   output/mountain_waves.cpp)
 target_link_libraries(meltemi_atmosphere PUBLIC meltemi_atmosphere_config meltemi_driver)
 add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)

@@ -13,18 +13,17 @@ template <class Grid>
 void add_budgets(driver::Model& model, const std::shared_ptr<Simulation<Grid>>& simulation,
                  const Additions& additions) {
   const Settings& settings = simulation->settings();
-  // A user's tendency and relaxation are not accounted for, and a viscosity that varies along a level does
-  // not conserve.
+  // A user's tendency and relaxation are not accounted for.
   const bool closed = additions.tendencies.empty();
-  const bool leaks = settings.viscous_sponge && has_terrain(settings);
   const auto within = [](bool conserved, double epsilons) {
     return conserved ? std::optional(epsilons) : std::nullopt;
   };
-  const auto mass_limit = within(closed && !(leaks && settings.moisture), 250);
+  const auto mass_limit = within(closed, 250);
   model.budget("mass", [simulation] { return simulation->mass_budget(); }, mass_limit);
   model.budget(
       "energy", [simulation] { return simulation->energy_budget(); },
-      within(closed && !leaks && settings.radiation != Radiation::held_suarez, 100));
+      within(closed && settings.radiation != Radiation::held_suarez, 100),
+      [simulation] { return simulation->energy_magnitude(); });
   if (settings.moisture)
     model.budget(
         "water", [simulation] { return simulation->water_budget(); }, mass_limit,
@@ -39,9 +38,12 @@ void add_held(driver::Model& model, const std::shared_ptr<Simulation<Grid>>& sim
   model.hold(physics.radiation.longwave_down);
   model.hold(physics.radiation.shortwave_up);
   model.hold(physics.radiation.shortwave_down);
-  model.hold(physics.accounts.energy);
-  model.hold(physics.accounts.water);
-  model.hold(physics.accounts.ocean_heat);
+  model.hold(physics.radiation.heating);
+  const std::array accounts{physics.accounts.energy, physics.accounts.water, physics.accounts.ocean_heat};
+  for (const Account<Grid>& account : accounts) {
+    model.hold(account.total);
+    model.hold(account.remainder);
+  }
   model.hold(
       "elapsed microseconds", [simulation] { return static_cast<double>(simulation->elapsed().count()); },
       [simulation](double count) { simulation->set_elapsed(driver::Duration(std::llround(count))); });

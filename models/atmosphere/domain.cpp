@@ -55,17 +55,29 @@ Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& sett
     return map.mean_around(lon, lat, spacing / 2 / grid.mesh().radius());
   });
   constexpr double share = Terrain::stable_smoothing;
+  const auto rough = evaluate(grid.surface(), ground);
   smooth(ground, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
+  for (int k = 0; std::getenv("TWICE") && k < std::atoi(std::getenv("TWICE")); ++k) {
+    const auto lost = evaluate(grid.surface(), rough - ground);
+    smooth(lost, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
+    assign(ground, ground + lost);
+  }
   assign(ground, max(ground, 0));
   return ground;
 }
 
-}  // namespace
-
-Levels make_levels(const Settings& s) {
+Levels levels_from_zero(const Settings& s) {
   if (s.stretching == Stretching::uniform) return Levels::uniform(s.z_elem, s.z_max);
   if (s.stretching == Stretching::tanh) return Levels::tanh(s.z_elem, s.z_max, s.dz_bottom);
   return Levels::generalized_exponential(s.z_elem, s.z_max, s.dz_bottom, s.dz_top);
+}
+
+}  // namespace
+
+Levels make_levels(const Settings& settings) {
+  std::vector<double> faces = levels_from_zero(settings).faces();
+  for (double& face : faces) face += settings.flat_ground;
+  return Levels(faces);
 }
 
 template <class Grid>

@@ -1,5 +1,6 @@
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/models/atmosphere/dynamics/free_slip.hpp>
+#include <meltemi/models/atmosphere/dynamics/non_negative.hpp>
 #include <meltemi/models/atmosphere/dynamics/tracers.hpp>
 #include <meltemi/models/atmosphere/equations.hpp>
 #include <meltemi/operators/dss/dss.hpp>
@@ -21,7 +22,7 @@ bool needs_stage_temperatures(const Settings& s, const Additions& additions) {
 
 bool needs_temperature(const Settings& s, const Additions& additions) {
   return needs_stage_temperatures(s, additions) || s.radiation != Radiation::none || s.surface_fluxes ||
-         s.mixing != Mixing::none || !additions.diagnostics.empty();
+         s.mixing != Mixing::none || has_terrain(s) || !additions.diagnostics.empty();
 }
 
 /// Calls function(a, b, ...) for the fields that a Newton step changes.
@@ -45,7 +46,9 @@ Equations<Grid>::Equations(const Grid& grid, const Settings& settings, const Add
       physics_(make_physics(grid, settings)),
       mixing_(make_mixing(grid, settings, physics_.ground)),
       damping_(make_damping(grid, settings)),
+      stratifications_(make_stratifications(grid, settings)),
       free_slip_(free_slip_on(grid)),
+      remove_negatives_(non_negative_on(grid, settings)),
       rotation_(grid.surface(), "rotation") {
   assign(rotation_.component(2), by_member(grid, settings, &Parameters::f_plane_frequency));
   if constexpr (Grid::GridShape::has_nodes) {
@@ -116,26 +119,29 @@ void Equations<Grid>::set_boundaries(const Y& y) const {
 }
 
 template <class Grid>
-void Equations<Grid>::close_step() const {
+void Equations<Grid>::close_step(const Y& y) const {
+  if (remove_negatives_) remove_negatives_(y);
   if (!settings_.fluxes_each_stage) account(grid_, physics_, seconds(settings_.dt), seconds(settings_.dt));
 }
 
 template <class Grid>
 void Equations<Grid>::prepare_step(const Y& y, bool radiation_is_due) {
   if (settings_.slab_ocean) update_ocean_temperature(physics_);
-  refresh_fluxes(y);
-  if (settings_.radiation == Radiation::gray && radiation_is_due)
-    update_gray_radiation<Grid>(physics_, y, thermo_, settings_);
+  refresh_fluxes(y, settings_.radiation == Radiation::gray && radiation_is_due);
+  update_stratifications(stratifications_, y, thermo_);
   is_diagnosed_ = true;
 }
 
 template <class Grid>
-void Equations<Grid>::refresh_fluxes(const Y& y) const {
+void Equations<Grid>::refresh_fluxes(const Y& y, bool with_radiation) const {
   if (!thermo_.spread.empty()) update_spread<Grid>(thermo_, y, settings_.parameters);
   if (!thermo_.temperature.empty()) diagnose<Grid>(thermo_, y);
   if (settings_.moisture)
     update_precipitation<Grid>(physics_.precipitation, y, thermo_, seconds(settings_.dt));
-  if (settings_.surface_fluxes) update_surface_fluxes<Grid>(physics_, y, thermo_);
+  if (with_radiation) update_gray_radiation<Grid>(physics_, y, thermo_, settings_);
+  if (settings_.mixing != Mixing::none) update_conductance<Grid>(mixing_, y);
+  if (settings_.surface_fluxes)
+    update_surface_fluxes<Grid>(physics_, y, thermo_, mixing_.conductance, seconds(settings_.dt));
 }
 
 template <class Grid>
@@ -151,9 +157,11 @@ void Equations<Grid>::explicit_tendency(const Y& dy, const Y& transport, const Y
 
   const State<Grid> dynamics{transport.rho, dy.u, dy.energy, dy.w, transport.water};
   set_explicit_dynamics<Grid>(dynamics, y, thermo_, rotation_, laplacians_, winds_);
-  if (!laplacians_.u.empty()) add_hyperdiffusion<Grid>(dynamics, y, thermo_, laplacians_, viscosities_);
-  set_tracer_transport(transport, dy, y, laplacians_.static_energy, viscosities_.scalars, damping_);
-  add_damping(dy, y, thermo_, damping_);
+  if (!laplacians_.u.empty())
+    add_hyperdiffusion<Grid>(dynamics, y, thermo_, laplacians_, stratifications_, viscosities_);
+  set_tracer_transport(transport, dy, y, laplacians_.static_energy, viscosities_.scalars, damping_,
+                       stratifications_);
+  add_damping(dy, y, thermo_, damping_, stratifications_);
 
   add_held_fluxes<Grid>(dy, y, physics_);
   if (mixes) mix(dy, dy, y, thermo_, mixing_, 0);

@@ -25,8 +25,8 @@ class Equations {
   [[nodiscard]] driver::Problem<Y> problem();
 
   void set_boundaries(const Y& y) const;
-  /// Settles the accounts of a step that has ended.
-  void close_step() const;
+  /// Settles the accounts of a step that has ended in y, and removes its negative water and tracers.
+  void close_step(const Y& y) const;
   /// Diagnoses the state that the next step starts from, and finds the fluxes that it holds.
   void prepare_step(const Y& y, bool radiation_is_due);
   /// For a user's functions; y must have been diagnosed.
@@ -34,7 +34,7 @@ class Equations {
 
  private:
   void prepare_hyperdiffusion(const Hyperdiffusion& choice);
-  void refresh_fluxes(const Y& y) const;
+  void refresh_fluxes(const Y& y, bool with_radiation = false) const;
   /// `transport` takes what the limiter acts on. Without one it is dy.
   void explicit_tendency(const Y& dy, const Y& transport, const Y& y, double t);
   void implicit_step(const Y& rate, const Y& y, double span) const;
@@ -51,7 +51,9 @@ class Equations {
   Physics<Grid> physics_;
   VerticalMixing<Grid> mixing_;
   Damping<Grid> damping_;
+  Stratifications<Grid> stratifications_;
   std::function<void(const State<Grid>&)> free_slip_;
+  std::function<void(const Y&)> remove_negatives_;
   SurfaceField<UVW<Real>, Grid> rotation_;
   Laplacians<Grid> laplacians_;
   Winds<Grid> winds_;

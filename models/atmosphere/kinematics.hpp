@@ -22,6 +22,12 @@ MELTEMI_INLINE auto along_levels(const State<Grid>& y) {
 /// Of a cell, per area of the ground.
 MELTEMI_INLINE auto volume() { return power<2>(radius_ratio()) * thickness(); }
 
+/// Per area of the planet's surface.
+MELTEMI_INLINE auto ground_area() { return at_bottom(at_faces(power<2>(radius_ratio()))); }
+
+/// What a unit of flux from the ground adds to each unit of volume.
+MELTEMI_INLINE auto into_lowest_cell() { return -div_z(at_faces(0), set_value(1), set_value(0)); }
+
 /// Between two centres, per area of the ground.
 MELTEMI_INLINE auto face_mass(const auto& rho) { return to_faces(rho * volume(), extrapolate()); }
 

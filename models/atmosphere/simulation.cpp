@@ -10,6 +10,11 @@ driver::Scheme scheme_of(Stepper stepper) {
   return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
 }
 
+template <class Grid>
+double total_of(const Account<Grid>& account) {
+  return integral(account.total) + integral(account.remainder);
+}
+
 }  // namespace
 
 template <class Grid>
@@ -25,29 +30,34 @@ Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings, const A
 template <class Grid>
 void Simulation<Grid>::step() {
   stepper_.step(time(), driver::seconds(settings_.dt));
-  equations_.close_step();
+  equations_.close_step(y_);
   const driver::Duration before = std::exchange(elapsed_, elapsed_ + settings_.dt);
   prepare_step(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);
 }
 
 template <class Grid>
 double Simulation<Grid>::mass_budget() const {
-  return integral(y_.rho) - (settings_.moisture ? integral(equations_.physics().accounts.water) : 0);
+  return integral(y_.rho) - (settings_.moisture ? total_of(equations_.physics().accounts.water) : 0);
 }
 
 template <class Grid>
 double Simulation<Grid>::energy_budget() const {
-  return integral(y_.energy) - integral(equations_.physics().accounts.energy);
+  return integral(y_.energy) - total_of(equations_.physics().accounts.energy);
 }
 
 template <class Grid>
 double Simulation<Grid>::water_budget() const {
-  return water() - integral(equations_.physics().accounts.water);
+  return water() - total_of(equations_.physics().accounts.water);
 }
 
 template <class Grid>
 double Simulation<Grid>::water() const {
   return integral(y_.water);
+}
+
+template <class Grid>
+double Simulation<Grid>::energy_magnitude() const {
+  return integral(abs(y_.energy));
 }
 
 #define MELTEMI_INSTANTIATE(Grid) template class Simulation<Grid>;

@@ -35,6 +35,8 @@ class Simulation {
   [[nodiscard]] double water_budget() const;
   /// All that the air holds now.
   [[nodiscard]] double water() const;
+  /// The energy's zero is arbitrary, so its total says nothing of its rounding. This does.
+  [[nodiscard]] double energy_magnitude() const;
 
  private:
   void prepare_step(bool radiation_is_due) {

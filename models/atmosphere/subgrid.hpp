@@ -45,6 +45,7 @@ class Subgrid {
                                           const Number& q, const Spread<Number>& spread,
                                           const Number& threshold) const {
     constexpr Real tiny = 1e-20;
+    const Real coldest = max(water.T_floor, Real(1));  // a wide spread may reach below 0 K
     const Number kelvin_per_humidity = where(spread.humidity < tiny, Number(0),
                                              correlation_ * spread.temperature * reciprocal(spread.humidity));
     CloudMeans<Number> mean{Number(0), Number(0)};
@@ -57,7 +58,7 @@ class Subgrid {
       for (int j = 0; j < points_; ++j) {
         const Number T_here =
             T + kelvin_per_humidity * (q_here - q) + independence_ * node(j) * spread.temperature;
-        const Number excess = q_here - threshold * water.saturation(max(T_here, water.T_floor), rho);
+        const Number excess = q_here - threshold * water.saturation(max(T_here, coldest), rho);
         const Real share = weight(i) * weight(j);
         mean.excess = mean.excess + share * max(excess, Real(0));
         mean.cover = mean.cover + where(excess > Real(0), Number(share), Number(0));

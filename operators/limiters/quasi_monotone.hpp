@@ -2,11 +2,10 @@
 
 #include <limits>
 
-#include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/comm/halo_exchange.hpp>
-#include <meltemi/core/geometry/metric.hpp>
 #include <meltemi/core/topology/neighbours.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
+#include <meltemi/operators/limiters/whole_elements.hpp>
 
 namespace meltemi {
 namespace impl {
@@ -60,14 +59,7 @@ struct ClipAndRedistribute {
     if (elements.neighbours[p.h].on_border != on_border) return;
     const auto rho = element[density];
     auto amount = element[make_expression(tracer)];
-    const auto sum_of = [&](const auto& term) {
-      Lanes sum(0);
-      element.for_each_node([&](int n) {
-        const auto node = element.template point<Half>(n);
-        sum = sum + node[SurfaceTerm::weight] * area_factor(node) * term(n);
-      });
-      return sum;
-    };
+    const auto sum_of = [&](const auto& term) { return element_integral<Half>(element, term); };
 
     // No redistribution can change the mean, so the bounds must include it.
     const Lanes mass = sum_of([&](int n) { return amount.nodes[n]; });
@@ -137,12 +129,13 @@ class QuasiMonotoneLimiter {
     second.read(weighting.target.use());
     weighting.show_to(second);
     second.refuse_overwritten_input();
-    launch({"tracer range", {}, first.bytes()}, first,
-           FindRanges<half, Real, decltype(bounding.source)>{elements, bounding.source});
+    launch_on_whole_elements(space_, {"tracer range", {}, first.bytes()}, first,
+                             FindRanges<half, Real, decltype(bounding.source)>{elements, bounding.source});
     const auto limit = [&](const Label& label, bool on_border) {
-      launch(label, second,
-             ClipAndRedistribute<half, decltype(weighting.target), decltype(weighting.source)>{
-                 elements, weighting.target, weighting.source, on_border});
+      launch_on_whole_elements(
+          space_, label, second,
+          ClipAndRedistribute<half, decltype(weighting.target), decltype(weighting.source)>{
+              elements, weighting.target, weighting.source, on_border});
     };
     if (exchange_) exchange_->start();
     limit({"limiter", {}, second.bytes()}, false);
@@ -165,20 +158,6 @@ class QuasiMonotoneLimiter {
     if (data_of(space.grid()).ranks.size() == 1) return;
     exchange_ = std::make_shared<impl::HaloExchange<Real>>(space.grid().context(), halo);
     exchange_->add(ranges_.strided(), space.extents().levels, 2);
-  }
-
-  template <class Kernel>
-  void launch(const impl::Label& label, const impl::Inspector& inspector, const Kernel& kernel) const {
-    using namespace impl;
-    const auto& grid = data_of(space_.grid());
-    const int levels = padded_levels(space_.extents().levels);
-    if (grid.tables.nodes == WholeTunedElement::capacity) {
-      launch_whole_elements<ShapeOf<Space>, WholeTunedElement>(grid, label, levels, inspector.read_ahead(),
-                                                               kernel);
-    } else {
-      launch_whole_elements<ShapeOf<Space>, WholeElement<Real>>(grid, label, levels, inspector.read_ahead(),
-                                                                kernel);
-    }
   }
 
   Space space_;

@@ -4,8 +4,8 @@
 
 namespace meltemi {
 
-/// How an advected number is carried from centres to faces. One face in from a boundary, the van Leer schemes
-/// are third_order_upwind.
+/// How an advected number is carried from centres to faces. In the van Leer schemes, a cell on a boundary has
+/// no slope.
 enum class Upwinding : std::uint8_t {
   centered,            ///< The plain mean.
   first_order,         ///< The upwind cell.
@@ -32,13 +32,13 @@ struct UpwindStencil {
     const Lanes near = select(rises, below, above);
     const Lanes down = select(rises, above, below);
     const auto lacks_far = (rises && p.near_bottom(2)) || (!rises && p.near_top(2));
-    const auto lacks_beyond = (rises && p.near_top(2)) || (!rises && p.near_bottom(2));
 
     Lanes value = near;
     if (scheme >= Upwinding::van_leer) {
       const Lanes limited = near + Lanes(0.5) * (Lanes(1) - math::abs(speed) * dt) * slope(far, near, down);
-      value = select(lacks_far, near, select(lacks_beyond, parabola(far, near, down), limited));
+      value = select(lacks_far, near, limited);
     } else if (scheme >= Upwinding::third_order) {
+      const auto lacks_beyond = (rises && p.near_top(2)) || (!rises && p.near_bottom(2));
       const Lanes leaning = parabola(select(rises, far_above, far_below), down, near);
       value = select(lacks_far, select(lacks_beyond || scheme != Upwinding::third_order, near, leaning),
                      parabola(far, near, down));

@@ -12,7 +12,7 @@ struct Parameters {
   double heat_capacity = 1004.5;  ///< c_pd, at constant pressure.
   double vapor_gas_constant = 461.5;
   double energy_zero_temperature = 273.16;     ///< T0, where enthalpy is zero.
-  double minimum_temperature = 150;            ///< T_floor
+  double minimum_temperature = 0;              ///< T_floor
   double reference_pressure = 1e5;             ///< p0, of potential temperature.
   double sea_level_pressure = 101325;          ///< p_msl
   double reference_surface_temperature = 290;  ///< T_r0, of the reference profile at p0.

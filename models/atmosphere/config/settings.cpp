@@ -104,6 +104,9 @@ void read_transport(LayeredConfig& config, Settings& settings) {
   settings.frozen_wind = config.flag("advection_test");
   read_tracers(config, settings);
   if (settings.tracers.empty()) config.no_effect("tracer_upwinding", "there are no tracers");
+  settings.non_negative = config.flag("keep_non_negative");
+  if (settings.tracers.empty() && !settings.moisture)
+    config.no_effect("keep_non_negative", "the air is dry and carries no tracers");
   if (!config.flag("apply_sem_quasimonotone_limiter")) return;
   if (settings.geometry == Geometry::column) {
     config.no_effect("apply_sem_quasimonotone_limiter", in_a_column);
@@ -143,6 +146,31 @@ void read_damping(LayeredConfig& config, Settings& settings) {
   }
 }
 
+Balance read_balance(const LayeredConfig& config, const Settings& settings) {
+  using enum InitialCondition;
+  const InitialCondition kind = settings.initial_condition;
+  // In a deep atmosphere the jets' own motion lifts them.
+  const bool is_deep_wave =
+      settings.deep_atmosphere && (kind == dry_baroclinic_wave || kind == moist_baroclinic_wave);
+  const bool is_hydrostatic =
+      !is_deep_wave && kind != users && kind != density_current && kind != rising_bubble;
+  return chosen<Balance>(config, "discrete_hydrostatic_balance",
+                         {{"auto", is_hydrostatic ? Balance::all : Balance::error_of_grid},
+                          {"true", Balance::all},
+                          {"false", Balance::nothing}});
+}
+
+void read_perturbation(LayeredConfig& config, Settings& settings) {
+  const bool has_seed = !config.text("perturbation_seed").empty();
+  if (settings.geometry == Geometry::column) {
+    if (has_seed) config.no_effect("perturbation_seed", in_a_column);
+  } else if (has_seed) {
+    settings.perturbation_seed = config.integer("perturbation_seed");
+  } else if (settings.radiation == Radiation::held_suarez && settings.perturb_initstate) {
+    settings.perturbation_seed = 0;  // Otherwise its hemispheres would mirror each other.
+  }
+}
+
 void read_initial_state(LayeredConfig& config, Settings& settings) {
   using enum InitialCondition;
   const InitialCondition kind = settings.initial_condition =
@@ -162,15 +190,14 @@ void read_initial_state(LayeredConfig& config, Settings& settings) {
   if (kind == users) settings.initial_source = config.text("initial_condition");
   if (kind == moist_baroclinic_wave && !settings.moisture && config.is_valid("microphysics_model"))
     config.reject("initial_condition", "needs microphysics_model: 0M");
-  // The sound of an unbalanced start would drown this wave.
-  settings.discrete_balance = config.flag("discrete_hydrostatic_balance") || kind == inertia_gravity_wave;
+  settings.balance = read_balance(config, settings);
   settings.perturb_initstate = config.flag("perturb_initstate");
 
   const bool global =
       kind == dry_baroclinic_wave || kind == moist_baroclinic_wave || kind == jablonowski_williamson;
   if (settings.perturb_initstate && settings.geometry == Geometry::column) {
     config.no_effect("perturb_initstate", in_a_column);
-  } else if (!global && kind != decaying_profile) {
+  } else if (!global && kind != decaying_profile && config.text("rad") != "held_suarez") {
     config.no_effect("perturb_initstate", config.text("initial_condition") + " has no optional disturbance");
   }
   if (!config.is_valid("config")) return;
@@ -234,14 +261,17 @@ void read_physics(LayeredConfig& config, Settings& settings) {
       {{"", Radiation::none}, {"gray", Radiation::gray}, {"held_suarez", Radiation::held_suarez}});
   if (settings.radiation == Radiation::held_suarez && settings.geometry != Geometry::sphere)
     config.reject("rad", "needs config: sphere");
-  settings.dt_rad = config.duration("dt_rad");
   settings.add_isothermal_boundary_layer = config.flag("add_isothermal_boundary_layer");
   if (settings.radiation != Radiation::gray)
     no_effect(config, {"dt_rad", "add_isothermal_boundary_layer", "insolation", "albedo_model"},
               "gray radiation is off");
+  settings.slab_ocean = config.text("prognostic_surface") == "SlabOceanSST";
+  // The published case has its own drag, and no other exchange with the ground.
+  if (settings.radiation == Radiation::held_suarez && !settings.moisture && !settings.slab_ocean &&
+      !config.is_set("disable_surface_flux_tendency") && !config.is_set("surface_setup"))
+    config.add_assignment("disable_surface_flux_tendency=true");
   settings.surface_fluxes =
       !config.flag("disable_surface_flux_tendency") && config.text("surface_setup") != "PrescribedSurface";
-  settings.slab_ocean = config.text("prognostic_surface") == "SlabOceanSST";
   settings.mixing = chosen<Mixing>(config, "vert_diff",
                                    {{"", Mixing::none},
                                     {"VerticalDiffusion", Mixing::by_wind},
@@ -249,6 +279,14 @@ void read_physics(LayeredConfig& config, Settings& settings) {
   settings.implicit_mixing = settings.mixing != Mixing::none && config.flag("implicit_diffusion");
   if (settings.mixing == Mixing::none && config.flag("implicit_diffusion"))
     config.no_effect("implicit_diffusion", "vert_diff is off");
+}
+
+driver::Duration read_radiation_interval(const LayeredConfig& config, const Parameters& c) {
+  using namespace std::chrono_literals;
+  if (!config.text("dt_rad").empty()) return config.duration("dt_rad");
+  constexpr double emission_per_kelvin = 500;  // W/(m² K) of the lowest air, if it filled the column
+  const double cooling_time = c.heat_capacity * c.sea_level_pressure / c.gravity / emission_per_kelvin;
+  return cooling_time > driver::seconds(3h) ? 6h : std::chrono::seconds(std::lround(std::ceil(cooling_time)));
 }
 
 void follow_format_of_2024(LayeredConfig& config, Settings& settings) {
@@ -280,9 +318,11 @@ Settings read_settings(LayeredConfig& config) {
   read_damping(config, settings);
   read_initial_state(config, settings);
   read_physics(config, settings);
+  read_perturbation(config, settings);
   follow_format_of_2024(config, settings);
   settings.check_steady_state = config.flag("check_steady_state");
   settings.parameters = read_parameters(config, settings);
+  settings.dt_rad = read_radiation_interval(config, settings.parameters);
   if (settings.geometry == Geometry::sphere) {
     config.no_effect("latitude", "the domain is a sphere");
   } else if (!feels_ground(settings)) {

@@ -39,6 +39,8 @@ enum class InitialCondition : std::uint8_t {
   density_current,
   rising_bubble
 };
+/// What is removed of the initial state's departure from discrete hydrostatic balance.
+enum class Balance : std::uint8_t { nothing, error_of_grid, all };
 /// The radiation scheme.
 enum class Radiation : std::uint8_t { none, gray, held_suarez };
 /// What sets the vertical diffusivity.
@@ -63,13 +65,14 @@ struct Terrain {
       0.05;  ///< The most that a pass may take, in squared node spacings.
 
   Topography shape = Topography::flat;
-  std::string file{};      ///< Of the Earth's.
-  std::string variable{};  ///< In that file; empty to find it.
+  std::string file{};        ///< Of the Earth's.
+  std::string variable{};    ///< In that file; empty to find it.
+  std::string checkpoint{};  ///< If the run continues one, its ground replaces that of the file.
   bool sleve = true;
   double sleve_eta = 0.7;
   double sleve_s = 10;
   bool smoothing = false;
-  double damping_factor = 5;
+  double damping_factor = 2;
 
   bool operator==(const Terrain&) const = default;
 };
@@ -133,7 +136,8 @@ struct Settings {
   double dz_top = 0;            ///< Used by Stretching::exponential alone.
   bool deep_atmosphere = true;  ///< read_settings makes it false off the sphere.
   Terrain terrain{};
-  int members = 1;  ///< Independent columns.
+  double flat_ground = 0;  ///< Its altitude, by which all levels are raised.
+  int members = 1;         ///< Independent columns.
   std::vector<Varied> varied{};
 
   driver::Duration t_start{};
@@ -148,6 +152,7 @@ struct Settings {
   Upwinding energy_upwinding = Upwinding::van_leer;
   Upwinding tracer_upwinding = Upwinding::van_leer;
   bool limiter = false;
+  bool non_negative = true;
   std::vector<Tracer> tracers{};
   bool rayleigh_sponge = false;
   bool viscous_sponge = false;
@@ -156,7 +161,8 @@ struct Settings {
   InitialCondition initial_condition = InitialCondition::decaying_profile;
   std::string initial_source{};  ///< The sounding's file, or the name of a user's condition.
   bool perturb_initstate = true;
-  bool discrete_balance = false;
+  std::optional<int> perturbation_seed{};
+  Balance balance = Balance::all;
   bool check_steady_state = false;
   bool pressure_output = false;
 

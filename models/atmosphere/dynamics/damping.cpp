@@ -13,6 +13,7 @@ struct HorizontalViscosity {
   State<Grid> y;
   Thermodynamics<Grid> thermo;
   Damping<Grid> damping;
+  Stratification<Grid> heat, water;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto& nu = damping.horizontal_viscosity;
@@ -21,15 +22,15 @@ struct HorizontalViscosity {
     element.store(dy.u, dy.u + nu * (grad_div(u) - curl_curl_u));
     element.store(dy.w, dy.w + damping.horizontal_viscosity_on_faces *
                                    make_vector<Covariant3>(laplacian(component<0>(y.w))));
-    auto energy_flux = element[grad(thermo.air.static_energy(thermo.temperature))];
+    auto energy_flux = element[heat.horizontal_grad(thermo.air.static_energy(thermo.temperature))];
     if (thermo.is_moist()) {
-      const auto water_flux = element[grad(y.water / y.rho)];
-      const auto moistening = nu * weak_div(y.rho * water_flux);
+      const auto water_flux = element[water.horizontal_grad(y.water / y.rho)];
+      const auto moistening = weak_div(nu * y.rho * water_flux);
       element.store(dy.water, dy.water + moistening);
       element.store(dy.rho, dy.rho + moistening);
       energy_flux = energy_flux + thermo.water_enthalpy * water_flux;
     }
-    element.store(dy.energy, dy.energy + nu * weak_div(y.rho * energy_flux));
+    element.store(dy.energy, dy.energy + weak_div(nu * y.rho * energy_flux));
   }
 };
 
@@ -55,8 +56,9 @@ Damping<Grid> make_damping(const Grid& grid, const Settings& settings) {
   const ProfileGrid<Grid> profiles = profile_grid(grid);
   // It rises from `floor` at the height `start` to `floor + peak` at the lid.
   const auto sponge = [&](const auto& space, double start, double peak, double floor = 0) {
-    const auto phase = std::numbers::pi / 2 / (settings.z_max - start) * (height() - start);
-    return evaluate(space, floor + where(height() > start, peak * power<2>(sin(phase)), 0), "damping");
+    const auto z = height() - settings.flat_ground;
+    const auto phase = std::numbers::pi / 2 / (settings.z_max - start) * (z - start);
+    return evaluate(space, floor + where(z > start, peak * power<2>(sin(phase)), 0), "damping");
   };
   Damping<Grid> damping;
   damping.w_rate =
@@ -77,11 +79,14 @@ Damping<Grid> make_damping(const Grid& grid, const Settings& settings) {
 
 template <class Grid>
 void add_damping(const WholeState<Grid>& dy, const WholeState<Grid>& y, const Thermodynamics<Grid>& thermo,
-                 const Damping<Grid>& damping) {
+                 const Damping<Grid>& damping,
+                 [[maybe_unused]] const Stratifications<Grid>& stratifications) {
   if (!damping.u_rate.empty()) assign(dy.u, dy.u - damping.u_rate * y.u);
   if constexpr (Grid::GridShape::has_nodes) {
     if (!damping.horizontal_viscosity.empty()) {
-      for_each_element("viscosity", y.rho.space().grid(), HorizontalViscosity<Grid>{dy, y, thermo, damping});
+      for_each_element(
+          "viscosity", y.rho.space().grid(),
+          HorizontalViscosity<Grid>{dy, y, thermo, damping, stratifications.heat, stratifications.water});
     }
   }
   if constexpr (!over_terrain<Grid>) {
@@ -92,7 +97,7 @@ void add_damping(const WholeState<Grid>& dy, const WholeState<Grid>& y, const Th
 #define MELTEMI_INSTANTIATE(Grid)                                                                          \
   template Damping<Grid> make_damping(const Grid&, const Settings&);                                       \
   template void add_damping(const WholeState<Grid>&, const WholeState<Grid>&, const Thermodynamics<Grid>&, \
-                            const Damping<Grid>&);
+                            const Damping<Grid>&, const Stratifications<Grid>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

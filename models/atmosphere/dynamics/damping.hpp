@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/thermodynamics.hpp>
+#include <meltemi/models/atmosphere/dynamics/stratification.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -21,6 +21,6 @@ Damping<Grid> make_damping(const Grid& grid, const Settings& settings);
 /// Adds all of it but `w_rate`. For a viscosity, y must have been diagnosed.
 template <class Grid>
 void add_damping(const WholeState<Grid>& dy, const WholeState<Grid>& y, const Thermodynamics<Grid>& thermo,
-                 const Damping<Grid>& damping);
+                 const Damping<Grid>& damping, const Stratifications<Grid>& stratifications);
 
 }  // namespace meltemi::atmosphere::impl

@@ -43,8 +43,12 @@ struct Viscosities {
 };
 
 template <class Grid>
+struct Stratifications;
+
+template <class Grid>
 void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
-                        const Laplacians<Grid>& laplacians, const Viscosities<typename Grid::Real>& nu);
+                        const Laplacians<Grid>& laplacians, const Stratifications<Grid>& stratifications,
+                        const Viscosities<typename Grid::Real>& nu);
 
 /// What one Newton step for sound, gravity and vertical advection needs besides the state.
 template <class Grid>

@@ -31,16 +31,6 @@ struct ExplicitDynamics {
   Laplacians<Grid> laplacians;
   Winds<Grid> winds;
 
-  /// Half of saturation, on the reference profile.
-  MELTEMI_INLINE auto reference_humidity(const auto& rho, const auto& T_virtual, const auto& exner) const {
-    const auto half_saturated = [this]<class Number>(const Number& p, const Number& T) {
-      const Number most = thermo.water.saturation(T, p * reciprocal(thermo.air.R * T), Real(1));
-      return where(p < Real(25000), Number(0), Real(0.5) * most);
-    };
-    return packwise(half_saturated, thermo.air.pressure(rho, T_virtual),
-                    thermo.air.reference_temperature(exner));
-  }
-
   MELTEMI_INLINE void operator()(const auto& element) const {
     if constexpr (over_terrain<Grid>) {
       compute(element, winds.kinetic_energy, winds.along_levels, winds.through_levels);
@@ -69,8 +59,7 @@ struct ExplicitDynamics {
     if constexpr (Moist) {
       const auto q = y.water * reciprocal(rho);
       element.store(dy.water, split_div(inflow, q));
-      if (!laplacians.u.empty())
-        element.store(laplacians.water, laplacian(q - reference_humidity(rho, T, exner)));
+      if (!laplacians.u.empty()) element.store(laplacians.water, laplacian(q));
     }
     const auto T_excess = air.excess_temperature(T, exner);
     const auto phi_excess = air.excess_geopotential(log_exner, exner);

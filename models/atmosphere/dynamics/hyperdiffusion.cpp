@@ -1,4 +1,5 @@
 #include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
+#include <meltemi/models/atmosphere/dynamics/stratification.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
@@ -17,6 +18,7 @@ struct SecondLaplacians {
   CenterField<typename Grid::Real, Grid> rho;
   CenterField<typename Grid::Real, Grid> water_enthalpy;
   Laplacians<Grid> first;
+  Stratification<Grid> heat, water;
   Viscosities<typename Grid::Real> nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
@@ -24,9 +26,9 @@ struct SecondLaplacians {
     const auto twice_curled = curl_curl(u);
     const auto damped = nu.divergence_damping * grad_div(u) - twice_curled;
     element.store(dy.u, dy.u - nu.momentum * horizontal(damped));
-    auto energy_flux = element[grad(first.static_energy)];
+    auto energy_flux = element[grad(heat.horizontal_laplacian(first.static_energy))];
     if (!first.water.empty()) {
-      const auto water_flux = element[grad(first.water)];
+      const auto water_flux = element[grad(water.horizontal_laplacian(first.water))];
       const auto moistening = -nu.scalars * weak_div(rho * water_flux);
       element.store(dy.water, dy.water + moistening);
       element.store(dy.rho, dy.rho + moistening);
@@ -45,7 +47,8 @@ struct SecondLaplacians {
 
 template <class Grid>
 void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
-                        const Laplacians<Grid>& laplacians, const Viscosities<typename Grid::Real>& nu) {
+                        const Laplacians<Grid>& laplacians, const Stratifications<Grid>& stratifications,
+                        const Viscosities<typename Grid::Real>& nu) {
   const auto dss_with = [&](const auto&... water) {
     if constexpr (over_terrain<Grid>) {
       dss(laplacians.u, laplacians.static_energy, water...);
@@ -55,13 +58,15 @@ void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Therm
   };
   thermo.is_moist() ? dss_with(laplacians.water) : dss_with();
   for_each_element("hyperdiffusion", y.rho.space().grid(),
-                   SecondLaplacians<Grid>{dy, y.rho, thermo.water_enthalpy, laplacians, nu});
+                   SecondLaplacians<Grid>{dy, y.rho, thermo.water_enthalpy, laplacians, stratifications.heat,
+                                          stratifications.water, nu});
   if constexpr (over_terrain<Grid>) assign(dy.w, damped_w(dy, y.rho, nu.momentum, laplacians.w));
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                                       \
   template void add_hyperdiffusion(const State<Grid>&, const State<Grid>&, const Thermodynamics<Grid>&, \
-                                   const Laplacians<Grid>&, const Viscosities<Grid::Real>&);
+                                   const Laplacians<Grid>&, const Stratifications<Grid>&,               \
+                                   const Viscosities<Grid::Real>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -21,17 +21,26 @@ struct TracerAdvection {
   }
 };
 
-/// Adds (constant + profile) · div(ρ grad x) to the rate.
 template <class Grid>
-struct TracerDiffusion {
-  Scalar<Grid> rate, rho, x;
-  bool per_volume;
-  typename Grid::Real constant;
-  Scalar<ProfileGrid<Grid>> profile;
+struct TracerHyperdiffusion {
+  Scalar<Grid> rate, rho, first_laplacian;
+  Stratification<Grid> tracer;
+  typename Grid::Real nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
-    const auto ratio = per_volume ? element[x / rho] : element[x];
-    element.store(rate, rate + (constant + or_zero(profile)) * weak_div(rho * grad(ratio)));
+    element.store(rate,
+                  rate - nu * weak_div(rho * element[grad(tracer.horizontal_laplacian(first_laplacian))]));
+  }
+};
+
+template <class Grid>
+struct TracerViscosity {
+  Scalar<Grid> rate, rho, amount;
+  Stratification<Grid> tracer;
+  Scalar<ProfileGrid<Grid>> nu;
+
+  MELTEMI_INLINE void operator()(const auto& element) const {
+    element.store(rate, rate + weak_div(nu * rho * element[tracer.horizontal_grad(amount / rho)]));
   }
 };
 
@@ -90,7 +99,8 @@ template <class Grid>
 void set_tracer_transport(const WholeState<Grid>& transport, [[maybe_unused]] const WholeState<Grid>& dy,
                           const WholeState<Grid>& y, [[maybe_unused]] const Scalar<Grid>& laplacian,
                           [[maybe_unused]] typename Grid::Real hyperviscosity,
-                          [[maybe_unused]] const Damping<Grid>& damping) {
+                          [[maybe_unused]] const Damping<Grid>& damping,
+                          [[maybe_unused]] const Stratifications<Grid>& stratifications) {
   for (std::size_t k = 0; k < y.tracers.size(); ++k) {
     if constexpr (Grid::GridShape::has_nodes) {
       const Grid& grid = y.rho.space().grid();
@@ -98,14 +108,14 @@ void set_tracer_transport(const WholeState<Grid>& transport, [[maybe_unused]] co
                        TracerAdvection<Grid>{transport.tracers[k], laplacian, y.tracers[k], y});
       if (!laplacian.empty()) {
         dss(laplacian);
-        for_each_element(
-            "tracer hyperdiffusion", grid,
-            TracerDiffusion<Grid>{transport.tracers[k], y.rho, laplacian, false, -hyperviscosity, {}});
+        for_each_element("tracer hyperdiffusion", grid,
+                         TracerHyperdiffusion<Grid>{transport.tracers[k], y.rho, laplacian,
+                                                    stratifications.tracers[k], hyperviscosity});
       }
       if (!damping.horizontal_viscosity.empty()) {
-        for_each_element(
-            "tracer viscosity", grid,
-            TracerDiffusion<Grid>{dy.tracers[k], y.rho, y.tracers[k], true, 0, damping.horizontal_viscosity});
+        for_each_element("tracer viscosity", grid,
+                         TracerViscosity<Grid>{dy.tracers[k], y.rho, y.tracers[k], stratifications.tracers[k],
+                                               damping.horizontal_viscosity});
       }
     } else {
       assign(transport.tracers[k], 0);
@@ -136,7 +146,7 @@ std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on
 #define MELTEMI_INSTANTIATE(Grid)                                                              \
   template void set_tracer_transport(const WholeState<Grid>&, const WholeState<Grid>&,         \
                                      const WholeState<Grid>&, const Scalar<Grid>&, Grid::Real, \
-                                     const Damping<Grid>&);                                    \
+                                     const Damping<Grid>&, const Stratifications<Grid>&);      \
   template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,    \
                                           const NewtonStep<Grid>&, meltemi::Upwinding, bool);  \
   template std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(   \

@@ -11,7 +11,8 @@ namespace meltemi::atmosphere::impl {
 template <class Grid>
 void set_tracer_transport(const WholeState<Grid>& transport, const WholeState<Grid>& dy,
                           const WholeState<Grid>& y, const CenterField<typename Grid::Real, Grid>& laplacian,
-                          typename Grid::Real hyperviscosity, const Damping<Grid>& damping);
+                          typename Grid::Real hyperviscosity, const Damping<Grid>& damping,
+                          const Stratifications<Grid>& stratifications);
 
 /// After the density has taken that step, advects the tracers through the levels. With `adding`, their rates
 /// already hold a part of the stage.

@@ -76,7 +76,7 @@ MELTEMI_INLINE Weather<double> baroclinic_wave(const Parameters& c, bool deep, b
   const double p =
       c.sea_level_pressure * exp(-c.gravity / c.gas_constant * (growth / lapse_rate + contrast * z * bell));
   const double U = 3 * c.gravity / a * C * z * bell * T * (power<2>(axis_distance) - power<4>(axis_distance));
-  const double spin = c.rotation_rate * a * axis_distance;
+  const double spin = abs(c.rotation_rate) * a * axis_distance;
   const UV<double> jet{sqrt(spin * spin + a * axis_distance * U) - spin, 0};
   return {T, p, perturb ? jet + wave_trigger(lon, lat, z) : jet};
 }

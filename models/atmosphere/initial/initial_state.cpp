@@ -1,12 +1,13 @@
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/models/atmosphere/air.hpp>
 #include <meltemi/models/atmosphere/config/sounding.hpp>
+#include <meltemi/models/atmosphere/initial/balance.hpp>
 #include <meltemi/models/atmosphere/initial/global_profiles.hpp>
 #include <meltemi/models/atmosphere/initial/initial_state.hpp>
 #include <meltemi/models/atmosphere/initial/local_profiles.hpp>
+#include <meltemi/models/atmosphere/initial/noise.hpp>
 #include <meltemi/models/atmosphere/water.hpp>
 #include <meltemi/operators/dss/dss.hpp>
-#include <meltemi/operators/vertical/scan.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -18,13 +19,14 @@ struct InitialWeather {
   bool deep;
   bool perturb;
   bool box;
+  double east;  ///< -1 on a retrograde planet, whose states are mirror images; otherwise 1.
 
   /// On the sphere, x and y are longitude and latitude.
   MELTEMI_INLINE Weather<Real> operator()(double x, double y, double z) const {
-    const Weather<double> w = exact(x, y, z);
+    const Weather<double> w = exact(east * x, y, z);
     return {Real(w.temperature),
             Real(w.pressure),
-            {Real(w.wind[0]), Real(w.wind[1])},
+            {Real(east * w.wind[0]), Real(w.wind[1])},
             Real(w.warming),
             Real(w.humidity)};
   }
@@ -55,15 +57,15 @@ struct InitialWeather {
   }
 };
 
-/// Fills a field on centres from a function of x, y and z that runs on the host.
-template <class Field, class Function>
-void fill_on_host(const Field& field, const Function& value_at) {
+/// Fills a field from a function of x, y and z that runs on the host.
+template <class Field, class Heights, class Function>
+void fill_on_host(const Field& field, const Heights& heights, const Function& value_at) {
   using Grid = typename Field::Space::Grid;
   const Grid& grid = field.space().grid();
   const auto x = evaluate(grid.surface(), site_longitude<Grid>()).values();
   const auto y = evaluate(grid.surface(), site_latitude<Grid>()).values();
-  const auto z = evaluate(grid.centers(), height()).values();
-  const std::size_t levels = grid.levels().cells();
+  const auto z = heights.values();
+  const std::size_t levels = field.space().extents().levels;
   std::vector<typename Field::Value> values(z.size());
   for (std::size_t k = 0; k < z.size(); ++k) values[k] = value_at(x[k / levels], y[k / levels], z[k]);
   field.set_values(values);
@@ -86,13 +88,14 @@ Weather<Real> checked(const InitialAir& air, const Settings& settings) {
           Real(air.humidity)};
 }
 
-template <class Grid>
-auto initial_weather(const Grid& grid, const Settings& settings, const Additions& additions) {
-  using Real = typename Grid::Real;
-  const auto weather = make_field<Weather<Real>>(grid.centers(), "initial weather");
+/// Its temperature is the virtual one.
+template <class Real, class Grid>
+auto weather_at(const CenterField<Real, Grid>& heights, const Settings& settings,
+                const Additions& additions) {
+  const auto weather = make_field<Weather<Real>>(heights.space(), "initial weather");
   if (settings.initial_condition == InitialCondition::sounding) {
     const Sounding sounding(settings.initial_source, settings.parameters);
-    fill_on_host(weather, [&](double /*x*/, double /*y*/, double z) {
+    fill_on_host(weather, heights, [&](double /*x*/, double /*y*/, double z) {
       const Sounding::Level at = sounding.at(z);
       return checked<Real>({at.temperature, at.pressure, at.eastward_wind, at.northward_wind,
                             settings.moisture ? at.humidity : 0},
@@ -100,39 +103,43 @@ auto initial_weather(const Grid& grid, const Settings& settings, const Additions
     });
   } else if (settings.initial_condition == InitialCondition::users) {
     const auto& air_at = additions.initial_conditions.at(settings.initial_source);
-    fill_on_host(weather, [&](double x, double y, double z) {
+    fill_on_host(weather, heights, [&](double x, double y, double z) {
       return checked<Real>(air_at({x, y, z, *additions.config}), settings);
     });
   } else {
-    const InitialWeather<Real> profile{settings.parameters, settings.initial_condition,
-                                       settings.deep_atmosphere, settings.perturb_initstate,
-                                       settings.geometry == Geometry::box};
-    assign(weather, pointwise(profile, site_longitude<Grid>(), site_latitude<Grid>(), height()));
+    const bool mirrored = settings.geometry == Geometry::sphere && settings.parameters.rotation_rate < 0;
+    const InitialWeather<Real> profile{
+        settings.parameters,        settings.initial_condition,         settings.deep_atmosphere,
+        settings.perturb_initstate, settings.geometry == Geometry::box, mirrored ? -1.0 : 1.0};
+    assign(weather, pointwise(profile, site_longitude<Grid>(), site_latitude<Grid>(), heights));
   }
+  const auto T = weather.member(&Weather<Real>::temperature);
+  assign(
+      T,
+      T * Water<Real>(settings.parameters).virtual_factor(weather.member(&Weather<Real>::humidity), Real(0)));
   return weather;
 }
 
-/// Keeps the potential temperature, and the lowest pressure, and finds the other pressures at which the
-/// model's own vertical force is zero.
-template <class Field>
-void balance(const Field& T, const Field& p, const Parameters& constants) {
-  const Air<typename Field::Real> air(constants);
-  const auto exner = evaluate(T.space(), pow(air.inverse_p0 * p, air.kappa));
-  const auto theta = evaluate(T.space(), T / exner);
-  const auto force = make_field(T.space().grid().faces());
-  const auto step = [](const auto& on_faces) { return component<0>(grad_z(on_faces)); };
-  // The force is nearly -c_p θ δΠ plus a constant, so each pass gains a digit or more.
-  for (int pass = 0; pass < 16; ++pass) {
-    assign(force,
-           component<0>(air.vertical_force(air.excess_geopotential(log(exner), exner),
-                                           air.excess_temperature(theta * exner, exner) / exner, exner)) /
-               (air.cp * to_faces(theta, extrapolate())));
-    // Each cell takes the corrections of its lower face and of all faces below that.
-    assign(force, integral_below((to_centers(force) - step(force) / 2) / thickness()));
-    assign(exner, exner + to_centers(force) + step(force) / 2);
-  }
-  assign(T, theta * exner);
-  assign(p, constants.reference_pressure * pow(exner, 1 / air.kappa));
+/// The virtual temperature midway between each centre and the one below it.
+template <class Grid>
+auto temperature_between(const Grid& grid, const Settings& settings, const Additions& additions) {
+  using Real = typename Grid::Real;
+  const auto midway = to_faces(at_centers(height()), extrapolate());
+  const auto heights = evaluate(grid.centers(), to_centers(midway) - component<0>(grad_z(midway)) / 2);
+  return weather_at(heights, settings, additions).member(&Weather<Real>::temperature);
+}
+
+/// A tenth of a kelvin near the ground.
+template <class Real, class Grid>
+void add_noise(const CenterField<Real, Grid>& warming, const Noise& noise, double flat_ground) {
+  const Grid& grid = warming.space().grid();
+  const auto pattern = make_field(grid.surface(), "noise");
+  const auto x = evaluate(grid.surface(), site_longitude<Grid>()).values();
+  const auto y = evaluate(grid.surface(), site_latitude<Grid>()).values();
+  std::vector<Real> values(x.size());
+  for (std::size_t k = 0; k < x.size(); ++k) values[k] = static_cast<Real>(noise.at(x[k], y[k]));
+  pattern.set_values(values);
+  assign(warming, warming + 0.1 * pattern * exp((flat_ground - height()) / 3000));
 }
 
 }  // namespace
@@ -142,14 +149,24 @@ WholeState<Grid> initial_state(const Grid& grid, const Settings& settings, const
   using Real = typename Grid::Real;
   const Air<Real> air(settings.parameters);
   const Water<Real> water(settings.parameters);
-  const auto weather = initial_weather(grid, settings, additions);
+  const auto heights = evaluate(grid.centers(), height());
+  const auto weather = weather_at(heights, settings, additions);
   const auto p = weather.member(&Weather<Real>::pressure);
   const auto wind = weather.member(&Weather<Real>::wind);
   const auto q = weather.member(&Weather<Real>::humidity);
   const auto T_virtual = weather.member(&Weather<Real>::temperature);
-  assign(T_virtual, T_virtual * water.virtual_factor(q, Real(0)));
-  if (settings.discrete_balance) balance(T_virtual, p, settings.parameters);
-  const auto warmed = T_virtual + weather.member(&Weather<Real>::warming);
+  const auto warming = weather.member(&Weather<Real>::warming);
+  if (settings.balance != Balance::nothing) {
+    // These states are defined by their potential temperature, some to a thousandth of a kelvin.
+    const bool keeps_theta = settings.initial_condition >= InitialCondition::inertia_gravity_wave;
+    balance(T_virtual, p,
+            settings.balance == Balance::all ? CenterField<Real, Grid>()
+                                             : temperature_between(grid, settings, additions),
+            {air, Real(keeps_theta ? 1 : 0)});
+  }
+  if (settings.perturbation_seed)
+    add_noise(warming, Noise(*settings.perturbation_seed, settings), settings.flat_ground);
+  const auto warmed = T_virtual + warming;
   const auto T = warmed / water.virtual_factor(q, Real(0));
 
   WholeState<Grid> y;
@@ -163,7 +180,9 @@ WholeState<Grid> initial_state(const Grid& grid, const Settings& settings, const
   if (settings.moisture) y.water = evaluate(grid.centers(), y.rho * q, "water");
   for (const Tracer& tracer : settings.tracers) {
     const auto& amount = y.tracers.emplace_back(grid.centers(), "tracer " + tracer.name);
-    fill_on_host(amount, [&](auto... place) { return Real(initial_ratio(tracer, settings, place...)); });
+    fill_on_host(amount, heights, [&](double east, double north, double z) {
+      return Real(initial_ratio(tracer, settings, east, north, z - settings.flat_ground));
+    });
     assign(amount, y.rho * amount);
   }
   // Copies of a node can differ in the last bit of their coordinates.

@@ -6,8 +6,6 @@
 
 namespace meltemi::atmosphere::impl {
 
-/// The state at the grid's centres. Unless the settings ask for discrete balance, a run starts with
-/// weak sound waves.
 template <class Grid>
 WholeState<Grid> initial_state(const Grid& grid, const Settings& settings, const Additions& additions);
 

@@ -17,7 +17,7 @@ class JablonowskiWilliamson {
         exponent_(c.gas_constant * lapse_rate / c.gravity),
         jet_(u0 * power<2>(sin(2 * lat))),
         curvature_(u0 * (10.0 / 63 - 2 * power<6>(sin(lat)) * (power<2>(cos(lat)) + 1.0 / 3))),
-        rotation_(c.planet_radius * c.rotation_rate *
+        rotation_(c.planet_radius * abs(c.rotation_rate) *
                   (1.6 * power<3>(cos(lat)) * (power<2>(sin(lat)) + 2.0 / 3) - pi / 4)) {}
 
   [[nodiscard]] MELTEMI_INLINE double wind(double eta) const { return jet_ * shape(eta); }

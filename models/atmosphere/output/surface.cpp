@@ -106,7 +106,7 @@ void add_totals(driver::Model& model, const Simulation<Grid>& simulation) {
   of_air("energya", y.energy);
   if (settings.moisture) of_air("watera", y.water);
   if (settings.slab_ocean) of_ocean("energyo", ocean_heat_capacity, physics.ground.temperature);
-  if (settings.slab_ocean && settings.moisture) of_ocean("watero", -1, physics.accounts.water);
+  if (settings.slab_ocean && settings.moisture) of_ocean("watero", -1, physics.accounts.water.total);
 }
 
 }  // namespace

@@ -13,12 +13,12 @@ struct HeldSuarez {
   CenterField<Real, Grid> T;  ///< The virtual one.
   Air<Real> air;
   Ground<Grid> ground;
-  Real per_day, T_equator, T_contrast, stability, T_least, drag_top, sea_level_pressure;
+  Real per_day, T_equator, T_contrast, stability, T_least, drag_top;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto log_exner = column[air.log_exner(y.rho, T)];
-    const auto sigma =
-        air.pressure(y.rho, T) * exp(air.g / air.R * ground.height / ground.temperature) / sea_level_pressure;
+    const auto p = air.pressure(y.rho, T);
+    const auto sigma = p / at_bottom(column[p * exp(air.g / air.R * (height() - ground.height) / T)]);
     const auto near_ground = column[max(0, (sigma - drag_top) * (1 / (1 - drag_top)))];
     const auto cos_squared = 1 - ground.sine_squared;
     const auto theta =
@@ -39,12 +39,11 @@ void add_held_suarez([[maybe_unused]] const State<Grid>& dy, [[maybe_unused]] co
     using Real = typename Grid::Real;
     const Parameters& c = settings.parameters;
     const bool moist = thermo.is_moist();
-    for_each_column(
-        "Held-Suarez", y.rho.space().grid(),
-        HeldSuarez<Grid>{dy, y, thermo.virtual_temperature, thermo.air, ground, Real(1 / c.day),
-                         Real(moist ? c.moist_equator_temperature : c.equator_temperature),
-                         Real(moist ? c.moist_equator_to_pole : c.equator_to_pole), Real(c.stability),
-                         Real(c.stratosphere_temperature), Real(c.drag_top), Real(c.sea_level_pressure)});
+    for_each_column("Held-Suarez", y.rho.space().grid(),
+                    HeldSuarez<Grid>{dy, y, thermo.virtual_temperature, thermo.air, ground, Real(1 / c.day),
+                                     Real(moist ? c.moist_equator_temperature : c.equator_temperature),
+                                     Real(moist ? c.moist_equator_to_pole : c.equator_to_pole),
+                                     Real(c.stability), Real(c.stratosphere_temperature), Real(c.drag_top)});
   }
 }
 

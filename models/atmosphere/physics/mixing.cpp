@@ -4,16 +4,33 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
-MELTEMI_INLINE auto diffusion(const auto& conductance, const auto& x) {
-  return div_z(conductance * grad_z(x, extrapolate()));
-}
-
 /// Replaces `rate`, which is kept, by the r for which r = rate + diffusion(response · r).
 MELTEMI_INLINE void make_implicit(const auto& column, const auto& rate, const auto& conductance,
                                   const auto& response) {
   const auto r = center_unknown();
   column.store(rate, solve(r - rate - diffusion(conductance, response * r)));
 }
+
+template <class Grid>
+struct Conductance {
+  using Real = typename Grid::Real;
+  VerticalMixing<Grid> mixing;
+  State<Grid> y;
+
+  MELTEMI_INLINE auto diffusivity(const auto& column) const {
+    const auto above_ground = at_centers(height()) - mixing.ground;
+    if (mixing.kind == Mixing::by_height) return column[mixing.strength * exp(-above_ground / mixing.depth)];
+    const auto aloft = max(above_ground - 1500, 0) / 1000;
+    const auto stirring = column[sqrt(norm_squared(y.u)) * thickness() / 2];
+    return column[mixing.strength * at_bottom(stirring) * exp(-power<2>(aloft))];
+  }
+
+  MELTEMI_INLINE void operator()(const auto& column) const {
+    constexpr Real least_diffusivity = Kokkos::Experimental::epsilon_v<Real>;
+    const auto resistance = 1 / max(diffusivity(column), least_diffusivity);
+    column.store(mixing.conductance, to_faces(y.rho, extrapolate()) / to_faces(resistance, extrapolate()));
+  }
+};
 
 template <class Grid>
 struct AirMixing {
@@ -23,19 +40,8 @@ struct AirMixing {
   VerticalMixing<Grid> mixing;
   Real span;
 
-  MELTEMI_INLINE auto diffusivity(const auto& column) const {
-    if (mixing.kind == Mixing::by_height)
-      return column[at_centers(mixing.strength * exp((mixing.ground - height()) / mixing.depth))];
-    const auto aloft = max(85000 - thermo.air.pressure(y.rho, thermo.virtual_temperature), 0) / 10000;
-    const auto stirring = column[sqrt(norm_squared(y.u)) * thickness() / 2];
-    return column[mixing.strength * at_bottom(stirring) * exp(-power<2>(aloft))];
-  }
-
   MELTEMI_INLINE void operator()(const auto& column) const {
-    constexpr Real least_diffusivity = Kokkos::Experimental::epsilon_v<Real>;
-    const auto resistance = 1 / max(diffusivity(column), least_diffusivity);
-    const auto conductance = column[to_faces(y.rho, extrapolate()) / to_faces(resistance, extrapolate())];
-    if (!mixing.conductance.empty()) column.store(mixing.conductance, conductance);
+    const auto conductance = column[mixing.conductance];
     const auto response = column[span / y.rho];
     const auto rate_of = [&](const auto& x) {
       const auto rate = column[diffusion(conductance, x)];
@@ -98,12 +104,18 @@ template <class Grid>
 VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Ground<Grid>& ground) {
   if (settings.mixing == Mixing::none) return {};
   const bool by_wind = settings.mixing == Mixing::by_wind;
-  VerticalMixing<Grid> mixing{
-      settings.mixing, mixes_momentum(settings) && !settings.frozen_wind,
+  return {
+      settings.mixing,
+      mixes_momentum(settings) && !settings.frozen_wind,
       by_member(grid, settings, by_wind ? &Parameters::mixing_coefficient : &Parameters::ground_diffusivity),
-      by_member(grid, settings, &Parameters::diffusivity_height), ground.height};
-  if (!settings.tracers.empty()) mixing.conductance = make_field(grid.faces(), "conductance");
-  return mixing;
+      by_member(grid, settings, &Parameters::diffusivity_height),
+      ground.height,
+      make_field(grid.faces(), "conductance")};
+}
+
+template <class Grid>
+void update_conductance(const VerticalMixing<Grid>& mixing, const State<Grid>& y) {
+  for_each_column("diffusivity", y.rho.space().grid(), Conductance<Grid>{mixing, y});
 }
 
 template <class Grid>
@@ -122,6 +134,7 @@ void mix(const WholeState<Grid>& to, const WholeState<Grid>& from, const WholeSt
 
 #define MELTEMI_INSTANTIATE(Grid)                                                               \
   template VerticalMixing<Grid> make_mixing(const Grid&, const Settings&, const Ground<Grid>&); \
+  template void update_conductance(const VerticalMixing<Grid>&, const State<Grid>&);            \
   template void mix(const WholeState<Grid>&, const WholeState<Grid>&, const WholeState<Grid>&,  \
                     const Thermodynamics<Grid>&, const VerticalMixing<Grid>&, double);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)

@@ -13,11 +13,18 @@ struct VerticalMixing {
   SurfaceField<Real, Grid> strength{};  ///< The coefficient of the wind, or the diffusivity at the ground.
   SurfaceField<Real, Grid> depth{};
   SurfaceField<Real, Grid> ground{};
-  FaceField<Real, Grid> conductance{};  ///< Density times diffusivity, kept for the tracers.
+  FaceField<Real, Grid> conductance{};  ///< Density times diffusivity, held through a step.
 };
 
 template <class Grid>
 VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Ground<Grid>& ground);
+
+MELTEMI_INLINE auto diffusion(const auto& conductance, const auto& x) {
+  return div_z(conductance * grad_z(x, extrapolate()));
+}
+
+template <class Grid>
+void update_conductance(const VerticalMixing<Grid>& mixing, const State<Grid>& y);
 
 /// Sets each field that `to` has to that of `from`, if any, plus the rate of mixing of the diagnosed state y.
 /// Over a `span` of seconds those are the rates of a backward Euler step, which the wind and the tracers then

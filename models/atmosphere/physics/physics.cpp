@@ -18,16 +18,13 @@ struct FluxConvergence {
       column.store(dy.water, dy.water + rate);
       column.store(dy.rho, dy.rho + rate);
     };
-    if (!physics.radiation.longwave_up.empty()) {
-      column.store(dy.energy, dy.energy - div_z(physics.radiation.net_upward() / power<2>(radius_ratio())));
-    }
+    if (!physics.radiation.heating.empty()) column.store(dy.energy, dy.energy + physics.radiation.heating);
     if (const auto& surface = physics.surface; !surface.coefficient.empty()) {
-      const auto into_lowest_cell = column[-div_z(at_faces(0), set_value(1), set_value(0))];
-      column.store(dy.energy,
-                   dy.energy + into_lowest_cell * member<&Exchange<Real>::energy>(surface.scalars));
+      const auto per_flux = column[into_lowest_cell()];
+      column.store(dy.energy, dy.energy + per_flux * member<&Exchange<Real>::energy>(surface.scalars));
       if (surface.stresses)
-        column.store(dy.u, dy.u + into_lowest_cell / rho * horizontal(covariant(surface.momentum)));
-      if (!dy.water.empty()) add_water(into_lowest_cell * member<&Exchange<Real>::water>(surface.scalars));
+        column.store(dy.u, dy.u + per_flux / rho * horizontal(covariant(surface.momentum)));
+      if (!dy.water.empty()) add_water(per_flux * member<&Exchange<Real>::water>(surface.scalars));
     }
     if (const auto& falling = physics.precipitation; !falling.water.empty() && !falling.implicit) {
       column.store(dy.energy, dy.energy + falling.energy);
@@ -45,22 +42,22 @@ struct Accounting {
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const Accounts<Grid>& accounts = physics.accounts;
-    const auto ground_area = at_bottom(at_faces(power<2>(radius_ratio())));
-    const auto turbulent = seconds * ground_area * physics.surface.scalars;
+    const auto add = [&](const Account<Grid>& account, const auto& term) {
+      if (account.total.empty()) return;
+      column.store(account.remainder, account.remainder + term);
+      column.store(accounts.scratch, account.total);
+      column.store(account.total, account.total + account.remainder);
+      column.store(account.remainder, account.remainder - (account.total - accounts.scratch));
+    };
+    const auto turbulent = seconds * ground_area() * physics.surface.scalars;
     const auto falling = falling_seconds * or_zero(physics.precipitation.of_column);
     const auto exchanged =
         member<&Exchange<Real>::energy>(turbulent) + member<&WaterAndEnergy<Real>::energy>(falling);
-    const auto& r = physics.radiation;
-    const auto radiated = seconds * ((or_zero(r.longwave_up) - or_zero(r.longwave_down)) +
-                                     (or_zero(r.shortwave_up) - or_zero(r.shortwave_down)));
-    column.store(accounts.energy, accounts.energy + (exchanged + (at_bottom(radiated) - at_top(radiated))));
-    if (!accounts.water.empty()) {
-      column.store(accounts.water, accounts.water + (member<&Exchange<Real>::water>(turbulent) +
-                                                     member<&WaterAndEnergy<Real>::water>(falling)));
-    }
-    if (!accounts.ocean_heat.empty())
-      column.store(accounts.ocean_heat,
-                   accounts.ocean_heat - (exchanged + at_bottom(radiated)) / ground_area);
+    const auto radiated = seconds * physics.radiation.net_upward();
+    add(accounts.energy, exchanged + (at_bottom(radiated) - at_top(radiated)));
+    add(accounts.water,
+        member<&Exchange<Real>::water>(turbulent) + member<&WaterAndEnergy<Real>::water>(falling));
+    add(accounts.ocean_heat, -(exchanged + at_bottom(radiated)) / ground_area());
   }
 };
 
@@ -78,7 +75,7 @@ Ground<Grid> make_ground(const Grid& grid, const Settings& settings) {
       sphere ? on_surface(site_latitude<Grid>(), "latitude")
              : on_surface(degree * by_member(grid, settings, &Parameters::latitude), "latitude");
   Ground<Grid> ground;
-  ground.height = make_field(grid.surface(), "ground height");
+  ground.height = on_surface(settings.flat_ground, "ground height");
   if constexpr (over_terrain<Grid>) assign(ground.height, evaluate(grid.faces(), height()).level(0));
   const double lapse_rate = sphere ? 0.0065 : 0;
   ground.temperature =
@@ -95,17 +92,25 @@ template <class Grid>
 Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
   using Real = typename Grid::Real;
   const auto parameter = [&](Parameter which) { return by_member(grid, settings, which); };
+  const auto make_account = [&](const std::string& name) {
+    return Account<Grid>{make_field(grid.surface(), name),
+                         make_field(grid.surface(), "remainder of " + name)};
+  };
   Physics<Grid> physics;
   physics.ground = make_ground(grid, settings);
   physics.surface.scalars = make_field<Exchange<Real>>(grid.surface(), "surface fluxes");
   physics.surface.momentum = make_field<UV<Real>>(grid.surface(), "surface momentum flux");
   physics.surface.stresses = mixes_momentum(settings);
   if (settings.surface_fluxes) physics.surface.coefficient = parameter(&Parameters::exchange_coefficient);
-  physics.accounts.energy = make_field(grid.surface(), "energy received");
+  if (settings.surface_fluxes && settings.mixing != Mixing::none)
+    physics.surface.outlook = make_field<Outlook<Real>>(grid.surface(), "outlook of the lowest cell");
+  physics.accounts.scratch = make_field(grid.surface(), "earlier total");
+  physics.accounts.energy = make_account("energy received");
   if (settings.radiation == Radiation::gray) {
-    physics.radiation = {make_field(grid.faces(), "longwave up"), make_field(grid.faces(), "longwave down"),
-                         make_field(grid.faces(), "shortwave up"), make_field(grid.faces(), "shortwave down"),
-                         parameter(&Parameters::surface_albedo)};
+    physics.radiation = {
+        make_field(grid.faces(), "longwave up"),         make_field(grid.faces(), "longwave down"),
+        make_field(grid.faces(), "shortwave up"),        make_field(grid.faces(), "shortwave down"),
+        make_field(grid.centers(), "radiative heating"), parameter(&Parameters::surface_albedo)};
   }
   if (settings.moisture) {
     physics.precipitation = {make_field(grid.centers(), "falling water"),
@@ -114,10 +119,10 @@ Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
                              parameter(&Parameters::precipitation_time),
                              parameter(&Parameters::precipitation_threshold),
                              settings.moisture->implicit_precipitation};
-    physics.accounts.water = make_field(grid.surface(), "water received");
+    physics.accounts.water = make_account("water received");
   }
   if (settings.slab_ocean) {
-    physics.accounts.ocean_heat = make_field(grid.surface(), "ocean heat");
+    physics.accounts.ocean_heat = make_account("ocean heat");
     physics.accounts.first_ocean_temperature =
         evaluate(grid.surface(), physics.ground.temperature, "first temperature");
   }
@@ -144,7 +149,7 @@ template <class Grid>
 void update_ocean_temperature(const Physics<Grid>& physics) {
   const Accounts<Grid>& accounts = physics.accounts;
   assign(physics.ground.temperature,
-         accounts.first_ocean_temperature + accounts.ocean_heat / ocean_heat_capacity);
+         accounts.first_ocean_temperature + accounts.ocean_heat.total / ocean_heat_capacity);
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                              \

@@ -32,17 +32,26 @@ struct Ground {
 template <class Grid>
 struct RadiativeFluxes {
   FaceField<typename Grid::Real, Grid> longwave_up, longwave_down, shortwave_up, shortwave_down;
+  /// W/m³. In thin air the convergence of those fluxes would be lost in their rounding.
+  CenterField<typename Grid::Real, Grid> heating;
   SurfaceField<typename Grid::Real, Grid> albedo;
 
   [[nodiscard]] MELTEMI_INLINE auto net_upward() const {
-    return (longwave_up - longwave_down) + (shortwave_up - shortwave_down);
+    return (or_zero(longwave_up) - or_zero(longwave_down)) +
+           (or_zero(shortwave_up) - or_zero(shortwave_down));
   }
 };
 
 template <class Number>
 struct Exchange {
-  Number sensible_heat, latent_heat, energy, water;
-  Number air;  ///< kg/(m² s) that takes the ground's velocity.
+  Number sensible_heat, latent_heat, energy, water, eastward_momentum, northward_momentum;
+};
+
+/// How the lowest cell would change in a step.
+template <class Number>
+struct Outlook {
+  Number response;                                                ///< To a unit of flux from the ground.
+  Number eastward_wind, northward_wind, static_energy, humidity;  ///< Without such a flux.
 };
 
 /// Upward, from the ground into the lowest cell. They stay zero if they are off.
@@ -50,7 +59,8 @@ template <class Grid>
 struct SurfaceFluxes {
   SurfaceField<Exchange<typename Grid::Real>, Grid> scalars;
   SurfaceField<UV<typename Grid::Real>, Grid> momentum;
-  SurfaceField<typename Grid::Real, Grid> coefficient;  ///< Empty if they are off.
+  SurfaceField<typename Grid::Real, Grid> coefficient;       ///< Empty if they are off.
+  SurfaceField<Outlook<typename Grid::Real>, Grid> outlook;  ///< Empty without mixing.
   bool stresses = true;
 };
 
@@ -68,14 +78,19 @@ struct Precipitation {
   bool implicit = false;
 };
 
-/// Totals since the start.
+/// A total since the start, which no count of small terms makes inexact.
+template <class Grid>
+struct Account {
+  SurfaceField<typename Grid::Real, Grid> total;
+  SurfaceField<typename Grid::Real, Grid> remainder;  ///< What rounding has kept out of the total so far.
+};
+
 template <class Grid>
 struct Accounts {
-  // What the air has received, per area of the planet's surface.
-  SurfaceField<typename Grid::Real, Grid> energy, water;
+  Account<Grid> energy, water;  ///< What the air has received, per area of the planet's surface.
   /// J/m² that a slab ocean has gained. Its temperature would be too coarse a sum in single precision.
-  SurfaceField<typename Grid::Real, Grid> ocean_heat;
-  SurfaceField<typename Grid::Real, Grid> first_ocean_temperature;
+  Account<Grid> ocean_heat;
+  SurfaceField<typename Grid::Real, Grid> first_ocean_temperature, scratch;
 };
 
 /// J/(m² K), of 40 m of sea water.
@@ -97,16 +112,22 @@ template <class Grid>
 void update_gray_radiation(const Physics<Grid>& physics, const State<Grid>& y,
                            const Thermodynamics<Grid>& thermo, const Settings& settings);
 
+/// For a checkpoint that holds the fluxes alone.
+template <class Grid>
+void set_heating_from_fluxes(const RadiativeFluxes<Grid>& fluxes);
+
+/// Their means over the next `dt` seconds. `conductance` is that of vertical mixing, or empty.
 template <class Grid>
 void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y,
-                           const Thermodynamics<Grid>& thermo);
+                           const Thermodynamics<Grid>& thermo,
+                           const FaceField<typename Grid::Real, Grid>& conductance, double dt);
 
 /// No more than a third of the water falls in `dt` seconds.
 template <class Grid>
 void update_precipitation(const Precipitation<Grid>& precipitation, const State<Grid>& y,
                           const Thermodynamics<Grid>& thermo, double dt);
 
-/// Adds the convergence of the held fluxes to dy, and the precipitation unless it is implicit.
+/// Adds radiative heating and the surface fluxes to dy, and the precipitation unless it is implicit.
 template <class Grid>
 void add_held_fluxes(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics);
 

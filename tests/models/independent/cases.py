@@ -69,10 +69,18 @@ TERRAIN_AND_FORCING_CASES = {
         topography="DCMIP200", topo_smoothing=True, sleve_eta=0.5, sleve_s=0.8, perturb_initstate=False
     ),
     "ridges_held_suarez": Settings(
-        h_elem=3, topography="Hughes2023", rad="held_suarez", disable_surface_flux_tendency=False
+        h_elem=3,
+        topography="Hughes2023",
+        rad="held_suarez",
+        perturb_initstate=False,
+        disable_surface_flux_tendency=False,
     ),
     "mountain_held_suarez": Settings(
-        topography="DCMIP200", initial_condition="DecayingProfile", rad="held_suarez", rayleigh_sponge=True
+        topography="DCMIP200",
+        initial_condition="DecayingProfile",
+        rad="held_suarez",
+        perturb_initstate=False,
+        rayleigh_sponge=True,
     ),
     "jablonowski_williamson": replace(JET, h_elem=3),
     "jablonowski_williamson_steady": replace(JET, perturb_initstate=False),
@@ -223,7 +231,11 @@ MOIST_CASES = {
         max_newton_iters_ode=3,
     ),
     "moist_held_suarez": replace(
-        AQUAPLANET, rad="held_suarez", prognostic_surface="PrescribedSST", quadrature_order=4
+        AQUAPLANET,
+        rad="held_suarez",
+        perturb_initstate=False,
+        prognostic_surface="PrescribedSST",
+        quadrature_order=4,
     ),
     "aquaplanet": AQUAPLANET,
     "aquaplanet_each_stage": replace(
@@ -267,6 +279,7 @@ MOIST_CASES = {
         disable_surface_flux_tendency=False,
         vert_diff="VerticalDiffusion",
         tracer_upwinding="none",
+        keep_non_negative=False,
         toml=replace(BOX_WITH_TRACERS.toml, C_E=0.02),
     ),
 }

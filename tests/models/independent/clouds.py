@@ -47,4 +47,4 @@ def samples(mean: Mixture, spread: Spread, order: int) -> tuple[Array, Array, Ar
     deviations = (humidity - total) / np.where(width < 1e-20, np.inf, width)
     correlated = c.CORRELATION * deviations + np.sqrt(1 - c.CORRELATION**2) * second
     temperature = mean.temperature[..., None] + spread.temperature[..., None] * correlated
-    return np.outer(weights, weights).ravel() / np.pi, humidity, np.maximum(temperature, c.TEMPERATURE_FLOOR)
+    return np.outer(weights, weights).ravel() / np.pi, humidity, np.maximum(temperature, 1.0)

@@ -16,15 +16,26 @@ def diffusivity(grid: Grid, air: Air, settings: Settings) -> Array:
             (grid.ground_height - grid.centres.z) / c.DIFFUSION_HEIGHT
         )
     near_ground = settings.toml.C_E * (np.hypot(*air.level_wind) * grid.centres.dz)[..., :1] / 2
-    return near_ground * np.exp(-((np.maximum(85000 - air.pressure, 0) / 10000) ** 2))
+    return near_ground * np.exp(-((np.maximum(grid.centres.z - grid.ground_height - 1500, 0) / 1000) ** 2))
 
 
-def vertical_diffusion(grid: Grid, air: Air, settings: Settings, span: float = 0.0) -> State:
-    """The rates of a backward Euler step over the span."""
+def conductance_of(grid: Grid, air: Air, settings: Settings) -> Array:
+    if not settings.vert_diff:
+        return np.zeros_like(grid.faces.z)
     resistance = grid.to_faces(1 / np.maximum(diffusivity(grid, air, settings), c.EPSILON))
-    conductance = grid.to_faces(air.density) / resistance * grid.faces.inverse_metric[2, 2]
-    operator = diagonal(1 / grid.centres.volume) @ grid.centre_difference
-    operator = operator @ diagonal(grid.faces.volume * conductance) @ grid.face_difference
+    return grid.to_faces(air.density) / resistance * grid.faces.inverse_metric[2, 2]
+
+
+def diffusion_matrix(grid: Grid, conductance: Array) -> Array:
+    divergence = diagonal(1 / grid.centres.volume) @ grid.centre_difference
+    return divergence @ diagonal(grid.faces.volume * conductance) @ grid.face_difference
+
+
+def vertical_diffusion(
+    grid: Grid, air: Air, conductance: Array, settings: Settings, span: float = 0.0
+) -> State:
+    """The rates of a backward Euler step over the span."""
+    operator = diffusion_matrix(grid, conductance)
 
     def diffused(scalar: Array, weight: Array | float = 1.0) -> Array:
         return grid.vertical_divergence(conductance * weight * grid.jump(scalar))

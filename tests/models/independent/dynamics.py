@@ -6,6 +6,7 @@ from . import constants as c
 from .grid import Grid, diagonal
 from .settings import Settings
 from .state import Air, State, for_each
+from .stratification import Profile, Stratification
 from .surface import Array
 from .thermodynamics import dry_energy, vapor_energy
 
@@ -70,26 +71,25 @@ def vector_laplacian(grid: Grid, covariant: Array, divergence_factor: float) -> 
     )
 
 
-def hyperdiffusion(grid: Grid, air: Air, moist: bool) -> tuple[State, State]:
+def hyperdiffusion(grid: Grid, air: Air, held: Stratification) -> tuple[State, State]:
     """The part that the limiter acts on, and the rest."""
     viscosity = c.HYPERVISCOSITY_SPEED * grid.surface.node_spacing**3
     once = grid.centres.dss_vector(vector_laplacian(grid, air.covariant, 1.0))
     twice = vector_laplacian(grid, once, c.DIVERGENCE_DAMPING)
 
-    def diffused(scalar: Array, weight: Array | float = 1.0) -> Array:
-        curvature = grid.surface.dss(grid.centres.laplacian(scalar))
+    def diffused(scalar: Array, profile: Profile, weight: Array | float = 1.0) -> Array:
+        curvature = grid.surface.dss(grid.centres.laplacian(scalar)) - profile.laplacian
         return (
             -viscosity
             / c.HYPERDIFFUSION_PRANDTL_NUMBER
             * grid.centres.laplacian(curvature, air.density * weight)
         )
 
-    water, energy = 0.0, diffused(air.static_energy_excess)
-    if moist:
-        excess = air.humidity - air.reference_humidity()
-        water = diffused(excess)
-        energy += diffused(excess, air.water_enthalpy)
-    return State(density=water, water=water, tracers=for_each(diffused, air.mixing_ratios)), State(
+    water = diffused(air.humidity, held.humidity)
+    energy = diffused(air.static_energy_excess, held.static_energy_excess)
+    energy += diffused(air.humidity, held.humidity, air.water_enthalpy)
+    tracers = np.reshape(list(map(diffused, air.mixing_ratios, held.tracers)), air.mixing_ratios.shape)
+    return State(density=water, water=water, tracers=tracers), State(
         energy=energy,
         horizontal=-viscosity * twice[:2],
         vertical=-viscosity * grid.to_faces_by_mass(twice[2], air.density),
@@ -125,8 +125,7 @@ def values_for_rising_air(scheme: str, cells: Array, courant: Array) -> Array:
     stencil = np.array([far, near, ahead])
     room = 2 * np.minimum(near - stencil.min(axis=0), stencil.max(axis=0) - near)
     slope = np.clip((ahead - far) / 2, -room, room)
-    # The last face keeps its third-order value.
-    values[..., 1:-1] = (near + (1 - courant[..., 1:]) * slope / 2)[..., :-1]
+    values[..., 1:] = near + (1 - courant[..., 1:]) * slope / 2
     return values
 
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from . import constants as c
 from . import dynamics, microphysics, physics, sponges, tracers
-from .diffusion import vertical_diffusion
+from .diffusion import conductance_of, vertical_diffusion
 from .initial import initial_state
 from .limiter import limited
+from .non_negative import without_negatives
 from .settings import Settings
 from .state import Air, State, dss, with_closed_boundaries
+from .stratification import Stratification
 from .surface import Array
 from .tableaus import TABLEAUS
 from .terrain import make_grid
@@ -40,7 +42,7 @@ class Model:
         self.ground_temperature = physics.prescribed_ground_temperature(self.grid)
         self.time = 0
         self.radiative_flux = np.zeros_like(self.grid.faces.z)
-        self.refresh(self.state)
+        self.prepare_step()
 
     def settled(self, state: State) -> State:
         return with_closed_boundaries(self.grid, dss(self.grid, state))
@@ -48,7 +50,11 @@ class Model:
     def diagnosed(self, state: State) -> Air:
         return Air(self.grid, state, self.settings, self.spread)
 
-    def refresh(self, state: State) -> None:
+    def prepare_step(self) -> None:
+        self.refresh(self.state, self.settings.rad == "gray" and self.time % self.settings.dt_rad == 0)
+        self.stratification = Stratification(self.grid, self.air)
+
+    def refresh(self, state: State, with_radiation: bool = False) -> None:
         """Renew what the stages take as given."""
         settings = self.settings
         self.spread = None
@@ -56,7 +62,15 @@ class Model:
         if settings.is_moist and settings.sgs_distribution == "gaussian":
             self.spread = microphysics.subgrid_spread(self.grid, self.air)
             self.air = self.diagnosed(state)
-        self.surface_fluxes = physics.SurfaceFluxes(self.grid, self.air, self.ground_temperature, settings)
+        if with_radiation:
+            self.radiative_flux = physics.gray_radiation(
+                self.grid, self.air, self.ground_temperature, settings.add_isothermal_boundary_layer
+            )
+        self.conductance = conductance_of(self.grid, self.air, settings)
+        heating = physics.convergence(self.grid, self.radiative_flux)
+        self.surface_fluxes = physics.SurfaceFluxes(
+            self.grid, self.air, self.ground_temperature, self.conductance, heating, settings
+        )
         self.precipitation = microphysics.precipitation(self.air, settings)
 
     def allowed(self, tendency: State) -> State:
@@ -72,14 +86,14 @@ class Model:
         )
         ground_heating = -self.radiative_flux[..., :1]
         if settings.viscous_sponge:
-            explicit += sponges.viscous_sponge(grid, air, settings)
+            explicit += sponges.viscous_sponge(grid, air, self.stratification, settings)
         if settings.rad == "held_suarez":
-            explicit += physics.held_suarez(grid, air, self.ground_temperature, settings.is_moist)
+            explicit += physics.held_suarez(grid, air, settings.is_moist)
         if settings.hyperdiff:
-            of_masses, of_the_rest = dynamics.hyperdiffusion(grid, air, settings.is_moist)
+            of_masses, of_the_rest = dynamics.hyperdiffusion(grid, air, self.stratification)
             transport, explicit = transport + of_masses, explicit + of_the_rest
         if settings.vert_diff and not settings.implicit_diffusion:
-            explicit += vertical_diffusion(grid, air, settings)
+            explicit += vertical_diffusion(grid, air, self.conductance, settings)
         if not settings.disable_surface_flux_tendency:
             explicit += self.surface_fluxes.tendency(air)
             ground_heating -= self.surface_fluxes.energy
@@ -97,7 +111,9 @@ class Model:
     def implicit_sources(self, state: State, span: float) -> State:
         sources = self.precipitation if self.settings.implicit_microphysics else State()
         if self.settings.implicit_diffusion:
-            sources += vertical_diffusion(self.grid, self.diagnosed(state), self.settings, span)
+            sources += vertical_diffusion(
+                self.grid, self.diagnosed(state), self.conductance, self.settings, span
+            )
         return self.allowed(sources)
 
     def first_implicit_rate(self) -> State:
@@ -135,11 +151,6 @@ class Model:
     def step(self) -> None:
         grid, settings, dt = self.grid, self.settings, self.settings.dt
         tableau = TABLEAUS[settings.ode_algo]
-        if settings.rad == "gray" and self.time % settings.dt_rad == 0:
-            self.radiative_flux = physics.gray_radiation(
-                grid, self.air, self.ground_temperature, settings.add_isothermal_boundary_layer
-            )
-
         stages = [self.rates(self.air, self.first_implicit_rate())]
         explicit_part = self.state
         for row, (explicit_row, implicit_row) in enumerate(
@@ -172,5 +183,7 @@ class Model:
             )
             self.ground_temperature = self.ground_temperature + dt * heating / c.SLAB_HEAT_CAPACITY
         self.state = with_closed_boundaries(grid, guess)
+        if settings.keep_non_negative:
+            self.state = without_negatives(grid, self.state)
         self.time += dt
-        self.refresh(self.state)
+        self.prepare_step()

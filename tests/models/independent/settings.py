@@ -66,6 +66,7 @@ class Settings:
     viscous_sponge: bool = False
     initial_condition: str = "DryBaroclinicWave"
     perturb_initstate: bool = True
+    discrete_hydrostatic_balance: bool = False
     disable_surface_flux_tendency: bool = True
     rad: str | None = None
     dt_rad: float = 800
@@ -84,6 +85,7 @@ class Settings:
     tracers: tuple[Tracer, ...] = ()
     tracer_upwinding: str = "vanleer_limiter"
     apply_sem_quasimonotone_limiter: bool = False
+    keep_non_negative: bool = True
     toml: Parameters = Parameters()
 
     @property

@@ -4,7 +4,8 @@ import numpy as np
 
 from .grid import Grid, Levels, with_zero_third
 from .settings import Settings
-from .state import Air, State, for_each
+from .state import Air, State
+from .stratification import Profile, Stratification
 from .surface import Array
 
 
@@ -22,7 +23,7 @@ def rayleigh_rates(grid: Grid, settings: Settings) -> tuple[Array, Array]:
     return parameters.alpha_rayleigh_uh * centres, parameters.alpha_rayleigh_w * faces
 
 
-def viscous_sponge(grid: Grid, air: Air, settings: Settings) -> State:
+def viscous_sponge(grid: Grid, air: Air, held: Stratification, settings: Settings) -> State:
     centres, faces = grid.centres, grid.faces
     viscosity, face_viscosity = (
         settings.toml.kappa_2_sponge * ramp(levels, settings.toml.zd_viscous, settings.z_max)
@@ -33,15 +34,19 @@ def viscous_sponge(grid: Grid, air: Air, settings: Settings) -> State:
     curl[:2] = 0
     laplacian = centres.gradient_of_divergence(velocity) - centres.covariant_curl(curl, weak=True)
 
-    def diffused(scalar: Array, weight: Array | float = 1.0) -> Array:
-        return viscosity * centres.laplacian(scalar, air.density * weight)
+    def diffused(scalar: Array, profile: Profile, weight: Array | float = 1.0) -> Array:
+        conductance = viscosity * air.density * weight
+        return centres.laplacian(scalar, conductance) - centres.laplacian(
+            centres.z, conductance * profile.gradient
+        )
 
-    water = diffused(air.humidity)
+    water = diffused(air.humidity, held.humidity)
     return State(
         density=water,
         water=water,
-        tracers=for_each(diffused, air.mixing_ratios),
-        energy=diffused(air.static_energy) + diffused(air.humidity, air.water_enthalpy),
+        tracers=np.reshape(list(map(diffused, air.mixing_ratios, held.tracers)), air.mixing_ratios.shape),
+        energy=diffused(air.static_energy, held.static_energy)
+        + diffused(air.humidity, held.humidity, air.water_enthalpy),
         horizontal=viscosity * laplacian[:2],
         vertical=face_viscosity * faces.laplacian(air.vertical),
     )

@@ -109,8 +109,3 @@ class Air:
         self.static_energy_excess = (
             c.CP * (self.temperature - self.reference_temperature) + self.geopotential_excess
         )
-
-    def reference_humidity(self) -> Array:
-        density = self.pressure / (c.GAS_CONSTANT * self.reference_temperature)
-        saturated = self.saturation.humidity(self.reference_temperature, density, over_liquid=True)
-        return saturated / 2 * (self.pressure >= 25000)

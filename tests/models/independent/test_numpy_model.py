@@ -58,7 +58,10 @@ def test_diffusion_over_a_long_span_mixes_a_column():
     settings = replace(CASES["moist_column"], vert_diff="DecayWithHeightDiffusion")
     model, span = Model(settings), 1e14
     state = model.state
-    mixed = state.tracers + span * vertical_diffusion(model.grid, model.air, settings, span).tracers
+    mixed = (
+        state.tracers
+        + span * vertical_diffusion(model.grid, model.air, model.conductance, settings, span).tracers
+    )
     mean = integral(model, state.tracers) / integral(model, state.density)
     np.testing.assert_allclose(mixed / state.density, mean, rtol=1e-4)
 
@@ -93,7 +96,7 @@ def test_limiter_keeps_a_tracer_within_its_bounds_and_a_uniform_one_uniform():
     settings = replace(WAVE_WITH_TRACERS, tracers=(patch, Tracer("uniform", background=0.3)))
     undershoots = []
     for limiter in (False, True):
-        model = Model(replace(settings, apply_sem_quasimonotone_limiter=limiter))
+        model = Model(replace(settings, apply_sem_quasimonotone_limiter=limiter, keep_non_negative=False))
         model.step()
         undershoots.append(-model.air.mixing_ratios[0].min())
         np.testing.assert_allclose(model.air.mixing_ratios[1], 0.3, rtol=1e-13)

@@ -76,14 +76,11 @@ class Saturation:
 
     def adjusted(self, internal_energy: Array, density: Array, total: Array) -> Mixture:
         """Two Newton steps, which do not move air that is unsaturated."""
-        at_floor = Mixture(c.TEMPERATURE_FLOOR, total)
-        warming = np.maximum(internal_energy - at_floor.internal_energy(), 0) / at_floor.cv
-        mixture = self.equilibrium(c.TEMPERATURE_FLOOR + warming, density, total)
+        at_zero = Mixture(0.0, total)
+        mixture = self.equilibrium((internal_energy - at_zero.internal_energy()) / at_zero.cv, density, total)
         for _ in range(2 if mixture.condensate.any() else 0):
             step = (internal_energy - mixture.internal_energy()) / equilibrium_heat_capacity(mixture)
-            mixture = self.equilibrium(
-                np.maximum(mixture.temperature + step, c.TEMPERATURE_FLOOR), density, total
-            )
+            mixture = self.equilibrium(mixture.temperature + step, density, total)
         return mixture
 
 

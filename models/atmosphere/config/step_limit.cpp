@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <meltemi/models/atmosphere/config/step_limit.hpp>
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+using namespace driver::impl;
+using driver::StepLimit;
+using std::numbers::pi;
+
+/// m/s, for what depends on a wind that is not known yet.
+constexpr double strong_wind = 40;
+
+Wavenumbers horizontal_wavenumbers(const Settings& s) {
+  if (s.geometry == Geometry::sphere) return wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.parameters.planet_radius);
+  std::vector<double> sides;
+  if (s.geometry != Geometry::column) sides.push_back(s.x_max / s.x_elem);
+  if (s.geometry == Geometry::box) sides.push_back(s.y_max / s.y_elem);
+  return wavenumbers_of_elements(s.nh_poly, sides);
+}
+
+/// The deepest modes one by one, and then a sample.
+std::vector<double> vertical_wavenumbers(double depth, double thinnest) {
+  std::vector<double> all{0};
+  while (all.back() < 2 / thinnest) all.push_back(std::max(all.back() + pi / depth, 1.1 * all.back()));
+  return all;
+}
+
+/// The greatest of any member.
+double largest(const Settings& settings, Parameter parameter) {
+  const auto varied = std::ranges::find(settings.varied, parameter, &Varied::parameter);
+  if (varied == settings.varied.end()) return std::abs(settings.parameters.*parameter);
+  const auto [least, most] = std::ranges::minmax(varied->values);
+  return std::max(-least, most);
+}
+
+/// Of its peak, at that height.
+double share_of_sponge(const Settings& s, double start, double z) {
+  return z > start ? std::pow(std::sin(pi / 2 * (z - start) / (s.z_max - start)), 2) : 0;
+}
+
+StepLimit only_safe(const StepLimit& limit) { return {.safe = limit.safe}; }
+
+}  // namespace
+
+driver::Scheme scheme_of(Stepper stepper) {
+  if (stepper == Stepper::ars222) return driver::Scheme::ars222();
+  return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
+}
+
+StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const TypicalAir& air) {
+  const Parameters& c = s.parameters;
+  const driver::Scheme scheme = scheme_of(s.stepper);
+  const double thinnest = faces[1] - faces[0];
+  const double top_center = (faces.back() + faces[faces.size() - 2]) / 2 - faces[0];
+  const double gamma = c.heat_capacity / (c.heat_capacity - c.gas_constant);
+  const double sound = std::sqrt(gamma * c.gas_constant * air.temperature);
+  const Wavenumbers horizontal = horizontal_wavenumbers(s);
+  const double laplacian = std::pow(horizontal.of_laplacian, 2);
+  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference follows.
+  const double heat_response = 2 * gamma - 1;
+
+  StepLimit limit;
+  const auto include_damping = [&](double rate, const char* cause) {
+    limit.include(limit_of_damping(scheme, rate, cause));
+  };
+  Waves waves{s.frozen_wind ? std::max(air.wind, strong_wind) : sound + air.wind, horizontal};
+  waves.viscosity = s.viscosity;
+  if (const auto& hyper = s.hyperdiffusion) {
+    const double nu = hyper->coefficient * std::pow(node_spacing(s), 3);
+    waves.hyperviscosity = hyper->divergence_damping * nu;
+    waves.hyperdiffusivity = (gamma - 1) * nu / hyper->prandtl_number;
+    include_damping(std::max({nu, waves.hyperviscosity, heat_response * nu / hyper->prandtl_number}) * laplacian * laplacian,
+                    "hyperdiffusion");
+  }
+  if (s.frozen_wind) {
+    limit.include(only_safe(limit_of_waves(scheme, waves, "")));
+  } else {
+    waves.vertical = vertical_wavenumbers(s.z_max, thinnest);
+    limit.include(limit_of_waves(scheme, waves, "sound waves"));
+    limit.include(limit_of_rotation(scheme, s.geometry == Geometry::sphere ? 2 * c.rotation_rate : largest(s, &Parameters::f_plane_frequency)));
+  }
+  // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin cells.
+  if (s.stepper == Stepper::ssp333) limit.include({.safe = 60 * thinnest / sound});
+
+  const double per_square_thickness = 4 / (thinnest * thinnest);
+  include_damping(gamma * s.viscosity * (laplacian + per_square_thickness), "viscosity");
+  if (s.viscous_sponge) {
+    include_damping(gamma * c.sponge_viscosity * share_of_sponge(s, c.viscous_height, top_center) * laplacian,
+                    "the viscous sponge");
+  }
+  if (s.rayleigh_sponge && !s.frozen_wind)
+    include_damping(c.rayleigh_u_rate * share_of_sponge(s, c.rayleigh_height, top_center), "the Rayleigh sponge");
+  if (s.radiation == Radiation::held_suarez) include_damping(1 / c.day, "the Held-Suarez drag");
+  if (s.mixing == Mixing::by_height && !s.implicit_mixing) {
+    // Stretching makes the lowest cell's neighbours thicker than it is.
+    const double second = faces[2] - faces[1];
+    include_damping(largest(s, &Parameters::ground_diffusivity) * 2 / (second * second), "explicit vertical diffusion");
+    limit.include(only_safe(limit_of_damping(scheme, gamma * largest(s, &Parameters::ground_diffusivity) * per_square_thickness, "")));
+  } else if (s.mixing == Mixing::by_wind && !s.implicit_mixing) {
+    const double diffusivity = largest(s, &Parameters::mixing_coefficient) * strong_wind * thinnest / 2;
+    limit.include(only_safe(limit_of_damping(scheme, gamma * diffusivity * per_square_thickness, "")));
+  }
+  return limit;
+}
+
+}  // namespace meltemi::atmosphere::impl

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/thermodynamics.hpp>
+#include <meltemi/operators/spectral/spectral.hpp>
+
+// Along a sloping level, even a scalar that depends on height alone varies. Diffusing that variation would
+// stir air at rest, so it is found from each column's own profile before a step, and left out.
+namespace meltemi::atmosphere::impl {
+
+/// Of one scalar. The fields are empty on flat ground, and if what needs them is off.
+template <class Grid>
+struct Stratification {
+  CenterField<typename Grid::Real, Grid> gradient;   ///< Upwards, for the viscous sponge.
+  CenterField<typename Grid::Real, Grid> laplacian;  ///< What it causes along the levels, for hyperdiffusion.
+
+  /// Of the scalar x, at constant height.
+  MELTEMI_INLINE auto horizontal_grad(const auto& x) const {
+    if constexpr (over_terrain<Grid>) {
+      return grad(x) - gradient * grad(at_centers(height()));
+    } else {
+      return grad(x);
+    }
+  }
+  /// The same for its Laplacian, given that along the levels.
+  MELTEMI_INLINE auto horizontal_laplacian(const CenterField<typename Grid::Real, Grid>& along_levels) const {
+    if constexpr (over_terrain<Grid>) {
+      return along_levels - laplacian;
+    } else {
+      return along_levels;
+    }
+  }
+};
+
+/// Those of all that is diffused.
+template <class Grid>
+struct Stratifications {
+  Stratification<Grid> heat, water;
+  std::vector<Stratification<Grid>> tracers;
+  // Of the grid.
+  CenterField<typename Grid::Real, Grid> laplacian_of_height, slope_squared;
+  typename Grid::Real node_spacing = 0;
+};
+
+template <class Grid>
+Stratifications<Grid> make_stratifications(const Grid& grid, const Settings& settings);
+
+/// y must have been diagnosed.
+template <class Grid>
+void update_stratifications(const Stratifications<Grid>& all, const WholeState<Grid>& y,
+                            const Thermodynamics<Grid>& thermo);
+
+}  // namespace meltemi::atmosphere::impl

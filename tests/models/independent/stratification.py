@@ -1,0 +1,48 @@
+"""What sloping levels make of a scalar's vertical profile, which horizontal diffusion leaves out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .grid import Grid, diagonal
+from .state import Air
+from .surface import Array
+
+
+@dataclass(frozen=True)
+class Profile:
+    gradient: Array
+    laplacian: Array
+
+
+def derivative(grid: Grid, on_centres: Array) -> Array:
+    """The mean of those on the two faces, or that on the one inner face."""
+    on_faces = grid.jump(on_centres) / grid.faces.dz
+    on_faces[..., 0], on_faces[..., -1] = on_faces[..., 1], on_faces[..., -2]
+    return grid.to_centres(on_faces)
+
+
+class Stratification:
+    """Of one state, held through a step."""
+
+    def __init__(self, grid: Grid, air: Air) -> None:
+        def laplacian(scalar: Array) -> Array:
+            return grid.surface.dss(grid.centres.laplacian(scalar))
+
+        lift = grid.centres.z - grid.unwarped_centres
+        slope_squared = laplacian(lift**2 / 2) - lift * laplacian(lift)
+        depth_squared = (grid.surface.node_spacing / 2) ** 2 * np.abs(slope_squared)
+        second = diagonal(depth_squared / grid.centres.dz) @ grid.centre_difference
+        smoothing = np.eye(grid.levels) - second @ diagonal(1 / grid.faces.dz) @ grid.face_difference
+
+        def smooth_derivative(scalar: Array) -> Array:
+            return np.linalg.solve(smoothing, derivative(grid, scalar)[..., None])[..., 0]
+
+        def profile(scalar: Array) -> Profile:
+            gradient = smooth_derivative(scalar)
+            return Profile(gradient, gradient * laplacian(lift) + smooth_derivative(gradient) * slope_squared)
+
+        self.static_energy = profile(air.static_energy)
+        self.static_energy_excess = profile(air.static_energy_excess)
+        self.humidity = profile(air.humidity)
+        self.tracers = [profile(ratio) for ratio in air.mixing_ratios]
