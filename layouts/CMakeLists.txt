@@ -8,7 +8,11 @@ target_sources(meltemi PRIVATE
   storage/download.cpp)
 
 # Apart from the rest, so that the driver's host code has it without Kokkos.
-add_library(meltemi_ranks STATIC ranks/communicator.cpp ranks/$<IF:$<BOOL:${MELTEMI_MPI}>,mpi,without_mpi>.cpp)
+add_library(meltemi_ranks STATIC
+  ranks/communicator.cpp
+  ranks/launcher.cpp
+  ranks/machine.cpp
+  ranks/$<IF:$<BOOL:${MELTEMI_MPI}>,mpi,without_mpi>.cpp)
 target_link_libraries(meltemi_ranks PUBLIC meltemi_options)
 if(MELTEMI_MPI)
   target_link_libraries(meltemi_ranks PRIVATE MPI::MPI_CXX)

@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <fstream>
-#include <thread>
+#include <vector>
 
 #include <Kokkos_Core.hpp>
 #include <sched.h>
@@ -11,24 +10,51 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
+#include <meltemi/layouts/ranks/machine.hpp>
 #include <meltemi/layouts/simd/pack.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 
 namespace meltemi {
 namespace {
 
-// Unless the launcher has bound it to fewer, each rank would start a thread on every core.
-int fair_share_of_cores(int ranks) {
+impl::Cores allowed_cores() {
+  impl::Cores cores;
   cpu_set_t allowed;
-  const int cores = static_cast<int>(std::thread::hardware_concurrency());
-  const int bound = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : cores;
-  return std::max(1, std::min(bound, cores / ranks));
+  const bool is_known = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;
+  const auto online = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN));
+  for (std::size_t core = 0; core < cores.size(); ++core)
+    cores[core] = is_known ? CPU_ISSET(core, &allowed) : core < online;
+#ifdef KOKKOS_ENABLE_OPENMP
+  // Under OMP_PROC_BIND this thread is already bound to the first place.
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> members(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, members.data());
+    for (const int core : members) cores[core % cores.size()] = true;
+  }
+#endif
+  return cores;
+}
+
+// Otherwise each rank would start a thread on every core that it may use. Every rank must call this.
+int fair_share_of_cores(const Communicator& ranks) {
+  struct Binding {
+    std::array<char, 256> machine{};
+    impl::Cores cores = allowed_cores();
+  } own;
+  gethostname(own.machine.data(), own.machine.size() - 1);
+  std::vector<impl::Cores> neighbours;
+  for (const Binding& other : impl::from_each_rank(ranks, own)) {
+    if (other.machine == own.machine) neighbours.push_back(other.cores);
+  }
+  return impl::share_of_cores(own.cores, neighbours);
 }
 
 }  // namespace
 
 void start_device(int threads) {
-  const impl::Seat seat = impl::seat_on_machine(Communicator::world());
+  const Communicator ranks = Communicator::world();
+  const impl::Seat seat = impl::seat_on_machine(ranks);
+  const int share = fair_share_of_cores(ranks);
   Kokkos::InitializationSettings settings;
 #ifdef KOKKOS_ENABLE_CUDA
   int devices = 0;
@@ -40,8 +66,7 @@ void start_device(int threads) {
     settings.set_device_id(seat.rank % devices);
 #endif
   settings.set_disable_warnings(true);
-  if (threads == 0 && seat.size > 1 && std::getenv("OMP_NUM_THREADS") == nullptr)
-    threads = fair_share_of_cores(seat.size);
+  if (threads == 0 && seat.size > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) threads = share;
   if (threads > 0) settings.set_num_threads(threads);
   Kokkos::initialize(settings);
 }
@@ -67,12 +92,7 @@ std::size_t free_device_bytes() {
   cudaMemGetInfo(&free, &total);
   return free;
 #else
-  std::ifstream report("/proc/meminfo");
-  for (std::string word; report >> word;) {
-    std::size_t kibibytes = 0;
-    if (word == "MemAvailable:" && report >> kibibytes) return kibibytes << 10;
-  }
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  return static_cast<std::size_t>(impl::host_memory().free);
 #endif
 }
 

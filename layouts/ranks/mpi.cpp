@@ -2,9 +2,13 @@
 #include <chrono>
 #include <cstdlib>
 #include <numeric>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 
+#include <meltemi/layouts/ranks/launcher.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/ranks/mpi.hpp>
 
@@ -17,6 +21,11 @@ namespace impl {
 namespace {
 
 using namespace std::chrono_literals;
+
+// MPI's state belongs to the process.
+bool was_started_here = false;
+std::optional<int> code_of_failure;  // The first rank's, once all have failed.
+int agreed_code = 0;
 
 bool has_ended() {
   int ended = 0;
@@ -130,6 +139,8 @@ class MpiLink final : public Link {
     }
     if (seat.rank == 0 && !is_silenced()) report();
     MPI_Barrier(alarms_);
+    MPI_Bcast(&code, 1, MPI_INT, 0, alarms_);
+    code_of_failure = code;
   }
 
  private:
@@ -160,17 +171,42 @@ class MpiLink final : public Link {
   MPI_Comm alarms_ = MPI_COMM_NULL;
 };
 
-bool was_launched() {
-  const auto names = {"OMPI_COMM_WORLD_SIZE", "PMI_RANK", "PMIX_RANK"};
-  return std::ranges::any_of(names, [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
-// MPI_Finalize would wait for ranks that are waiting for this one; without it, the launcher ends them.
-void end_mpi(int exit_code, void* /*unused*/) {
-  if (exit_code == 0 && !has_ended()) MPI_Finalize();
+Communicator checked_world() {
+  int started = 0;
+  MPI_Initialized(&started);
+  if (started == 0 && was_launched()) {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    was_started_here = true;
+    started = 1;
+    on_exit([](int code, void* /*unused*/) { end_mpi(code); }, nullptr);
+  }
+  std::string library(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+  int length = 0;
+  MPI_Get_library_version(library.data(), &length);
+  library.resize(library.find_first_of(std::string_view(",\n\0", 3)));
+  refuse_copies(
+      started != 0 ? seat_in(MPI_COMM_WORLD).size : 1,
+      "Use the mpirun of this build's MPI (" + library + "), or srun with an --mpi option that suits it.");
+  if (started == 0) return {};
+  // MPI's world belongs to the process, and lasts as long.
+  static const auto* const all = new Communicator(communicator_from(MPI_COMM_WORLD));
+  return *all;
 }
 
 }  // namespace
+
+int agree_on_exit(int code) {
+  agreed_code = std::exchange(code_of_failure, std::nullopt).value_or(code);
+  return agreed_code;
+}
+
+// On a rank that fails alone, MPI_Finalize would wait for those that are waiting for it. Without that call
+// the launcher kills the others, and may give their signal as the exit code.
+void end_mpi(int code) {
+  if (was_started_here && (code == 0 || code == agreed_code) && !has_ended()) MPI_Finalize();
+}
+
 }  // namespace impl
 
 Communicator communicator_from(MPI_Comm ranks) {
@@ -178,19 +214,6 @@ Communicator communicator_from(MPI_Comm ranks) {
   return Communicator(std::make_shared<const impl::MpiLink>(ranks));
 }
 
-Communicator Communicator::world() {
-  int started = 0;
-  MPI_Initialized(&started);
-  if (started == 0) {
-    if (!impl::was_launched()) return {};
-    int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    on_exit(impl::end_mpi, nullptr);
-  }
-  if (impl::has_ended()) return {};
-  // MPI's world belongs to the process, and lasts as long.
-  static const auto* const all = new Communicator(communicator_from(MPI_COMM_WORLD));
-  return *all;
-}
+Communicator Communicator::world() { return impl::has_ended() ? Communicator() : impl::checked_world(); }
 
 }  // namespace meltemi

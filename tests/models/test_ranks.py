@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -182,6 +183,40 @@ def test_a_log_holds_no_terminal_codes(jobs):
     printed = jobs.finish("-n", 2, *jobs.command("out", "sphere", *settings))
     assert "remaining\n" in printed
     assert "\x1b" not in printed
+
+
+def test_ranks_share_out_the_cores_that_they_are_allowed(jobs):
+    cores = sorted(os.sched_getaffinity(0))[:4]
+
+    def threads(*masks):
+        words = []
+        for mask in masks:
+            confined = ["taskset", "-c", ",".join(map(str, mask))]
+            words += [":", "-n", 1, "env", "-u", "OMP_NUM_THREADS", *confined, jobs.program, "info"]
+        return int(re.search(r"with (\d+) thread", jobs.finish(*words[1:]))[1])
+
+    assert threads(cores, cores) == max(1, len(cores) // 2)
+    assert threads(cores[:2], cores[:2]) == 1
+
+
+def test_mpirun_inside_slurm_is_refused_only_if_srun_copies_it(jobs):
+    step = ["env", "SLURM_STEP_NUM_TASKS=4"]
+    assert "2 ranks" in jobs.finish("-n", 2, *step, "SLURM_STEP_NUM_NODES=4", jobs.program, "info")
+    with jobs.start("-n", 2, *step, "SLURM_STEP_NUM_NODES=1", jobs.program, "info") as process:
+        assert "SLURM_STEP_NUM_TASKS is 4" in process.stdout.read()
+    assert process.returncode == 4
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"), [(["z_elme=3"], 2), ([*LONG, "device=CUDADevice"], 4)], ids=["input", "machine"]
+)
+def test_ranks_that_all_fail_end_mpi_in_order(jobs, settings, code):
+    # Hydra kills the other ranks of one that skips MPI_Finalize, and then exits with 9. The shell hides
+    # the exit code, so that a skipped MPI_Finalize is all that mpirun can complain of.
+    shell = ["sh", "-c", '"$@"; echo "code $?"', "sh"]
+    with jobs.start("-n", 3, *shell, *jobs.command("out", "one_column", *settings)) as process:
+        printed = process.stdout.read()
+    assert (process.returncode, printed.count(f"code {code}")) == (0, 3), printed
 
 
 def wait_until_stepping(process):
