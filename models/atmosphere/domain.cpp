@@ -49,7 +49,7 @@ Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& sett
     if (terrain.smoothing) smooth(ground, 100, Terrain::smoothing_per_pass);
     return ground;
   }
-  const ElevationMap map(terrain.file);
+  const ElevationMap map(terrain.file, terrain.variable);
   const double spacing = node_spacing(settings);
   const auto ground = sample(grid, [&](double lon, double lat) {
     return map.mean_around(lon, lat, spacing / 2 / grid.mesh().radius());

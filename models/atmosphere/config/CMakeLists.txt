@@ -5,13 +5,18 @@ add_library(meltemi_atmosphere_config STATIC
   domain_settings.cpp
   elevation/cells.cpp
   elevation/map.cpp
+  elevation/notes.cpp
+  elevation/unpacking.cpp
   estimate.cpp
   keys.cpp
   lists.cpp
   parameter_table.cpp
   settings.cpp
   sounding.cpp
-  sounding_table.cpp
+  sounding/quantities.cpp
+  sounding/sheet.cpp
+  sounding/table.cpp
+  sounding/text.cpp
   tracer_patch.cpp
   variables.cpp)
 target_include_directories(meltemi_atmosphere_config SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/atmosphere/config/elevation/notes.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
@@ -64,7 +66,8 @@ void read_geometry(LayeredConfig& config, Settings& settings) {
 
 void read_terrain_file(LayeredConfig& config, Terrain& terrain) {
   if (terrain.shape != Topography::earth) {
-    no_effect(config, {"topography_file", "topography_damping_factor"}, "topography is not Earth");
+    no_effect(config, {"topography_file", "topography_variable", "topography_damping_factor"},
+              "topography is not Earth");
     return;
   }
   config.no_effect("topo_smoothing", "topography_damping_factor smooths the Earth's terrain");
@@ -77,6 +80,14 @@ void read_terrain_file(LayeredConfig& config, Terrain& terrain) {
   terrain.file = driver::impl::user_path(config.text("topography_file")).string();
   if (std::error_code ignored; !std::filesystem::is_regular_file(terrain.file, ignored)) {
     config.reject("topography_file", "there is no such file");
+    return;
+  }
+  terrain.variable = config.text("topography_variable");
+  try {
+    for (const std::string& note : elevation::notes_on(terrain.file, terrain.variable))
+      config.findings().notice(note);
+  } catch (const InputError& error) {
+    config.reject("topography_file", error.what());
   }
 }
 

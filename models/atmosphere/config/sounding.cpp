@@ -5,12 +5,12 @@
 #include <fmt/format.h>
 
 #include <meltemi/models/atmosphere/config/sounding.hpp>
-#include <meltemi/models/atmosphere/config/sounding_table.hpp>
+#include <meltemi/models/atmosphere/config/sounding/table.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
-using namespace sounding_table;
+using namespace sounding_file;
 using std::size_t;
 
 /// Catches the wrong unit in the pressure that all others follow from.
@@ -20,9 +20,10 @@ void check_anchor(const Table& table, const Row& row, const Parameters& paramete
   const double typical = parameters.sea_level_pressure * std::exp(-*row.cells[z] / scale_height);
   const double given = *row.cells[p];
   if (given >= typical / factor && given <= typical * factor) return;
-  table.refuse(row.line, fmt::format("p is {}, but at {} m it must be from {:.6g} to {:.6g} Pa{}", given,
-                                     *row.cells[z], typical / factor, typical * factor,
-                                     given < typical ? "; if it is in hPa, multiply by 100" : ""));
+  table.refuse(row.line,
+               fmt::format("p is {} Pa, but at {} m it must be from {:.6g} to {:.6g} Pa{}", given,
+                           *row.cells[z], typical / factor, typical * factor,
+                           given < typical ? "; if it is in hPa, write p (hPa) in the header" : ""));
 }
 
 void check_balance(const Table& table, const Row& row, double balanced, double anchor) {
@@ -30,11 +31,50 @@ void check_balance(const Table& table, const Row& row, double balanced, double a
   const double factor = std::exp(0.05 * (1 + std::log(anchor / balanced)));
   const double given = *row.cells[p];
   if (given >= balanced / factor && given <= balanced * factor) return;
-  table.refuse(
-      row.line,
-      fmt::format("p is {}, but hydrostatic balance at {} m allows {:.6g} to {:.6g} Pa; check that z is "
-                  "in m and p in Pa, or leave p out",
-                  given, *row.cells[z], balanced / factor, balanced * factor));
+  table.refuse(row.line, fmt::format("p is {} Pa, but hydrostatic balance at {} m allows {:.6g} to {:.6g} "
+                                     "Pa; check the units of z and p, or leave p out",
+                                     given, *row.cells[z], balanced / factor, balanced * factor));
+}
+
+/// Over liquid water, to which observations refer at any temperature.
+double saturation_pressure(double temperature, const Parameters& c) {
+  const double capacity = c.vapor_heat_capacity - c.liquid_heat_capacity;
+  const double heat = c.vaporization_heat - capacity * c.energy_zero_temperature;
+  return c.triple_pressure * std::pow(temperature / c.triple_temperature, capacity / c.vapor_gas_constant) *
+         std::exp(heat / c.vapor_gas_constant * (1 / c.triple_temperature - 1 / temperature));
+}
+
+double specific_humidity(double vapor_pressure, double pressure, const Parameters& c) {
+  const double vapor = std::min(vapor_pressure, pressure);
+  return vapor / (vapor + (pressure - vapor) * c.vapor_gas_constant / c.gas_constant);
+}
+
+double saturation_humidity(const Sounding::Level& level, const Parameters& c) {
+  return specific_humidity(saturation_pressure(level.temperature, c), level.pressure, c);
+}
+
+/// Catches g/kg in air so cold that they lie in the range of kg/kg. Only the lowest moist row is judged,
+/// since a made-up profile may well be supersaturated aloft.
+void check_saturation(const Table& table, const Sounding& air, const Parameters& parameters) {
+  const auto row = std::ranges::find_if(table.rows(), [](const Row& each) { return each.cells[q] > 0.0; });
+  if (row == table.rows().end()) return;
+  const double ratio = *row->cells[q] / saturation_humidity(air.at(*row->cells[z]), parameters);
+  if (ratio < 10 || *row->cells[q] < 1e-4) return;
+  table.refuse(row->line,
+               fmt::format("a humidity of {:g} kg/kg is {:.0f} times saturation; if it is in g/kg, "
+                           "write (g/kg) after its name in the header",
+                           *row->cells[q], ratio));
+}
+
+double ground_of(const Table& table) {
+  constexpr double lowest_land = -450, highest_station = 6000;
+  const auto& rows = table.rows();
+  const auto pressures = std::ranges::count_if(rows, [](const Row& row) { return row.cells[p].has_value(); });
+  if (!rows.front().cells[p] && 2 * pressures <= std::ssize(rows)) return 0;
+  // A table that reaches down only to cover valleys still has a row at sea level, or starts below any land.
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.cells[z] == 0.0; })) return 0;
+  const double lowest = *rows.front().cells[z];
+  return lowest >= lowest_land && lowest <= highest_station ? lowest : 0;
 }
 
 /// The mean of 1/(ab) over a layer in which both are linear.
@@ -57,34 +97,82 @@ double Sounding::Profile::at(double height) const {
 Sounding::Sounding(const std::filesystem::path& path, const Parameters& parameters)
     : parameters_(parameters) {
   const Table table(path);
-  is_potential_ = table.has(theta);
-  const Column heat = is_potential_ ? theta : t;
-  if (table.lowest_with(heat) == nullptr) {
-    table.refuse(table.rows().front().line,
-                 fmt::format("{} is missing in every row; give at least one", name_of(heat)));
-  }
+  is_potential_ = table.heat() == theta;
+  ground_ = ground_of(table);
+  notes_ = table.notes();
   for (const Row& row : table.rows()) {
     heights_.push_back(*row.cells[z]);
-    const auto add = [&](Profile& profile, Column column) {
+    const auto add = [&](Profile& profile, Quantity column) {
       if (!row.cells[column]) return;
       profile.heights.push_back(*row.cells[z]);
       profile.values.push_back(*row.cells[column]);
     };
-    add(temperature_, heat);
+    add(temperature_, table.heat());
     add(humidity_, q);
     add(eastward_wind_, u);
     add(northward_wind_, v);
   }
-
   const Row* const base = table.lowest_with(p);
   if (base != nullptr) check_anchor(table, *base, parameters);
+  balance(table);
+  check_saturation(table, *this, parameters);
+
+  // A dew point or a relative humidity needs the pressure, which depends weakly on the humidity.
+  for (int pass = 0; pass < 8; ++pass) {
+    Profile humidity = humidity_in(table);
+    if (humidity.values == humidity_.values) break;
+    humidity_ = std::move(humidity);
+    balance(table);
+  }
+  for (size_t i = 0; i < levels_.size(); ++i) {
+    const Row& row = table.rows()[i];
+    if (row.cells[p]) check_balance(table, row, levels_[i].pressure, *base->cells[p]);
+  }
+}
+
+Sounding::Profile Sounding::humidity_in(const Table& table) const {
+  Profile humidity;
+  const auto add = [&](size_t row, double value) {
+    humidity.heights.push_back(heights_[row]);
+    humidity.values.push_back(value);
+  };
+  size_t above = 0;
+  for (size_t i = 0; i < levels_.size(); ++i) {
+    const auto& [line, cells] = table.rows()[i];
+    const Level& level = levels_[i];
+    if (cells[q]) {
+      add(i, *cells[q]);
+    } else if (cells[dew_point] > level.temperature + 2) {
+      table.refuse(
+          line, fmt::format("the dew point of {:g} K is above the temperature of {:g} K; check their units",
+                            *cells[dew_point], level.temperature));
+    } else if (cells[dew_point] || cells[relative_humidity]) {
+      const double vapor = cells[dew_point] ? saturation_pressure(*cells[dew_point], parameters_)
+                                            : *cells[relative_humidity] / 100 *
+                                                  saturation_pressure(level.temperature, parameters_);
+      add(i, specific_humidity(vapor, level.pressure, parameters_));
+    } else {
+      continue;
+    }
+    above = i + 1;
+  }
+  // Hygrometers give out in the cold, and the last humidity would fill all the air above with cloud.
+  for (size_t i = above; above > 0 && i < levels_.size(); ++i)
+    add(i, std::min(humidity.values.back(), saturation_humidity(levels_[i], parameters_)));
+  return humidity;
+}
+
+/// Fills every level from the profiles.
+void Sounding::balance(const Table& table) {
+  const Row* const base = table.lowest_with(p);
+  const Quantity heat = table.heat();
   const bool is_anchored =
-      base != nullptr ? anchor(*base->cells[z], *base->cells[p]) : anchor(0, parameters.sea_level_pressure);
+      base != nullptr ? anchor(*base->cells[z], *base->cells[p]) : anchor(0, parameters_.sea_level_pressure);
   if (!is_anchored) {
     table.refuse(table.lowest_with(heat)->line,
                  fmt::format("no hydrostatic profile joins {} = {} K at {} m to the pressure "
                              "elsewhere; give p in this row",
-                             name_of(heat), temperature_.values.front(), temperature_.heights.front()));
+                             describe(heat).name, temperature_.values.front(), temperature_.heights.front()));
   }
   for (size_t i = 0; i < levels_.size(); ++i) {
     const Row& row = table.rows()[i];
@@ -93,9 +181,8 @@ Sounding::Sounding(const std::filesystem::path& path, const Parameters& paramete
           row.line,
           fmt::format("{} is {:.6g} K at {} m, too cold to leave a hydrostatic pressure there; raise it, "
                       "or end the sounding lower",
-                      name_of(heat), temperature_.at(heights_[i]), heights_[i]));
+                      describe(heat).name, temperature_.at(heights_[i]), heights_[i]));
     }
-    if (row.cells[p]) check_balance(table, row, levels_[i].pressure, *base->cells[p]);
   }
 }
 

@@ -182,6 +182,30 @@ TEST_F(ElevationUnit, SeaAndMissingValuesCountAsZeroBeforeAveraging) {
   }
 }
 
+TEST_F(ElevationUnit, ReadsUnsignedValuesInSignedTypes) {
+  expect_hills({.fields = {{"orog",
+                            {{"units", "m"}, {"_Unsigned", "true"}},
+                            {{"scale_factor", 0.0625}, {"valid_max", -2}},
+                            NC_SHORT}},
+                .stored = [](double x, double y) {
+                  const double count = std::round(16 * hills(x, y));
+                  return count < 32768 ? count : count - 65536;
+                }});
+}
+
+TEST_F(ElevationUnit, ValuesOutsideTheValidRangeAreMissing) {
+  const auto height_with = [&](const std::map<std::string, double>& numbers, nc_type type) {
+    return map_of({.fields = {{"orog", {{"units", "m"}}, numbers, type}},
+                   .stored = [](double x, double) { return x < 180 ? 1000 : 9999; }})
+        .mean_around(0, 0.3, 0);
+  };
+  EXPECT_NEAR(height_with({{"valid_max", 9000}}, NC_FLOAT), 500, 1e-6);
+  EXPECT_NEAR(height_with({{"valid_min", 1001}}, NC_INT), 4999.5, 1e-6);
+  EXPECT_NEAR(height_with({{"valid_max", 9000}, {"scale_factor", 0.5}}, NC_SHORT), 250, 1e-6);
+  // No short equals this bound, so it is one on the unpacked values.
+  EXPECT_NEAR(height_with({{"valid_max", 5000.5}, {"scale_factor", 0.5}}, NC_SHORT), 2749.75, 1e-6);
+}
+
 TEST_F(ElevationUnit, AveragesOverADiscAtEveryLatitude) {
   // Over a disc, a harmonic of degree 1 averages to its central value times cos²(radius / 2).
   // The bands only approximate the disc: 5 m is 0.5% of the relief.

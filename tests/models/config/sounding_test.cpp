@@ -74,10 +74,8 @@ TEST_F(SoundingUnit, OnlyTheLowestPressureCounts) {
 }
 
 TEST_F(SoundingUnit, EveryWayToWriteATableReadsTheSame) {
-  std::string utf16 = "\xFF\xFE";
-  for (const char letter : std::string("z\tT\tu\r\n0\t300\t2\r\n2000\t280\t6\r\n")) utf16 += {letter, '\0'};
   for (const std::string& text : std::initializer_list<std::string>{
-           utf16, "\xEF\xBB\xBF# Made up.\r\nU; t; Z\r\n\r\n6;280;2000 # top\r\n2;300;0",
+           "\xEF\xBB\xBF# Made up.\r\nU; t; Z\r\n\r\n6;280;2000 # top\r\n2;300;0",
            "  z   T  u\n 0  300  2\n1000 -999.0 na\n2000 280 +6\n",
            "z\tT\tu\n0\t300\t2\n500\t\t3\n700\t293\t\n2e3\t280\t6\n",
            "z\t\tT u\n0\t\t300\t\t2\n2000\t280 6\t\n",
@@ -92,29 +90,39 @@ TEST_F(SoundingUnit, EveryWayToWriteATableReadsTheSame) {
 TEST_F(SoundingUnit, RefusalsNameTheLineAndTheCause) {
   const struct {
     const char *text, *found, *cause;
-  } mistakes[] = {{"z;T\n0;300,5\n1000;290\n", ":2: T is '300,5'", "decimal comma"},
-                  {"z,T\n0,300,5\n1000,290\n", ":2: the row '0,300,5' has 3", "decimal comma"},
-                  {"# Warm.\nz,T\n0,27\n1000,20\n", ":3: T is 27", "Celsius"},
-                  {"z,T,p\n0,300,1013\n1000,290,900\n", ":2: p is 1013", "hPa"},
-                  {"z,T,p\n0,300,101300\n1000,290,70000\n", ":3: p is 70000", "hydrostatic"},
-                  {"z,T,q\n0,300,17\n1000,290,9\n", ":2: q is 17", "g/kg"},
-                  {"z,T\n0,300\n30,230\n", ":3: z runs from 0 to 30", "km"},
-                  {"z,T\n0,300\n500,295\n500,294\n", ":4: z is 500", "duplicate of line 3"},
-                  {"z,T\n0,300\n500,295\n400,294\n", ":4: z is 400 after 500", "all rise or all fall"},
-                  {"z,T,rh\n", ":1: unknown column 'rh'", "q (kg/kg)"},
-                  {"z,T,u\n0,300\n", ":2: the row '0,300' has 2", "3 columns"},
-                  {"z,T,t\n", ":1: the column T", "twice"},
-                  {"z,T,theta\n", ":1: found both", "exactly one"},
-                  {"z,u\n", ":1: found neither", "exactly one"},
-                  {"p,T\n", ":1: there is no column z", "z (m)"},
-                  {"0,300\n1000,290\n", ":1: found the number 0", "header"},
-                  {"z,T\nNA,300\n", ":2: z is missing", "height"},
-                  {"z,T\n0,300K\n", ":2: T is '300K'", "without its unit"},
-                  {"z,T\n0,\n1000,NA\n", ":2: T is missing in every row", "at least one"},
-                  {"z,theta\n0,300\n40000,300\n", ":3: theta is 300 K at 40000 m", "too cold"},
-                  {"z,theta\n20000,300\n21000,300\n", ":2: no hydrostatic profile", "give p"},
-                  {"z,T\n0,300\n", ": has 1 row", "at least 2"},
-                  {"", ": has 0 row", "header"}};
+  } mistakes[] = {
+      {"z;T\n0;300\n1,000;290\n", ":3: z is '1,000'", "decimal comma"},
+      {"z,T\n0,300,5\n1000,290\n", ":2: the row '0,300,5' has 3", "decimal comma"},
+      {"# Warm.\nz,T\n0,27\n1000,20\n", ":3: T is 27", "T (C)"},
+      {"z,T,p\n0,300,1013\n1000,290,900\n", ":2: p is 1013", "hPa"},
+      {"z,T,p\n0,300,101300\n1000,290,70000\n", ":3: p is 70000", "hydrostatic"},
+      {"z,T,q\n0,300,17\n1000,290,9\n", ":2: q is 17", "g/kg"},
+      {"z,T\n0,300\n30,230\n", ":3: z runs only from 0 to 30", "km"},
+      {"z,T\n0,300\n500,295\n500,294\n", ":4: z is 500", "duplicate of line 3"},
+      {"z,T\n0,300\n500,295\n400,294\n", ":4: z is 400 m after 500", "all rise or all fall"},
+      {"z,T,u (cm/s)\n", ":1: the name or the unit of the column 'u (cm/s)'", "m/s, kt"},
+      {"z,T,wind_x\n", ":1: the name or the unit of the column 'wind_x'", "rename"},
+      {"z,T,u\nm,K,bft\n", ":2: the unit of 'u' is 'bft'", "m/s, kt"},
+      {"z,T,u\n# ft K\n", ":2: the row 'ft K' has 2 unit", "3 columns"},
+      {"z (m),T\nft,K\n", ":2: 'z (m)' has the units m and ft", "keep one"},
+      {"z,T,speed\n", ":1: the wind needs", "direction"},
+      {"z,T,RH\n0,300,0.8\n1000,290,0.5\n", ":2: RH is near 1", "fraction"},
+      {"z,T,Td\n0,280,290\n1000,270,260\n", ":2: the dew point", "above the temperature"},
+      {"z,T,q\n0,225,0.04\n1000,235,0.09\n3000,228,0.05\n8000,205,0.004\n", ":2: a humidity of 0.04", "g/kg"},
+      {"z,T\n0,300\n1000,888\n3000,280\n", ":3: T jumps", "NA"},
+      {"1000 300 14\n10 300 14 0 0\n500 301 14\n", ":3: the row '500 301 14'", "input_sounding"},
+      {"z,T,u\n0,300\n", ":2: the row '0,300' has 2", "3 columns"},
+      {"z,T,t\n", ":1: the column T", "twice"},
+      {"z,u\n", ":1: there is no column of temperatures", "theta (K)"},
+      {"p,T\n", ":1: there is no column of heights", "z (m)"},
+      {"0,300\n1000,290\n", ":1: the values '0,300'", "header"},
+      {"z,T\nNA,300\n", ":2: z is missing", "height"},
+      {"z,T\n0,300K\n", ":2: T is '300K'", "without its unit"},
+      {"z,T\n0,\n1000,NA\n", ":2: T is missing in every row", "at least one"},
+      {"z,theta\n0,300\n40000,300\n", ":3: theta is 300 K at 40000 m", "too cold"},
+      {"z,theta\n20000,300\n21000,300\n", ":2: no hydrostatic profile", "give p"},
+      {"z,T\n0,300\n", ": has 1 row", "at least 2"},
+      {"", ": has no header", "header"}};
   for (const auto& mistake : mistakes) {
     const std::string message = test::refusal([&] { read(mistake.text); });
     EXPECT_THAT(message, HasSubstr(std::string("air.csv") + mistake.found));

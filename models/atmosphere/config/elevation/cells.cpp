@@ -3,11 +3,11 @@
 #include <initializer_list>
 #include <numbers>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include <meltemi/models/atmosphere/config/elevation/cells.hpp>
 #include <meltemi/models/atmosphere/config/elevation/source.hpp>
+#include <meltemi/models/atmosphere/config/elevation/unpacking.hpp>
 
 namespace meltemi::atmosphere::impl::elevation {
 namespace {
@@ -82,7 +82,7 @@ bool is_named_as_height(const Source& file, int variable) {
                                                "topography", "altitude", "height", "hgt", "phis", "band1"});
 }
 
-Field find_heights(const Source& file) {
+Field find_heights(const Source& file, const std::string& chosen) {
   std::vector<Field> fields;
   for (int variable = 0; variable < file.variable_count(); ++variable) {
     const auto longitude = find_coordinate(file, variable, longitude_naming);
@@ -96,14 +96,23 @@ Field find_heights(const Source& file) {
         "has no variable on a longitude-latitude grid. It needs one-dimensional coordinates with the units "
         "degrees_east and degrees_north; regrid it if it has another kind of grid.");
   }
-  const auto is_height = [&](const Field& field) { return is_named_as_height(file, field.variable); };
-  if (std::ranges::any_of(fields, is_height)) std::erase_if(fields, std::not_fn(is_height));
-  if (fields.size() > 1) {
-    std::string names;
-    for (const auto& field : fields) names += (names.empty() ? "" : ", ") + file.name(field.variable);
-    file.refuse("has several variables that could be the height: " + names +
-                ". Keep one, with ncks -v NAME.");
+  const auto names = [&] {
+    std::string list;
+    for (const auto& field : fields) list += (list.empty() ? "" : ", ") + file.name(field.variable);
+    return list;
+  };
+  const auto is_height = [&](const Field& field) {
+    return chosen.empty() ? is_named_as_height(file, field.variable) : file.name(field.variable) == chosen;
+  };
+  if (std::ranges::any_of(fields, is_height)) {
+    std::erase_if(fields, std::not_fn(is_height));
+  } else if (!chosen.empty()) {
+    file.refuse("has no variable " + chosen +
+                " on a longitude-latitude grid. topography_variable can be: " + names() + ".");
   }
+  if (fields.size() > 1)
+    file.refuse("has several variables that could be the height: " + names() +
+                ". Choose one with topography_variable.");
   const Field field = fields.front();
   if (file.size(field.variable) != file.size(field.longitude.variable) * file.size(field.latitude.variable)) {
     file.refuse("must hold exactly one time and one level of " + file.name(field.variable) +
@@ -112,44 +121,19 @@ Field find_heights(const Source& file) {
   return field;
 }
 
-/// Turns a stored value into metres above the sea.
-class Decoder {
- public:
-  Decoder(const Source& file, int variable) : missing_(file.numbers(variable, "missing_value")) {
-    const double unit =
-        metres_per_unit(file, variable) * (plain(file.text(variable, "positive")) == "down" ? -1 : 1);
-    scale_ = unit * file.number(variable, "scale_factor", 1);
-    offset_ = unit * file.number(variable, "add_offset", 0);
-    const nc_type type = file.type(variable);
-    missing_.push_back(
-        file.number(variable, "_FillValue", type == NC_SHORT ? NC_FILL_SHORT : NC_FILL_DOUBLE));
-    // Files often mark single-precision data with a double-precision missing_value.
-    if (type == NC_FLOAT) {
-      for (double& value : missing_) value = static_cast<float>(value);
-    }
-  }
-
-  /// Nothing if the value is missing.
-  std::optional<double> operator()(double stored) const {
-    if (std::isnan(stored) || std::ranges::find(missing_, stored) != missing_.end()) return std::nullopt;
-    return std::max(0.0, scale_ * stored + offset_);
-  }
-
- private:
-  static double metres_per_unit(const Source& file, int variable) {
-    const std::string written = file.text(variable, "units");
-    const std::string units = plain(written);
-    if (is_among(units, {"m", "meter", "meters", "metre", "metres", "gpm"})) return 1;
-    if (is_among(units, {"km", "kilometer", "kilometers", "kilometre", "kilometres"})) return 1000;
-    if (is_among(units, {"m2s-2", "m2.s-2", "m2/s2"})) return 1 / standard_gravity;
-    if (units.empty() && is_named_as_height(file, variable)) return 1;
-    file.refuse("gives " + file.name(variable) + " the units \"" + written +
-                "\". Heights need the units m, km or m2 s-2.");
-  }
-
-  std::vector<double> missing_;
-  double scale_ = 1, offset_ = 0;
-};
+/// Negative for depths.
+double metres_per_unit(const Source& file, int variable, bool is_chosen) {
+  const double upwards = plain(file.text(variable, "positive")) == "down" ? -1 : 1;
+  const std::string written = file.text(variable, "units");
+  const std::string units = plain(written);
+  if (is_among(units, {"m", "meter", "meters", "metre", "metres", "gpm"})) return upwards;
+  if (is_among(units, {"km", "kilometer", "kilometers", "kilometre", "kilometres"})) return upwards * 1000;
+  if (is_among(units, {"m2s-2", "m2.s-2", "m2/s2"})) return upwards / standard_gravity;
+  if (units.empty() && (is_chosen || is_named_as_height(file, variable))) return upwards;
+  file.refuse("gives " + file.name(variable) + " the units \"" + written +
+              "\". Heights need the units m, km or m2 s-2." +
+              (units.empty() ? " If these are metres, name the variable in topography_variable." : ""));
+}
 
 /// A coordinate in radians, put in rising order.
 struct Points {
@@ -241,8 +225,8 @@ Axis read_latitudes(const Source& file, int variable) {
 }
 
 /// Adds the file's heights to `cells`, a slab at a time, since the whole may not fit in memory.
-void read_heights(const Source& file, const Field& field, const Axis& east, const Axis& north,
-                  std::span<float> cells) {
+void read_heights(const Source& file, const Field& field, double unit, Cells& cells) {
+  const Axis &east = cells.east, &north = cells.north;
   const bool by_rows = field.latitude.position < field.longitude.position;
   const auto& outer = (by_rows ? north : east).shares;
   const auto& inner = (by_rows ? east : north).shares;
@@ -257,7 +241,8 @@ void read_heights(const Source& file, const Field& field, const Axis& east, cons
   std::vector<size_t> start(chunk.size(), 0), shape(chunk.size(), 1);
   shape[inner_position] = inner.size();
 
-  const Decoder decode(file, field.variable);
+  const Unpacking unpack(file, field.variable);
+  size_t missing = 0;
   std::vector<double> slab;
   double highest = -1;
   for (size_t line = 0; line < outer.size(); ++line) {
@@ -267,14 +252,19 @@ void read_heights(const Source& file, const Field& field, const Axis& east, cons
       file.read(field.variable, start, shape, slab);
     }
     for (size_t i = 0; i < inner.size(); ++i) {
-      const auto height = decode(slab[line % lines * inner.size() + i]);
-      if (!height) continue;
-      highest = std::max(highest, *height);
-      cells[outer[line].cell * outer_stride + inner[i].cell * inner_stride] +=
-          static_cast<float>(outer[line].weight * inner[i].weight * *height);
+      const auto value = unpack(slab[line % lines * inner.size() + i]);
+      if (!value) {
+        ++missing;
+        continue;
+      }
+      const double height = std::max(0.0, unit * *value);
+      highest = std::max(highest, height);
+      cells.heights[outer[line].cell * outer_stride + inner[i].cell * inner_stride] +=
+          static_cast<float>(outer[line].weight * inner[i].weight * height);
     }
   }
-  const std::string name = file.name(field.variable);
+  cells.missing_share = static_cast<double>(missing) / static_cast<double>(file.size(field.variable));
+  const std::string& name = cells.variable;
   if (highest < 0) file.refuse("has only missing values of " + name + ". Write or download it again.");
   if (highest > highest_ground) {
     file.refuse("has heights above 25 km. Check the units and the _FillValue of " + name + ".");
@@ -283,14 +273,16 @@ void read_heights(const Source& file, const Field& field, const Axis& east, cons
 
 }  // namespace
 
-Cells read_cells(const std::filesystem::path& path) {
+Cells read_cells(const std::filesystem::path& path, const std::string& variable) {
   const Source file(path);
   file.refuse_if_cut_short();
-  const Field field = find_heights(file);
+  const Field field = find_heights(file, variable);
   Cells cells{
       read_longitudes(file, field.longitude.variable), read_latitudes(file, field.latitude.variable), {}};
   cells.heights.resize(cells.east.centres.size() * cells.north.centres.size());
-  read_heights(file, field, cells.east, cells.north, cells.heights);
+  cells.variable = file.name(field.variable);
+  cells.has_units = !plain(file.text(field.variable, "units")).empty();
+  read_heights(file, field, metres_per_unit(file, field.variable, !variable.empty()), cells);
   return cells;
 }
 

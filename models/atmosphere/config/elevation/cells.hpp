@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace meltemi::atmosphere::impl::elevation {
@@ -22,9 +23,13 @@ struct Cells {
   Axis east;
   Axis north;
   std::vector<float> heights;  ///< In metres, row by row from the south.
+  std::string variable{};
+  bool has_units = true;
+  double missing_share = 0;  ///< Of the file's values.
 };
 
-/// Throws an InputError if the file is missing, damaged, ambiguous or regional.
-Cells read_cells(const std::filesystem::path& path);
+/// An empty `variable` is searched for. Throws an InputError if the file is missing, damaged, ambiguous or
+/// regional.
+Cells read_cells(const std::filesystem::path& path, const std::string& variable);
 
 }  // namespace meltemi::atmosphere::impl::elevation

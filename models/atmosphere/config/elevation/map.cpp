@@ -31,8 +31,9 @@ double turns_past(double origin, double longitude) { return std::floor((longitud
 
 }  // namespace
 
-ElevationMap::ElevationMap(const std::filesystem::path& path) {
-  const auto [east, north, heights] = elevation::read_cells(path);
+ElevationMap::ElevationMap(const std::filesystem::path& path, const std::string& variable) {
+  const elevation::Cells cells = elevation::read_cells(path, variable);
+  const elevation::Axis &east = cells.east, &north = cells.north;
 
   columns_ = east.centres.size();
   spacing_ = std::max(east.spacing, north.spacing);
@@ -45,7 +46,7 @@ ElevationMap::ElevationMap(const std::filesystem::path& path) {
   latitudes_.push_back(pi / 2);
 
   heights_.resize(latitudes_.size() * columns_);
-  std::ranges::copy(heights, &heights_[columns_]);
+  std::ranges::copy(cells.heights, &heights_[columns_]);
   close_poles();
   integrate();
 }

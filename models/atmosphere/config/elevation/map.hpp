@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace meltemi::atmosphere::impl {
@@ -10,8 +11,9 @@ namespace meltemi::atmosphere::impl {
 /// Cells finer than 3 arc minutes are merged as they are read, which bounds the memory whatever the file.
 class ElevationMap {
  public:
-  /// Throws an InputError if the file is missing, damaged, ambiguous or regional.
-  explicit ElevationMap(const std::filesystem::path& path);
+  /// An empty `variable` is searched for. Throws an InputError if the file is missing, damaged, ambiguous or
+  /// regional.
+  explicit ElevationMap(const std::filesystem::path& path, const std::string& variable = {});
 
   /// The area mean in metres within about `half_width` of a place; where the file's cells are wider than that
   /// disc, the bilinear interpolant. Angles are in radians. The cost does not grow with `half_width`.

@@ -80,6 +80,13 @@ class Source {
     return shape;
   }
 
+  /// Whether values that were never written read as the fill value.
+  [[nodiscard]] bool is_prefilled(int variable) const {
+    int no_fill = 0;
+    check(nc_inq_var_fill(id_, variable, &no_fill, nullptr));
+    return no_fill == 0;
+  }
+
   /// Empty if the attribute is absent.
   [[nodiscard]] std::string text(int variable, const char* attribute) const {
     nc_type kind = NC_NAT;
