@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <fstream>
 #include <ostream>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
+#include <meltemi/layouts/ranks/machine.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/run/run.hpp>
@@ -15,14 +14,7 @@
 namespace meltemi::driver::impl {
 namespace {
 
-// Of the machine, or of the container if that has less.
-double host_memory() {
-  const double machine =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  double container = 0;
-  std::ifstream("/sys/fs/cgroup/memory.max") >> container;
-  return container > 0 ? std::min(machine, container) : machine;
-}
+using meltemi::impl::host_memory;
 
 std::string in_bytes(double bytes) {
   return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
@@ -62,8 +54,33 @@ std::string obstacle(const Job& job, const Backend& backend) {
         backend.name());
   }
   // Linux grants more memory than it has, and kills the process later without a word.
-  if (!backend.is_gpu() && bytes_here(job, backend) > host_memory())
-    return lack_of_memory(job, backend, "the machine has " + in_bytes(host_memory()));
+  if (const auto memory = host_memory(); !backend.is_gpu() && bytes_here(job, backend) > memory.total) {
+    return lack_of_memory(
+        job, backend,
+        (memory.is_limited ? "the job or container (its cgroup) is limited to " : "the machine has ") +
+            in_bytes(memory.total));
+  }
+  return {};
+}
+
+// Some faults show only then, such as levels that cross over a mountain. Gives the reason if it is not made.
+std::string try_making_model(const Job& job, Backend& backend) {
+  // A check must stay quick, and harmless on a login node.
+  constexpr double most_bytes = 2e9;
+  const auto anywhere = [&](bool holds) {
+    return meltemi::impl::on_any_rank(job.run.ranks, holds ? 1 : 0) != 0;
+  };
+  const double needed = bytes_here(job, backend);
+  if (anywhere(!obstacle(job, backend).empty())) return "it cannot run here";
+  if (anywhere(needed > most_bytes)) return "it takes over " + in_bytes(most_bytes);
+  try {
+    backend.start(0);
+  } catch (const MachineError&) {
+    if (job.run.ranks.size() > 1) throw;
+    return "there is no device here";
+  }
+  if (anywhere(needed > backend.free_bytes())) return "too little memory is free";
+  static_cast<void>(job.make_model());
   return {};
 }
 
@@ -101,11 +118,15 @@ Outcome run(const Program& program, const JobOptions& options, const Console& co
 
 Outcome check(const Program& program, const JobOptions& options, const Console& console) {
   const Job job = named_job(program, options);
+  const std::string why_not_made = try_making_model(job, program.backend);
   // All but the config is a comment, so that the whole can be saved and run.
   console.out << job.run.provenance.config << '\n';
   for (const auto& notice : job.notices) console.out << "# Note: " << notice << '\n';
   if (const std::string why = obstacle(job, program.backend); !why.empty())
     console.out << "# Note: it cannot run here: " << why << ".\n";
+  if (!why_not_made.empty())
+    console.out << "# Note: the grid and the initial state were not built and checked: " << why_not_made
+                << ".\n";
   if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';
   console.out << "# Steps: " << job.run.timeline.last_step() << '\n';
   const auto& [points, bytes, remark, at_all_points] = job.estimate;
@@ -136,7 +157,7 @@ Outcome diff(const std::string& first, const std::string& second, double toleran
 
 Outcome info(const Program& program, const Console& console) {
   console.out << fmt::format("Meltemi {}\nBuilt for: {}\nCompiler: {}\nHost memory: {}\n", version(),
-                             program.backend.name(), __VERSION__, in_bytes(host_memory()))
+                             program.backend.name(), __VERSION__, in_bytes(host_memory().total))
               << std::flush;
   const std::string device = start(program.backend, 0);
   console.out << "Runs on: " << device << '\n';
