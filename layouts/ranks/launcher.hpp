@@ -16,7 +16,4 @@ void refuse_copies(int ranks, std::string_view remedy);
 /// the code for all of them to exit with.
 int agree_on_exit(int code);
 
-/// What exit() does about MPI, for a process that leaves without it.
-void end_mpi(int code);
-
 }  // namespace meltemi::impl

@@ -10,6 +10,4 @@ Communicator Communicator::world() {
 
 int impl::agree_on_exit(int code) { return code; }
 
-void impl::end_mpi(int /*code*/) {}
-
 }  // namespace meltemi

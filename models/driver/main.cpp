@@ -9,7 +9,7 @@
 #include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/launch/profile_table.hpp>
 #include <meltemi/layouts/ranks/launcher.hpp>
-#include <meltemi/models/driver/commands/command_line.hpp>
+#include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/model.hpp>
 #include <meltemi/models/driver/run/summary.hpp>
 
@@ -61,17 +61,14 @@ int main(int argc, char** argv, const std::vector<Definition>& models) {
   setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
   // A limit on file size becomes a failed write, which is reported.
   std::signal(SIGXFSZ, SIG_IGN);
+  impl::guard_exit_code();
   impl::KokkosBackend backend;
   // If it returns on one rank, it does on all.
   const int code = meltemi::impl::agree_on_exit(
       impl::execute({std::filesystem::path(argv[0]).filename().string(), models, backend},
                     {argv + 1, argv + argc}, {std::cout, std::cerr, impl::writes_to_terminal()}));
-  if (code == static_cast<int>(impl::Outcome::machine_failed)) {
-    // HDF5's exit handler crashes on a file that could not be closed, which would hide the exit code.
-    std::cout.flush();
-    meltemi::impl::end_mpi(code);
-    std::_Exit(code);
-  }
+  // A device that has failed might not shut down either.
+  if (code == static_cast<int>(impl::Outcome::machine_failed)) std::exit(code);
   return code;
 }
 

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <ostream>
 
 #include <fmt/format.h>
+#include <netcdf.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
@@ -162,6 +165,17 @@ Outcome info(const Program& program, const Console& console) {
   const std::string device = start(program.backend, 0);
   console.out << "Runs on: " << device << '\n';
   return Outcome::done;
+}
+
+void guard_exit_code() {
+  // Handlers run in the reverse of the order in which they were registered.
+  nc_initialize();
+  const auto leave_at_once = [](int code, void* /*unused*/) {
+    if (code != static_cast<int>(Outcome::machine_failed)) return;
+    std::fflush(nullptr);
+    std::_Exit(code);
+  };
+  [[maybe_unused]] static const int once = on_exit(leave_at_once, nullptr);
 }
 
 }  // namespace meltemi::driver::impl
