@@ -22,6 +22,6 @@ struct Sheet {
 
 /// Reads a table with a header row, a listing of the University of Wyoming, or the input_sounding of WRF and
 /// CM1. Throws InputError.
-Sheet read_sheet(const std::filesystem::path& path);
+Sheet read_sheet(const std::filesystem::path& file);
 
 }  // namespace meltemi::atmosphere::impl::sounding_file
