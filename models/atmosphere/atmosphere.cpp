@@ -1,5 +1,6 @@
 #include <meltemi/models/atmosphere/atmosphere.hpp>
 #include <meltemi/models/atmosphere/config/definition.hpp>
+#include <meltemi/models/atmosphere/config/ensemble.hpp>
 #include <meltemi/models/atmosphere/config/estimate.hpp>
 #include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/atmosphere/output/diagnostics.hpp>
@@ -83,7 +84,8 @@ Settings settings_of(driver::Config config) { return read_settings(layers_of(con
 
 }  // namespace
 
-std::shared_ptr<driver::impl::Runnable> make_model(const Settings& settings, const Additions& additions) {
+std::shared_ptr<driver::impl::Runnable> make_model(const Settings& given, const Additions& additions) {
+  const Settings settings = with_ranges_filled(given);
   if (settings.geometry == Geometry::column) return in_precision<ColumnGrid>(settings, additions);
   return has_terrain(settings) ? in_precision<TerrainGrid>(settings, additions)
                                : in_precision<ExtrudedGrid>(settings, additions);

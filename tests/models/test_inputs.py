@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import netCDF4
@@ -135,6 +136,42 @@ def test_a_run_starts_from_the_sounding(program, tmp_path, table, temperature, w
     for name, expected in (("ta", temperature), ("ua", wind)):
         with netCDF4.Dataset(next((tmp_path / "out").glob(f"{name}_*.nc"))) as file:
             assert file[name][0].ravel()[1] == pytest.approx(expected, rel=2e-3)
+
+
+def test_unused_columns_of_a_sounding_are_listed(program, tmp_path):
+    (tmp_path / "air.csv").write_text("z,T,ozone\n0,300,1\n1000,290,2\n")
+    air = ("initial_condition=Sounding", f"sounding_file={tmp_path / 'air.csv'}")
+    assert "not used: 'ozone'" in meltemi(program, "check", tmp_path, *COLUMN, *air).stdout
+
+
+def peak_megabytes(words, status=0):
+    # A child of this process would count this one's memory as its own.
+    script = (
+        "import resource, subprocess, sys; code = subprocess.run(sys.argv[1:]).returncode; "
+        "print(code, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    result = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    code, kibibytes = map(int, result.stdout.split()[-2:])
+    assert code == status, result.stderr
+    return kibibytes / 1000
+
+
+def test_memory_is_linear_in_the_count_of_tracers(program, tmp_path):
+    def peak(count):
+        tracers = ",".join(f"{{name: t_{k}}}" for k in range(count))
+        return peak_megabytes(
+            command(program, "run", tmp_path / str(count), [*COLUMN, f"tracers=[{tracers}]"])
+        )
+
+    assert peak(3000) - peak(300) < 100
+
+
+def test_a_huge_ensemble_is_refused_before_it_takes_memory(program, tmp_path):
+    huge = (*COLUMN, "z_elem=1000", "dz_bottom=10", "ensemble_size=1e8")
+    spread = "ensemble=[{name: latitude, from: 0, to: 80}]"
+    without = peak_megabytes(command(program, "check", tmp_path, COLUMN))
+    assert peak_megabytes(command(program, "run", tmp_path, [*huge, spread]), status=4) < without + 50
+    assert peak_megabytes(command(program, "check", tmp_path, [*huge, spread])) < without + 50
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <meltemi/models/atmosphere/config/ensemble.hpp>
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/config/variables.hpp>
@@ -85,10 +86,8 @@ std::vector<double> read_values(const Entry& entry, const Rule& rule, int member
     if (std::ssize(values) != members)
       entry.reject(fmt::format("has {} values, and ensemble_size is {}", values.size(), members));
   } else if (entry.has("from") && entry.has("to") && !entry.has("values")) {
-    const double from = entry.number("from", rule, 0);
-    const double to = entry.number("to", rule, 0);
+    values = {entry.number("from", rule, 0), entry.number("to", rule, 0)};
     if (members == 1) entry.reject("from and to need an ensemble_size of 2 or more");
-    for (int k = 0; k < members; ++k) values.push_back(std::lerp(from, to, k / std::max(members - 1.0, 1.0)));
   } else {
     entry.reject("give either values, or from and to");
   }
@@ -113,6 +112,17 @@ void read_tracers(LayeredConfig& config, Settings& settings) {
     taken.push_back(tracer.name);
     settings.tracers.push_back(tracer);
   }
+}
+
+Settings with_ranges_filled(Settings settings) {
+  for (Varied& varied : settings.varied) {
+    if (std::ssize(varied.values) == settings.members) continue;
+    const double from = varied.values.front(), to = varied.values.back();
+    varied.values.resize(settings.members);
+    for (int k = 0; k < settings.members; ++k)
+      varied.values[k] = std::lerp(from, to, k / (settings.members - 1.0));
+  }
+  return settings;
 }
 
 void read_ensemble(LayeredConfig& config, Settings& settings) {

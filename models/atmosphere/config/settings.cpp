@@ -222,6 +222,7 @@ void read_sounding(LayeredConfig& config, Settings& settings) {
   try {
     settings.initial_source = driver::impl::locate(config.value("sounding_file"), config).string();
     const Sounding sounding(settings.initial_source, settings.parameters);
+    for (const std::string& note : sounding.notes()) config.findings().notice(note);
     if (sounding.is_moist() && !settings.moisture)
       config.findings().notice("The air is dry, so the sounding's humidity is left out.");
     if (sounding.top() < settings.z_max) {

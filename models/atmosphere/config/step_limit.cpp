@@ -15,7 +15,8 @@ using std::numbers::pi;
 constexpr double strong_wind = 40;
 
 Wavenumbers horizontal_wavenumbers(const Settings& s) {
-  if (s.geometry == Geometry::sphere) return wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.parameters.planet_radius);
+  if (s.geometry == Geometry::sphere)
+    return wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.parameters.planet_radius);
   std::vector<double> sides;
   if (s.geometry != Geometry::column) sides.push_back(s.x_max / s.x_elem);
   if (s.geometry == Geometry::box) sides.push_back(s.y_max / s.y_elem);
@@ -60,7 +61,8 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
   const double sound = std::sqrt(gamma * c.gas_constant * air.temperature);
   const Wavenumbers horizontal = horizontal_wavenumbers(s);
   const double laplacian = std::pow(horizontal.of_laplacian, 2);
-  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference follows.
+  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference
+  // follows.
   const double heat_response = 2 * gamma - 1;
 
   StepLimit limit;
@@ -73,7 +75,8 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
     const double nu = hyper->coefficient * std::pow(node_spacing(s), 3);
     waves.hyperviscosity = hyper->divergence_damping * nu;
     waves.hyperdiffusivity = (gamma - 1) * nu / hyper->prandtl_number;
-    include_damping(std::max({nu, waves.hyperviscosity, heat_response * nu / hyper->prandtl_number}) * laplacian * laplacian,
+    include_damping(std::max({nu, waves.hyperviscosity, heat_response * nu / hyper->prandtl_number}) *
+                        laplacian * laplacian,
                     "hyperdiffusion");
   }
   if (s.frozen_wind) {
@@ -81,9 +84,12 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
   } else {
     waves.vertical = vertical_wavenumbers(s.z_max, thinnest);
     limit.include(limit_of_waves(scheme, waves, "sound waves"));
-    limit.include(limit_of_rotation(scheme, s.geometry == Geometry::sphere ? 2 * c.rotation_rate : largest(s, &Parameters::f_plane_frequency)));
+    limit.include(limit_of_rotation(scheme, s.geometry == Geometry::sphere
+                                                ? 2 * c.rotation_rate
+                                                : largest(s, &Parameters::f_plane_frequency)));
   }
-  // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin cells.
+  // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin
+  // cells.
   if (s.stepper == Stepper::ssp333) limit.include({.safe = 60 * thinnest / sound});
 
   const double per_square_thickness = 4 / (thinnest * thinnest);
@@ -93,13 +99,16 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
                     "the viscous sponge");
   }
   if (s.rayleigh_sponge && !s.frozen_wind)
-    include_damping(c.rayleigh_u_rate * share_of_sponge(s, c.rayleigh_height, top_center), "the Rayleigh sponge");
+    include_damping(c.rayleigh_u_rate * share_of_sponge(s, c.rayleigh_height, top_center),
+                    "the Rayleigh sponge");
   if (s.radiation == Radiation::held_suarez) include_damping(1 / c.day, "the Held-Suarez drag");
   if (s.mixing == Mixing::by_height && !s.implicit_mixing) {
     // Stretching makes the lowest cell's neighbours thicker than it is.
     const double second = faces[2] - faces[1];
-    include_damping(largest(s, &Parameters::ground_diffusivity) * 2 / (second * second), "explicit vertical diffusion");
-    limit.include(only_safe(limit_of_damping(scheme, gamma * largest(s, &Parameters::ground_diffusivity) * per_square_thickness, "")));
+    include_damping(largest(s, &Parameters::ground_diffusivity) * 2 / (second * second),
+                    "explicit vertical diffusion");
+    limit.include(only_safe(limit_of_damping(
+        scheme, gamma * largest(s, &Parameters::ground_diffusivity) * per_square_thickness, "")));
   } else if (s.mixing == Mixing::by_wind && !s.implicit_mixing) {
     const double diffusivity = largest(s, &Parameters::mixing_coefficient) * strong_wind * thinnest / 2;
     limit.include(only_safe(limit_of_damping(scheme, gamma * diffusivity * per_square_thickness, "")));

@@ -16,6 +16,7 @@ struct TypicalAir {
 driver::Scheme scheme_of(Stepper stepper);
 
 /// What the explicit terms allow. `faces` are the heights of those on flat ground.
-driver::StepLimit step_limit(const Settings& settings, const std::vector<double>& faces, const TypicalAir& air);
+driver::StepLimit step_limit(const Settings& settings, const std::vector<double>& faces,
+                             const TypicalAir& air);
 
 }  // namespace meltemi::atmosphere::impl

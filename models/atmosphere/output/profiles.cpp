@@ -163,7 +163,8 @@ void add_profile_outputs(driver::Model& model, const std::shared_ptr<const Simul
     dss(values);
   });
   for (std::size_t k = 0; k < y.tracers.size(); ++k)
-    model.output(settings.tracers[k].name, values, [=] { assign(values, y.tracers[k] / y.rho); });
+    model.output(settings.tracers[k].name, values,
+                 [values, tracer = y.tracers[k], rho = y.rho] { assign(values, tracer / rho); });
   if (const auto& fluxes = simulation->equations().physics().radiation;
       settings.radiation == Radiation::gray) {
     const auto add_flux = [&](const char* name, const FaceField<typename Grid::Real, Grid>& flux) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <meltemi/models/atmosphere/config/definition.hpp>
+#include <meltemi/models/atmosphere/config/ensemble.hpp>
 #include <meltemi/models/atmosphere/config/settings.hpp>
 #include <meltemi/models/driver/commands/job.hpp>
 #include <meltemi/models/driver/config/common_keys.hpp>
@@ -128,7 +129,7 @@ TEST(SettingsUnit, AnEnsembleTakesListsAndRanges) {
                       "{name: C_H, values: [0, 1e-3, 0.5]}]}")
                       .job;
   ASSERT_EQ(job.settings.varied.size(), 2U);
-  EXPECT_THAT(job.settings.varied[0].values, ElementsAre(60, 20, -20));
+  EXPECT_THAT(with_ranges_filled(job.settings).varied[0].values, ElementsAre(60, 20, -20));
   EXPECT_THAT(job.settings.varied[1].values, ElementsAre(0, 1e-3, 0.5));
   EXPECT_EQ(job.settings.varied[1].parameter, &Parameters::exchange_coefficient);
   EXPECT_EQ(settings_from_yaml(job.run.provenance.config), job.settings);
