@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <meltemi/core/fields/field.hpp>
+#include <meltemi/operators/remap/extrapolation.hpp>
 
 namespace meltemi {
 
@@ -26,15 +27,28 @@ LevelsOf(Field<Real, Space>, std::vector<double>, Rest...) -> LevelsOf<Space>;
 
 namespace impl {
 
+/// The ground and the lid, up to which values are extrapolated. Levels beyond them are NaN.
+template <class Real>
+struct ColumnEnds {
+  Strided<Real> heights{};       ///< Of the values.
+  const Real* ground = nullptr;  ///< Its height, by element and node.
+  Real lid = 0;                  ///< Its height.
+  /// The coordinate there, if it is logarithmic; otherwise it is the height. Without data, it is
+  /// extrapolated.
+  Strided<Real> at_ground{}, at_lid{};
+  Extrapolation extrapolation = Extrapolation::constant;
+};
+
 /// Moves columns to the levels at which a coordinate has given values. It neither allocates nor waits.
 template <class Real>
 class LevelChange {
  public:
   /// If `logarithmic`, values are taken to be linear in the logarithm of the coordinate.
   LevelChange(std::span<const double> targets, Beyond beyond, bool logarithmic = false);
-  /// `extents` are those of `numbers` and `coordinate`.
+  /// `extents` are those of `numbers` and `coordinate`. Given `ends`, they take the place of `beyond`.
   void operator()(const Context& context, const Extents& extents, const Strided<Real>& result,
-                  const Strided<Real>& numbers, const Strided<Real>& coordinate) const;
+                  const Strided<Real>& numbers, const Strided<Real>& coordinate,
+                  const ColumnEnds<Real>& ends = {}) const;
 
  private:
   std::shared_ptr<const Real> targets_;

@@ -3,18 +3,13 @@
 #include <meltemi/layouts/launch/tiles.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
+#include <meltemi/operators/remap/bilinear.hpp>
 #include <meltemi/operators/remap/polar_weights.hpp>
 #include <meltemi/operators/remap/remap.hpp>
 
 namespace meltemi {
 namespace impl {
 namespace {
-
-double hat(const GllRule& rule, int j, double xi) {
-  const int other = xi < rule.node[j] ? j - 1 : j + 1;
-  if (other < 0 || other == rule.points) return 1;
-  return std::max(0.0, 1 - (xi - rule.node[j]) / (rule.node[other] - rule.node[j]));
-}
 
 template <class Real>
 struct Interpolate {
