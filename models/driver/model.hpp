@@ -14,7 +14,7 @@ ModelParts::Device device_calls(const Context& context);
 template <class F>
 struct RunningMean {
   std::string_view short_name;  ///< Of the variable.
-  F mean;                       ///< Of the samples so far.
+  F mean;                       ///< Of the last few samples. The driver gathers these into the period's mean.
   double share;                 ///< The weight of this sample.
 };
 
@@ -51,7 +51,27 @@ class Model {
   template <class Space>
   void pressure(const Field<typename Space::Real, Space>& field, std::function<void()> refresh = {}) {
     static_assert(Space::position == Position::center, "Give the pressure on the centres of the levels.");
-    parts_.pressure = {std::make_shared<impl::TypedOutputField<Space>>(field), std::move(refresh)};
+    parts_.pressure.centers = {std::make_shared<impl::TypedOutputField<Space>>(field), std::move(refresh)};
+  }
+
+  /// Gives the pressure at the ground and at the lid, beyond which pressure levels are missing. Without
+  /// them, the pressure on the centres is extrapolated. No variable's `refresh` may spoil the fields.
+  template <class Space>
+  void pressure_at_ends(const Field<typename Space::Real, Space>& ground,
+                        const Field<typename Space::Real, Space>& lid, std::function<void()> refresh = {}) {
+    static_assert(!Space::has_levels, "Give these pressures as fields on the surface.");
+    parts_.pressure.ground = {std::make_shared<impl::TypedOutputField<Space>>(ground), std::move(refresh)};
+    parts_.pressure.lid = std::make_shared<impl::TypedOutputField<Space>>(lid);
+  }
+
+  /// Says that two variables are the components of one vector, where their standard names do not.
+  void vector(std::string eastward, std::string northward) {
+    parts_.vectors.push_back({std::move(eastward), std::move(northward)});
+  }
+
+  /// Says how a variable continues to the ground and the lid, where its standard name does not.
+  void extrapolate(std::string short_name, Extrapolation rule) {
+    parts_.extrapolations.emplace_back(std::move(short_name), rule);
   }
 
   /// Lets one kernel sample the averages of several variables. `update` gets those that are due, each name

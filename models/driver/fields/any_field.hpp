@@ -49,6 +49,16 @@ class AnyField {
   [[nodiscard]] virtual std::optional<PointIndex> first_not_finite() const = 0;
 };
 
+/// What a field is to horizontal interpolation.
+enum class Remapping : std::uint8_t {
+  scalar,
+  lone_component,  ///< Of a vector whose other one the model does not give.
+  eastward,
+  northward
+};
+
+struct PressureSource;
+
 /// A field of numbers, with what output needs besides. Other fields given to it must be of its precision.
 class OutputField {
  public:
@@ -60,8 +70,27 @@ class OutputField {
   using Pointer = std::shared_ptr<const OutputField>;
   /// Moves a field to other levels.
   using LevelChange = std::function<void(const OutputField& from, const OutputField& to)>;
-  /// Sends a field to the host, with all places of the lowest level first.
-  using Sender = std::function<PendingRecord(const OutputField&)>;
+  /// Sends a field to the host, with all places of the lowest level first. `partner` is the other component,
+  /// if the remap takes two.
+  using Sender = std::function<PendingRecord(const OutputField& field, const OutputField* partner)>;
+
+  /// What a mean needs besides its own field.
+  struct MeanParts {
+    Pointer remainder;  ///< What rounding has dropped.
+    Pointer coverage;   ///< The share of the weight that had a value; null if NaN is not passed over.
+    Pointer coverage_remainder;
+  };
+
+  /// The minimum or the maximum at each place of a record.
+  class ExtremeRecord {
+   public:
+    virtual ~ExtremeRecord() = default;
+    virtual void fold(const AnyRemap& remap, const OutputField& field, const OutputField* partner,
+                      bool is_first) = 0;
+    virtual PendingRecord send() = 0;
+    [[nodiscard]] virtual std::vector<double> values() const = 0;
+    virtual void set_values(std::span<const double> values) = 0;
+  };
 
   virtual ~OutputField() = default;
   [[nodiscard]] virtual const AnyField& field() const = 0;
@@ -70,12 +99,20 @@ class OutputField {
   [[nodiscard]] virtual Pointer zeros_on_levels(int count) const = 0;
   /// A new field of the heights of this one's points; null if it has no levels.
   [[nodiscard]] virtual Pointer heights() const = 0;
-  /// Folds in `latest`, a field of this type, as the sample after `earlier` others.
-  virtual void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const = 0;
-  /// To the levels at which this field, which must outlive it, has the values `targets`.
-  [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, bool logarithmic) const = 0;
-  [[nodiscard]] virtual AnyRemap remap_to(const meltemi::impl::Places& places,
-                                          bool is_vector_component) const = 0;
+  /// This and the next two take a field of this one's shape.
+  virtual void copy(const OutputField& from) const = 0;
+  /// Moves this mean by `share` of the way to the sample. A share of 1 starts afresh.
+  virtual void fold_mean(const OutputField& sample, double share, const MeanParts& parts) const = 0;
+  /// With `has_gaps`, NaN is passed over.
+  virtual void fold_extreme(const OutputField& sample, Reduction reduction, bool has_gaps) const = 0;
+  /// For fields with this one's levels, at so many places of this rank.
+  [[nodiscard]] virtual std::unique_ptr<ExtremeRecord> extreme_record(std::size_t places, Reduction reduction,
+                                                                      bool has_gaps) const = 0;
+  /// For a field of heights, which must outlive it: to the levels where it, or `pressure` if that is given,
+  /// has the values `targets`. Those under the ground or above the lid are NaN.
+  [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, const PressureSource* pressure,
+                                              Extrapolation extrapolation) const = 0;
+  [[nodiscard]] virtual AnyRemap remap_to(const meltemi::impl::Places& places, Remapping remapping) const = 0;
   /// For fields of this one's shape. Without a remap, values stay at their nodes.
   [[nodiscard]] virtual Sender sender(const AnyRemap& remap) const = 0;
 };
@@ -84,6 +121,13 @@ class OutputField {
 struct FieldSource {
   OutputField::Pointer latest;
   std::function<void()> refresh;
+};
+
+/// What pressure levels follow. The ground and the lid are optional, and the ground's refresh serves both.
+struct PressureSource {
+  FieldSource centers;
+  FieldSource ground;
+  OutputField::Pointer lid;
 };
 
 /// Samples the averages of several variables in one call.

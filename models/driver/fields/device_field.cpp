@@ -1,18 +1,101 @@
+#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/download.hpp>
+#include <meltemi/models/driver/fields/fold_kernels.hpp>
 #include <meltemi/models/driver/fields/typed_field.hpp>
 #include <meltemi/operators/remap/remap.hpp>
+#include <meltemi/operators/remap/vector_remap.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
 
-using meltemi::impl::PlaceChange;
+using meltemi::impl::Download;
+using meltemi::impl::for_each_tile;
 
 template <class Space>
 OutputField::Pointer zeros_on(const Space& space) {
   return std::make_shared<TypedOutputField<Space>>(make_field(space, "diagnostic on other levels"));
 }
 
+template <class Real>
+Extreme<Real> extreme_of(Reduction reduction, bool is_first, bool has_gaps) {
+  return {Real(reduction == Reduction::maximum ? 1 : -1), is_first, has_gaps};
+}
+
+template <class Real>
+PendingRecord start(const std::shared_ptr<Download>& download, std::size_t count) {
+  download->start();
+  return [count, download] {
+    const auto* const values = static_cast<const Real*>(download->arrived());
+    return std::vector<double>(values, values + count);
+  };
+}
+
 }  // namespace
+
+template <class Real>
+class DeviceField<Real>::Extremes final : public OutputField::ExtremeRecord {
+ public:
+  Extremes(const Context& context, int levels, std::size_t places, const Extreme<Real>& extreme)
+      : context_(context),
+        levels_(levels),
+        places_(static_cast<int>(places)),
+        count_(levels * places),
+        extreme_(extreme),
+        kept_(meltemi::impl::allocate("extremes", count_ * sizeof(Real))),
+        sample_(meltemi::impl::allocate("sample of extremes", count_ * sizeof(Real))),
+        download_(std::make_shared<Download>(context, "output record", count_ * sizeof(Real))) {}
+
+  void fold(const OutputField::AnyRemap& remap, const OutputField& field, const OutputField* partner,
+            bool is_first) override {
+    (*static_cast<const Interpolator*>(remap.weights.get()))(static_cast<Real*>(sample_.get()), field,
+                                                             partner);
+    fold_into(kept_.get(), sample_.get(), is_first);
+  }
+
+  PendingRecord send() override {
+    fold_into(download_->on_device(), kept_.get(), true);
+    return start<Real>(download_, count_);
+  }
+
+  [[nodiscard]] std::vector<double> values() const override {
+    std::vector<Real> values(count_);
+    context_.wait();
+    meltemi::impl::copy_to_host(values.data(), kept_.get(), count_ * sizeof(Real));
+    return {values.begin(), values.end()};
+  }
+
+  void set_values(std::span<const double> values) override {
+    const std::vector<Real> rounded(values.begin(), values.end());
+    context_.wait();
+    meltemi::impl::copy_to_device(kept_.get(), rounded.data(), count_ * sizeof(Real));
+  }
+
+ private:
+  void fold_into(void* kept, const void* sample, bool is_first) const {
+    if (count_ == 0) return;
+    for_each_tile<Real>(context_, {"extremes of a record"}, {places_, 1, levels_},
+                        FoldExtremeRecord<Real>{static_cast<Real*>(kept),
+                                                static_cast<const Real*>(sample),
+                                                places_,
+                                                {extreme_.sign, is_first, extreme_.has_gaps}});
+  }
+
+  Context context_;
+  int levels_;
+  int places_;
+  std::size_t count_;
+  Extreme<Real> extreme_;
+  std::shared_ptr<void> kept_;
+  std::shared_ptr<void> sample_;
+  std::shared_ptr<Download> download_;
+};
+
+template <class Real>
+template <class Kernel>
+void DeviceField<Real>::at_each_point(const char* label, const Kernel& kernel) const {
+  for_each_tile<Real>(context_, {label}, {extents_.levels, extents_.nodes, extents_.elements}, kernel);
+}
 
 template <class Real>
 OutputField::Pointer DeviceField<Real>::zeros_on_levels(int count) const {
@@ -22,43 +105,100 @@ OutputField::Pointer DeviceField<Real>::zeros_on_levels(int count) const {
 }
 
 template <class Real>
+void DeviceField<Real>::copy(const OutputField& from) const {
+  at_each_point("copy a diagnostic", FoldExtreme<Real>{numbers_, of(from).numbers_, {1, true, false}});
+}
+
+template <class Real>
+void DeviceField<Real>::fold_mean(const OutputField& sample, double share, const MeanParts& parts) const {
+  const FoldMean<Real> plain{numbers_, of(*parts.remainder).numbers_, of(sample).numbers_,
+                             static_cast<Real>(share), share == 1};
+  if (!parts.coverage) return at_each_point("mean of a diagnostic", plain);
+  at_each_point("mean of a diagnostic", FoldMeanWithGaps<Real>{plain, of(*parts.coverage).numbers_,
+                                                               of(*parts.coverage_remainder).numbers_});
+}
+
+template <class Real>
+void DeviceField<Real>::fold_extreme(const OutputField& sample, Reduction reduction, bool has_gaps) const {
+  at_each_point("extreme of a diagnostic", FoldExtreme<Real>{numbers_, of(sample).numbers_,
+                                                             extreme_of<Real>(reduction, false, has_gaps)});
+}
+
+template <class Real>
+std::unique_ptr<OutputField::ExtremeRecord> DeviceField<Real>::extreme_record(std::size_t places,
+                                                                              Reduction reduction,
+                                                                              bool has_gaps) const {
+  return std::make_unique<Extremes>(context_, extents_.levels, places,
+                                    extreme_of<Real>(reduction, false, has_gaps));
+}
+
+template <class Real>
 OutputField::LevelChange DeviceField<Real>::change_to(std::span<const double> targets,
-                                                      bool logarithmic) const {
-  const meltemi::impl::LevelChange<Real> change(targets, Beyond::nearest, logarithmic);
-  return [this, change](const OutputField& from, const OutputField& to) {
-    change(context_, extents_, of(to).numbers_, of(from).numbers_, numbers_);
+                                                      const PressureSource* pressure,
+                                                      Extrapolation extrapolation) const {
+  const std::vector<double> faces = field().placement().faces;
+  const std::vector<double> terrain = field().ground();
+  std::vector<Real> heights(terrain.begin(), terrain.end());
+  heights.resize(std::size_t{1} * extents_.nodes * extents_.elements, static_cast<Real>(faces.front()));
+  const auto ground = meltemi::impl::upload<Real>("ground of the output", heights);
+  meltemi::impl::ColumnEnds<Real> ends{.heights = numbers_,
+                                       .ground = ground.get(),
+                                       .lid = static_cast<Real>(faces.back()),
+                                       .extrapolation = extrapolation};
+  if (pressure != nullptr && pressure->lid) {
+    ends.at_ground = of(*pressure->ground.latest).numbers_;
+    ends.at_lid = of(*pressure->lid).numbers_;
+  }
+  const Strided<Real> coordinate = pressure != nullptr ? of(*pressure->centers.latest).numbers_ : numbers_;
+  const meltemi::impl::LevelChange<Real> change(targets, Beyond::missing, pressure != nullptr);
+  return [this, change, coordinate, ends, ground](const OutputField& from, const OutputField& to) {
+    change(context_, extents_, of(to).numbers_, of(from).numbers_, coordinate, ends);
   };
 }
 
 template <class Real>
 OutputField::AnyRemap DeviceField<Real>::remap_to(const meltemi::impl::Places& places,
-                                                  bool is_vector_component) const {
-  const auto change = std::make_shared<const PlaceChange<Real>>(
+                                                  Remapping remapping) const {
+  const auto erased = [&](const Interpolator& interpolator,
+                          const std::shared_ptr<const std::vector<int>>& own) {
+    return AnyRemap{std::make_shared<const Interpolator>(interpolator),
+                    {static_cast<std::size_t>(places.count), 0, own->size(), own}};
+  };
+  if (remapping == Remapping::eastward || remapping == Remapping::northward) {
+    using meltemi::impl::Direction;
+    const meltemi::impl::VectorPlaceChange<Real> change(
+        surface_.value(), places, remapping == Remapping::eastward ? Direction::east : Direction::north);
+    return erased(
+        [change](Real* record, const OutputField& field, const OutputField* partner) {
+          change(record, of(field).numbers_, of(*partner).numbers_, of(field).extents_.levels);
+        },
+        change.own_places());
+  }
+  const meltemi::impl::PlaceChange<Real> change(
       surface_.value(), places,
-      is_vector_component ? Interpolation::vector_component : Interpolation::bilinear);
-  return {change,
-          {static_cast<std::size_t>(places.count), 0, change->own_places()->size(), change->own_places()}};
+      remapping == Remapping::scalar ? Interpolation::bilinear : Interpolation::vector_component);
+  return erased(
+      [change](Real* record, const OutputField& field, const OutputField* /*partner*/) {
+        change(record, of(field).numbers_, of(field).extents_.levels);
+      },
+      change.own_places());
 }
 
 template <class Real>
 OutputField::Sender DeviceField<Real>::sender(const AnyRemap& remap) const {
-  const auto change = std::static_pointer_cast<const PlaceChange<Real>>(remap.weights);
-  const std::int64_t count = change ? extents_.levels * std::ssize(*change->own_places()) : extents_.points();
-  const auto download =
-      std::make_shared<meltemi::impl::Download>(context_, "output record", count * sizeof(Real));
-  return [change, count, download](const OutputField& any) -> PendingRecord {
+  const auto interpolate = std::static_pointer_cast<const Interpolator>(remap.weights);
+  const std::size_t count =
+      interpolate ? extents_.levels * remap.portion.count : static_cast<std::size_t>(extents_.points());
+  const auto download = std::make_shared<Download>(context_, "output record", count * sizeof(Real));
+  return [interpolate, count, download](const OutputField& any, const OutputField* partner) {
     const DeviceField& field = of(any);
     auto* const record = static_cast<Real*>(download->on_device());
-    if (change) {
-      (*change)(record, field.numbers_, field.extents_.levels);
+    if (interpolate) {
+      (*interpolate)(record, field, partner);
     } else {
       meltemi::impl::order_by_level(field.context_, field.extents_, record, field.numbers_);
     }
-    download->start();
-    return [count, download] {
-      const auto* const values = static_cast<const Real*>(download->arrived());
-      return std::vector<double>(values, values + count);
-    };
+    return start<Real>(download, count);
   };
 }
 

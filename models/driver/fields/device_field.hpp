@@ -20,11 +20,24 @@ class DeviceField : public OutputField {
   }
 
   [[nodiscard]] Pointer zeros_on_levels(int count) const final;
-  [[nodiscard]] LevelChange change_to(std::span<const double> targets, bool logarithmic) const final;
-  [[nodiscard]] AnyRemap remap_to(const meltemi::impl::Places& places, bool is_vector_component) const final;
+  void copy(const OutputField& from) const final;
+  void fold_mean(const OutputField& sample, double share, const MeanParts& parts) const final;
+  void fold_extreme(const OutputField& sample, Reduction reduction, bool has_gaps) const final;
+  [[nodiscard]] std::unique_ptr<ExtremeRecord> extreme_record(std::size_t places, Reduction reduction,
+                                                              bool has_gaps) const final;
+  [[nodiscard]] LevelChange change_to(std::span<const double> targets, const PressureSource* pressure,
+                                      Extrapolation extrapolation) const final;
+  [[nodiscard]] AnyRemap remap_to(const meltemi::impl::Places& places, Remapping remapping) const final;
   [[nodiscard]] Sender sender(const AnyRemap& remap) const final;
 
  private:
+  class Extremes;
+  /// What the weights of an AnyRemap are.
+  using Interpolator =
+      std::function<void(Real* record, const OutputField& field, const OutputField* partner)>;
+
+  template <class Kernel>
+  void at_each_point(const char* label, const Kernel& kernel) const;
   static const DeviceField& of(const OutputField& field) { return static_cast<const DeviceField&>(field); }
 
   Context context_;

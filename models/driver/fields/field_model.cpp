@@ -14,6 +14,14 @@ std::int64_t center_points(const Placement& at) {
   return std::int64_t{at.levels - (at.on_faces() ? 1 : 0)} * at.nodes * at.elements;
 }
 
+bool have_one_shape(const ModelParts::Output& first, const ModelParts::Output& second) {
+  if (first.number || second.number) return false;
+  const Placement a = first.field.latest->field().placement();
+  const Placement b = second.field.latest->field().placement();
+  return std::tie(a.grid, a.faces, a.levels, a.single_precision) ==
+         std::tie(b.grid, b.faces, b.levels, b.single_precision);
+}
+
 class FieldModel final : public Runnable {
  public:
   explicit FieldModel(ModelParts parts)
@@ -27,6 +35,11 @@ class FieldModel final : public Runnable {
           throw InputError("average_together() takes another type of field than output() has for " +
                            short_name);
       }
+    }
+    for (const auto& [east, north] : parts_.vectors) {
+      if (!have_one_shape(output_of(east), output_of(north)))
+        throw InputError(
+            fmt::format("vector() takes two fields at the same points, unlike {} and {}", east, north));
     }
   }
 
@@ -54,15 +67,30 @@ class FieldModel final : public Runnable {
 
   std::unique_ptr<Probe> probe(const std::string& short_name, Reduction reduction,
                                const OutputPlaces& places) override {
-    const auto output = std::ranges::find(parts_.outputs, short_name, &ModelParts::Output::short_name);
-    if (output == parts_.outputs.end()) {
-      throw InputError(fmt::format(
-          "the model lists the variable {0}, but does not say how to find it; call output(\"{0}\", ...)",
-          short_name));
+    const ModelParts::Output& output = output_of(short_name);
+    if (output.number) return number_probe(output.number, reduction);
+    Remapping remapping = Remapping::scalar;
+    std::optional<NamedSource> partner;
+    if (!places.native && is_sphere(output.field.latest->field().placement())) {
+      if (const auto vector = vector_with(output, places)) {
+        const bool is_eastward = vector->front() == short_name;
+        remapping = is_eastward ? Remapping::eastward : Remapping::northward;
+        const ModelParts::Output& other = output_of(is_eastward ? vector->back() : vector->front());
+        partner = {other.short_name, other.field};
+      } else if (!places.eastward.empty() || !places.northward.empty()) {
+        remapping = Remapping::lone_component;
+      }
     }
-    if (output->number) return number_probe(output->number, reduction);
-    return std::make_unique<FieldProbe>(short_name, output->field, reduction,
-                                        routes_.find(short_name, *output->field.latest, places));
+    Extrapolation extrapolation = places.extrapolation;
+    for (const auto& [name, rule] : parts_.extrapolations) {
+      if (name == short_name) extrapolation = rule;
+    }
+    const bool is_fused = std::ranges::any_of(parts_.averagers, [&](const Averager& averager) {
+      return std::ranges::count(averager.short_names, short_name) > 0;
+    });
+    return std::make_unique<FieldProbe>(
+        NamedSource{short_name, output.field}, std::move(partner), reduction,
+        routes_.find(short_name, *output.field.latest, places, remapping, extrapolation), is_fused);
   }
 
   void sample(std::span<const Sample> samples) override { sample_together(samples, parts_.averagers); }
@@ -114,6 +142,42 @@ class FieldModel final : public Runnable {
   }
 
  private:
+  using Vector = std::array<std::string, 2>;
+
+  [[nodiscard]] const ModelParts::Output& output_of(const std::string& short_name) const {
+    const auto output = std::ranges::find(parts_.outputs, short_name, &ModelParts::Output::short_name);
+    if (output != parts_.outputs.end()) return *output;
+    throw InputError(fmt::format(
+        "the model lists the variable {0}, but does not say how to find it; call output(\"{0}\", ...)",
+        short_name));
+  }
+
+  [[nodiscard]] std::optional<Vector> declared_vector(const std::string& short_name) const {
+    for (const Vector& vector : parts_.vectors) {
+      if (std::ranges::count(vector, short_name) > 0) return vector;
+    }
+    return std::nullopt;
+  }
+
+  // Unless the model names them, components at the same points pair off in the order of its variables.
+  [[nodiscard]] std::optional<Vector> vector_with(const ModelParts::Output& output,
+                                                  const OutputPlaces& places) const {
+    if (auto declared = declared_vector(output.short_name)) return declared;
+    const auto free_among = [&](std::vector<std::string> names) {
+      std::erase_if(names, [&](const std::string& name) {
+        const auto other = std::ranges::find(parts_.outputs, name, &ModelParts::Output::short_name);
+        return other == parts_.outputs.end() || declared_vector(name) || !have_one_shape(output, *other);
+      });
+      return names;
+    };
+    const auto east = free_among(places.eastward);
+    const auto north = free_among(places.northward);
+    for (std::size_t k = 0; east.size() == north.size() && k < east.size(); ++k) {
+      if (east[k] == output.short_name || north[k] == output.short_name) return Vector{east[k], north[k]};
+    }
+    return std::nullopt;
+  }
+
   // A state may also have fields on its grid's surface, or on one column of it.
   [[nodiscard]] const AnyField& widest_field() const {
     return *std::ranges::max(parts_.state, {},

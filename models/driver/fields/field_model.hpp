@@ -39,7 +39,9 @@ struct ModelParts {
   std::vector<Budget> budgets;
   std::vector<Check> checks;
   std::vector<Averager> averagers;
-  FieldSource pressure;
+  PressureSource pressure;
+  std::vector<std::array<std::string, 2>> vectors;  ///< The eastward and the northward variable of each.
+  std::vector<std::pair<std::string, Extrapolation>> extrapolations;
   std::vector<Coordinate> member_coordinates;
   std::vector<std::function<void()>> after_restore;
 };

@@ -17,8 +17,6 @@ struct Axis {
   double unit;  // In the mesh's coordinates.
 };
 
-bool is_sphere(const Placement& at) { return std::isfinite(at.mesh->radius()); }
-
 Axis axis_of(const Placement& at, int axis) {
   constexpr double degree = std::numbers::pi / 180;
   if (is_sphere(at)) {
@@ -56,37 +54,66 @@ struct Span {
   double low;
   double high;
   int points;  // About as many as there are distinct nodes.
+  bool periodic;
 };
 
 Span span_of(const Placement& at, int axis) {
   const auto degree = static_cast<int>(at.xi.size()) - 1;
   if (is_sphere(at)) {
     const auto per_quarter = static_cast<int>(std::lround(std::sqrt(at.mesh->elements() / 6.0))) * degree;
-    return axis == 0 ? Span{-180, 180, 4 * per_quarter} : Span{-90, 90, 2 * per_quarter};
+    return axis == 0 ? Span{-180, 180, 4 * per_quarter, true} : Span{-90, 90, 2 * per_quarter, false};
   }
   const auto corner = [&](int element, double xi) {
     return at.mesh->at({element, {xi, xi}}).coordinates[axis];
   };
-  double low = std::numeric_limits<double>::max();
+  int first = 0;
   double high = std::numeric_limits<double>::lowest();
   for (int element = 0; element < at.mesh->elements(); ++element) {
-    low = std::min(low, corner(element, -1));
+    if (corner(element, -1) < corner(first, -1)) first = element;
     high = std::max(high, corner(element, 1));
   }
-  return {low, high,
-          static_cast<int>(std::lround((high - low) / (corner(0, 1) - corner(0, -1)))) * degree + 1};
+  // Only then is a node at the low end also on the high side of an element.
+  bool periodic = false;
+  for (int element = 0; element < at.mesh->elements() && !periodic; ++element) {
+    periodic = at.mesh->node_id(element, axis == 0 ? degree : 0, axis == 1 ? degree : 0, degree) ==
+               at.mesh->node_id(first, 0, 0, degree);
+  }
+  const double low = corner(first, -1);
+  const auto elements = static_cast<int>(std::lround((high - low) / (corner(0, 1) - corner(0, -1))));
+  return {low, high, elements * degree + (periodic ? 0 : 1), periodic};
 }
 
-// A single point lies in the middle.
-std::vector<double> evenly_spaced(const Span& span) {
+// A single point lies in the middle. Cells end halfway between points, and at a wall or a pole.
+Coordinate evenly_spaced(const Axis& axis, const Span& span) {
+  Coordinate result{axis.variable, axis.variable.short_name, axis.letter, {}};
   const double half = (span.high - span.low) / 2;
-  std::vector<double> values(span.points, span.low + half);
-  for (int k = 0; k < span.points && span.points > 1; ++k)
-    values[k] += half * (2.0 * k - (span.points - 1)) / (span.points - 1);
-  return values;
+  if (span.points == 1) {
+    result.values = {span.low + half};
+    result.bounds = {span.low, span.high};
+    return result;
+  }
+  const int gaps = span.periodic ? span.points : span.points - 1;
+  const auto at = [&](double k) {
+    if (!span.periodic) k = std::clamp<double>(k, 0, gaps);
+    if (k == 0 || k == gaps) return k == 0 ? span.low : span.high;
+    return span.low + half + half * (2 * k - gaps) / gaps;
+  };
+  for (int k = 0; k < span.points; ++k) {
+    result.values.push_back(at(k));
+    result.bounds.insert(result.bounds.end(), {at(k - 0.5), at(k + 0.5)});
+  }
+  return result;
+}
+
+// A height counts from the ground, and an altitude from sea level.
+Variable true_height(const Placement& at) {
+  return at.over_terrain || at.faces.front() != 0 ? Variable{"z", "Altitude", "altitude", "m"}
+                                                  : Variable{"z", "Height", "height", "m"};
 }
 
 }  // namespace
+
+bool is_sphere(const Placement& at) { return at.mesh != nullptr && std::isfinite(at.mesh->radius()); }
 
 int horizontal_axes(const Placement& at) { return at.mesh == nullptr ? 0 : at.mesh->dimensions(); }
 
@@ -98,7 +125,7 @@ std::optional<Coordinate> own_levels(const Placement& at) {
     heights.pop_back();
   }
   const Variable z = at.over_terrain ? Variable{"z", "Height of the level over flat ground", "height", "m"}
-                                     : Variable{"z", "Height", "height", "m"};
+                                     : true_height(at);
   return Coordinate{z, "z", "Z", heights};
 }
 
@@ -111,9 +138,7 @@ Coordinate height_levels(const Placement& at, int count) {
     const double fall = std::expm1((bottom - top) / scale_height) * k / (count - 1);
     heights[k] = k == count - 1 ? top : bottom - scale_height * std::log1p(fall);
   }
-  const Variable z =
-      at.over_terrain ? Variable{"z", "Altitude", "altitude", "m"} : Variable{"z", "Height", "height", "m"};
-  return {z, "z", "Z", heights};
+  return {true_height(at), "z", "Z", heights};
 }
 
 Coordinate pressure_levels() {
@@ -143,19 +168,14 @@ RegularGrid regular_grid(const Placement& at, const std::optional<std::array<int
     const Axis along = axis_of(at, axis);
     Span span = span_of(at, axis);
     if (points) span.points = (*points)[axis];
-    const std::vector<double> values = evenly_spaced(span);
+    const std::vector<double>& values = grid.coordinates.emplace_back(evenly_spaced(along, span)).values;
     grid.dimensions.push_back({along.variable.short_name, values.size()});
-    grid.coordinates.push_back({along.variable, along.variable.short_name, along.letter, values});
 
     // Rounding must not put a place behind a wall.
     const double margin = is_sphere(at) ? 0 : 1e-15 * (span.high - span.low);
     on_mesh[axis].clear();
-    for (const double value : values) {
-      // Both ends of the longitudes get the same bits.
-      const bool wraps = is_sphere(at) && axis == 0 && value == span.low;
-      on_mesh[axis].push_back((wraps ? span.high : std::clamp(value, span.low, span.high - margin)) *
-                              along.unit);
-    }
+    for (const double value : values)
+      on_mesh[axis].push_back(std::clamp(value, span.low, span.high - margin) * along.unit);
   }
   const std::size_t count = size_of(grid.dimensions);
   if (count > std::numeric_limits<int>::max())

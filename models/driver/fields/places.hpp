@@ -5,6 +5,8 @@
 // Where a field's points are, in the terms of a reader: degrees on a sphere, and metres on a plane.
 namespace meltemi::driver::impl {
 
+bool is_sphere(const Placement& at);
+
 /// 2 for a surface, 1 for a line and 0 for columns.
 int horizontal_axes(const Placement& at);
 
@@ -20,7 +22,7 @@ Coordinate pressure_levels();
 /// The field's own nodes, or its columns with the coordinates `of_members`.
 OutputGrid native_grid(const Placement& at, const std::vector<Coordinate>& of_members);
 
-/// Evenly spaced places that reach both ends of each axis.
+/// Evenly spaced places, with their cells. They reach both ends of an axis, or the first if it is periodic.
 struct RegularGrid {
   OutputGrid grid;
   meltemi::impl::Places places;

@@ -1,3 +1,4 @@
+#include <stdexcept>
 #include <utility>
 
 #include <meltemi/models/driver/fields/probes.hpp>
@@ -12,12 +13,16 @@ class NumberProbe final : public Probe {
 
   [[nodiscard]] const OutputGrid& grid() const override { return grid_; }
 
-  void sample(std::int64_t earlier) override {
+  void sample(std::int64_t earlier, std::int64_t weight) override {
     const double latest = compute_();
     if (earlier == 0 || reduction_ == Reduction::snapshot) {
       reduced_ = latest;
+      remainder_ = 0;
     } else if (reduction_ == Reduction::average) {
-      reduced_ += (latest - reduced_) / static_cast<double>(earlier + 1);
+      const double share = static_cast<double>(weight) / static_cast<double>(earlier + weight);
+      const double step = remainder_ + share * (latest - reduced_ - remainder_);
+      const double old = std::exchange(reduced_, reduced_ + step);
+      remainder_ = step - (reduced_ - old);
     } else {
       reduced_ = reduction_ == Reduction::minimum ? std::min(reduced_, latest) : std::max(reduced_, latest);
     }
@@ -27,29 +32,55 @@ class NumberProbe final : public Probe {
     return [value = reduced_] { return std::vector{value}; };
   }
 
-  Saved partial() override { return Saved::numbers("", {&reduced_, 1}); }
+  std::vector<Saved> partial() override {
+    return {Saved::numbers("partial", {&reduced_, 1}), Saved::numbers("remainder", {&remainder_, 1})};
+  }
 
  private:
   std::function<double()> compute_;
   Reduction reduction_;
   OutputGrid grid_;
   double reduced_ = 0;
+  double remainder_ = 0;  // What rounding has dropped from a mean.
 };
+
+void refresh(const FieldSource& source) {
+  if (source.refresh) source.refresh();
+}
 
 }  // namespace
 
-FieldProbe::FieldProbe(std::string short_name, FieldSource source, Reduction reduction, Route route)
-    : short_name_(std::move(short_name)),
-      source_(std::move(source)),
+FieldProbe::FieldProbe(NamedSource source, std::optional<NamedSource> partner, Reduction reduction,
+                       Route route, bool is_fused)
+    : source_(std::move(source)),
+      partner_(std::move(partner)),
       reduction_(reduction),
       route_(std::move(route)) {
-  const OutputField& moved = route_.change ? *route_.moved : *source_.latest;
-  if (reduction != Reduction::snapshot)
-    reduced_ = (route_.pressure != nullptr ? moved : *source_.latest).zeros_like();
-  send_ = moved.sender(route_.remap);
+  const OutputField& moved = route_.change ? *route_.moved : *source_.field.latest;
+  if (reduction == Reduction::average) {
+    mean_.emplace(reduced_shape(), follows_pressure(), is_fused && !follows_pressure());
+  } else if (reduction != Reduction::snapshot && route_.turns) {
+    // East is another direction at each node, so the nodes' extremes do not give those between them.
+    extreme_record_ = moved.extreme_record(route_.remap.portion.count, reduction, bool(route_.change));
+  } else if (reduction != Reduction::snapshot) {
+    extreme_ = reduced_shape().zeros_like();
+  }
+  if (!extreme_record_) send_ = moved.sender(route_.remap);
+  if (samples_partner() || (partner_ && route_.change && !follows_pressure())) {
+    if (!*route_.spare) *route_.spare = moved.zeros_like();
+    spare_ = *route_.spare;
+  }
 }
 
-void FieldProbe::sample(std::int64_t earlier) { sample_together(std::array{Sample{this, earlier}}, {}); }
+void FieldProbe::sample(std::int64_t earlier, std::int64_t weight) {
+  sample_together(std::array{Sample{this, earlier, weight}}, {});
+}
+
+std::string FieldProbe::partner() const { return partner_ && mean_ ? partner_->short_name : ""; }
+
+const OutputField& FieldProbe::reduced_shape() const {
+  return follows_pressure() ? *route_.moved : *source_.field.latest;
+}
 
 const OutputField& FieldProbe::on_output_levels(const OutputField& field) const {
   if (!route_.change) return field;
@@ -57,28 +88,94 @@ const OutputField& FieldProbe::on_output_levels(const OutputField& field) const 
   return *route_.moved;
 }
 
-// Pressure levels move, so each sample is taken to them. Heights do not, so the result alone is.
-void FieldProbe::fold(std::int64_t earlier) {
-  const OutputField& latest = *source_.latest;
-  if (reduced_) {
-    reduced_->fold(route_.pressure != nullptr ? on_output_levels(latest) : latest, reduction_, earlier);
+void FieldProbe::take_partner() const {
+  const FieldSource& other = partner_.value().field;
+  refresh(other);
+  if (route_.change) {
+    route_.change(*other.latest, *spare_);
   } else {
-    snapshot_ = send_(on_output_levels(latest));
+    spare_->copy(*other.latest);
+  }
+}
+
+void FieldProbe::fold(std::int64_t earlier, std::int64_t weight) {
+  const OutputField& latest = *source_.field.latest;
+  const bool stays = (mean_ || extreme_) && !follows_pressure();
+  const OutputField& sample = stays ? latest : on_output_levels(latest);
+  if (mean_) {
+    mean_->add(sample, earlier, weight);
+  } else if (extreme_ && earlier == 0) {
+    extreme_->copy(sample);
+  } else if (extreme_) {
+    extreme_->fold_extreme(sample, reduction_, follows_pressure());
+  } else if (extreme_record_) {
+    extreme_record_->fold(route_.remap, sample, spare_.get(), earlier == 0);
+  } else {
+    snapshot_ = send_(sample, spare_.get());
   }
 }
 
 PendingRecord FieldProbe::send() {
-  if (!reduced_) return snapshot_;
-  return send_(route_.pressure != nullptr ? *reduced_ : on_output_levels(*reduced_));
+  if (mean_) return send_mean();
+  if (extreme_record_) return extreme_record_->send();
+  if (!extreme_) return snapshot_;
+  return send_(follows_pressure() ? *extreme_ : on_output_levels(*extreme_), nullptr);
+}
+
+PendingRecord FieldProbe::send_mean() {
+  if (partner_ && partners_mean_ == nullptr) throw std::logic_error("A mean was not joined to its partner.");
+  const OutputField& mean = mean_.value().result();
+  const OutputField* const other = partner_ ? &partners_mean_->result() : nullptr;
+  if (follows_pressure() || !route_.change) return send_(mean, other);
+  if (other != nullptr) route_.change(*other, *spare_);
+  return send_(on_output_levels(mean), spare_.get());
+}
+
+std::vector<Saved> FieldProbe::partial() {
+  if (mean_) return mean_->partial();
+  if (extreme_) return {saved_field("partial", extreme_->field())};
+  // They are of no use to a run with other places.
+  std::string label = route_.change ? "extremes on fixed levels" : "extremes";
+  for (const Dimension& dimension : grid().dimensions) label += " " + std::to_string(dimension.size);
+  return {{label, grid().dimensions, source_.field.latest->field().placement().single_precision,
+           [this] { return extreme_record_->values(); },
+           [this](std::span<const double> values) { extreme_record_->set_values(values); }, grid().portion}};
+}
+
+Saved FieldProbe::partial_of_format_1() {
+  if (!extreme_record_) return saved_field("partial", (mean_ ? mean_->result() : *extreme_).field());
+  Saved item = saved_field("partial", reduced_shape().field());
+  item.set = [this](std::span<const double> values) {
+    const OutputField::Pointer at_nodes = reduced_shape().zeros_like();
+    at_nodes->field().set_values(values);
+    extreme_record_->fold(route_.remap_alone, follows_pressure() ? *at_nodes : on_output_levels(*at_nodes),
+                          nullptr, true);
+  };
+  return item;
+}
+
+std::vector<double> FieldProbe::shortfall_of_format_1() {
+  if (!follows_pressure()) return {};
+  route_.change_to_nearest(*source_.field.latest, *route_.moved);
+  const std::vector<double> nearest = route_.moved->field().values();
+  std::vector<double> values = on_output_levels(*source_.field.latest).field().values();
+  for (std::size_t k = 0; k < values.size(); ++k) values[k] -= nearest[k];
+  return values;
 }
 
 void sample_together(std::span<const Sample> samples, std::span<const Averager> averagers) {
-  std::vector<std::pair<FieldProbe*, std::int64_t>> fields;
-  for (const auto& [probe, earlier] : samples) {
+  struct Due {
+    FieldProbe* probe;
+    std::int64_t earlier;
+    std::int64_t weight;
+    [[nodiscard]] const std::string& name() const { return probe->source_.short_name; }
+  };
+  std::vector<Due> fields;
+  for (const auto& [probe, earlier, weight] : samples) {
     if (auto* const field = dynamic_cast<FieldProbe*>(probe)) {
-      fields.emplace_back(field, earlier);
+      fields.push_back({field, earlier, weight});
     } else {
-      probe->sample(earlier);
+      probe->sample(earlier, weight);
     }
   }
 
@@ -86,15 +183,14 @@ void sample_together(std::span<const Sample> samples, std::span<const Averager> 
     // A variable with averages over several periods needs a call for each.
     while (true) {
       std::vector<Averager::Mean> means;
-      std::erase_if(fields, [&](const auto& entry) {
-        const FieldProbe& probe = *entry.first;
-        const bool joins = probe.reduction_ == Reduction::average && probe.route_.pressure == nullptr &&
-                           std::ranges::count(averager.short_names, probe.short_name_) > 0 &&
-                           std::ranges::count(means, probe.short_name_, &Averager::Mean::short_name) == 0;
-        if (joins)
-          means.push_back(
-              {probe.short_name_, probe.reduced_.get(), 1.0 / static_cast<double>(entry.second + 1)});
-        return joins;
+      std::erase_if(fields, [&](const Due& due) {
+        std::optional<FieldMean>& mean = due.probe->mean_;
+        if (!mean || due.probe->follows_pressure() ||
+            std::ranges::count(averager.short_names, due.name()) == 0 ||
+            std::ranges::count(means, due.name(), &Averager::Mean::short_name) > 0)
+          return false;
+        means.push_back(mean->add_by_model(due.name(), due.earlier, due.weight));
+        return true;
       });
       if (means.empty()) break;
       averager.update(means);
@@ -102,18 +198,20 @@ void sample_together(std::span<const Sample> samples, std::span<const Averager> 
   }
 
   // The pressure comes first, since finding it may use the field that the variables share.
-  for (const auto& [probe, earlier] : fields) {
-    if (probe->route_.pressure == nullptr) continue;
-    if (probe->route_.pressure->refresh) probe->route_.pressure->refresh();
+  for (const Due& due : fields) {
+    if (!due.probe->follows_pressure()) continue;
+    refresh(due.probe->route_.pressure->centers);
+    refresh(due.probe->route_.pressure->ground);
     break;
   }
-  std::ranges::stable_sort(fields, {},
-                           [](const auto& entry) -> const std::string& { return entry.first->short_name_; });
+  std::ranges::stable_sort(fields, {}, &Due::name);
   std::string_view fresh;
-  for (const auto& [probe, earlier] : fields) {
-    if (probe->short_name_ != fresh && probe->source_.refresh) probe->source_.refresh();
-    fresh = probe->short_name_;
-    probe->fold(earlier);
+  for (const Due& due : fields) {
+    FieldProbe& probe = *due.probe;
+    if (probe.samples_partner()) probe.take_partner();
+    if (probe.samples_partner() || due.name() != fresh) refresh(probe.source_.field);
+    fresh = due.name();
+    probe.fold(due.earlier, due.weight);
   }
 }
 

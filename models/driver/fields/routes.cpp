@@ -4,54 +4,84 @@
 
 namespace meltemi::driver::impl {
 
-Route Routes::find(const std::string& short_name, const OutputField& field, const OutputPlaces& places) {
+Route Routes::find(const std::string& short_name, const OutputField& field, const OutputPlaces& places,
+                   Remapping remapping, Extrapolation extrapolation) {
   const Placement at = field.field().placement();
-  const Shape shape{at.grid, at.faces, at.levels, at.single_precision};
-  const std::tuple key{shape, places.native, places.points, places.vertical, places.is_vector_component};
-  if (routes_.contains(key)) return routes_[key];
-
-  Route route = along_levels(field, at, places);
+  Shared& shared = shared_[{at.grid, at.faces, at.levels, at.single_precision}];
+  Route route = along_levels(field, at, places, remapping);
   std::optional<Coordinate> levels = own_levels(at);
-  if (!levels) return routes_[key] = route;
-  if (places.vertical == Vertical::pressures) {
-    check_pressure(short_name, at);
-    levels = pressure_levels();
-    route.pressure = &pressure_;
-    route.change = pressure_.latest->change_to(levels->values, true);
-  } else if (places.vertical == Vertical::heights) {
-    levels = height_levels(at, places.points ? (*places.points)[2] : static_cast<int>(at.faces.size()) - 1);
-    route.change = heights_.emplace_back(field.heights())->change_to(levels->values, false);
-  } else if (at.over_terrain && places.is_vector_component) {
-    route.grid.heights = find(short_name, field, {places.native, places.points}).grid.heights;
-  } else if (at.over_terrain) {
-    const auto heights = field.heights();
-    route.grid.heights = std::make_shared<const std::vector<double>>(field.sender(route.remap)(*heights)());
+  std::size_t moved_levels = 0;
+  if (levels && places.vertical != Vertical::model_levels) {
+    if (places.vertical == Vertical::pressures) {
+      check_pressure(short_name, at);
+      route.pressure = &pressure_;
+      levels = pressure_levels();
+    } else {
+      levels = height_levels(at, places.points ? (*places.points)[2] : static_cast<int>(at.faces.size()) - 1);
+    }
+    if (!shared.heights) shared.heights = field.heights();
+    const auto change_with = [&](Extrapolation rule) {
+      auto& change = shared.changes[{places.vertical, places.points, rule}];
+      if (!change) change = shared.heights->change_to(levels->values, route.pressure, rule);
+      return change;
+    };
+    route.change = change_with(extrapolation);
+    route.change_to_nearest = change_with(Extrapolation::constant);
+    moved_levels = levels->values.size();
+    auto& moved = shared.moved[moved_levels];
+    if (!moved) moved = field.zeros_on_levels(static_cast<int>(moved_levels));
+    route.moved = moved;
+    route.grid.has_gaps = true;
+  } else if (levels && at.over_terrain) {
+    const Route plain = along_levels(field, at, places, Remapping::scalar);
+    auto& heights = shared.true_heights[{places.native, places.points}];
+    if (!heights)
+      heights =
+          std::make_shared<const std::vector<double>>(field.sender(plain.remap)(*field.heights(), nullptr)());
+    route.grid.portion_of_heights = plain.grid.portion;
+    route.grid.heights = heights;
   }
-  if (route.change) route.moved = field.zeros_on_levels(static_cast<int>(levels->values.size()));
+  auto& spare = shared.spares[moved_levels];
+  if (!spare) spare = std::make_shared<OutputField::Pointer>();
+  route.spare = spare;
+  if (!levels) return route;
   route.grid.dimensions.insert(route.grid.dimensions.begin(), {levels->dimension, levels->values.size()});
   route.grid.coordinates.insert(route.grid.coordinates.begin(), *levels);
-  return routes_[key] = route;
+  return route;
 }
 
-Route Routes::along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places) {
+Route Routes::along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places,
+                           Remapping remapping) {
   if (places.native || at.mesh == nullptr) return {.grid = native_grid(at, member_coordinates_)};
   RegularGrid regular = regular_grid(at, places.points);
-  auto& remap = remaps_[{at.mesh, at.nodes, at.single_precision, places.points, places.is_vector_component}];
-  if (!remap.weights) remap = field.remap_to(regular.places, places.is_vector_component);
+  const auto remap_as = [&](Remapping kind) {
+    auto& remap = remaps_[{at.mesh, at.nodes, at.single_precision, places.points, kind}];
+    if (!remap.weights) remap = field.remap_to(regular.places, kind);
+    return remap;
+  };
+  const OutputField::AnyRemap remap = remap_as(remapping);
   regular.grid.portion = remap.portion;
-  return {.grid = std::move(regular.grid), .remap = remap};
+  return {.grid = std::move(regular.grid),
+          .remap = remap,
+          .remap_alone = remapping == Remapping::lone_component ? remap : remap_as(Remapping::scalar),
+          .turns = remapping != Remapping::scalar};
 }
 
 void Routes::check_pressure(const std::string& short_name, const Placement& at) const {
-  if (!pressure_.latest)
+  if (!pressure_.centers.latest)
     throw InputError(
         "the model's plan has a pressure, but it does not say how to find it; call pressure(...)");
-  const Placement given = pressure_.latest->field().placement();
+  const Placement given = pressure_.centers.latest->field().placement();
   if (std::tie(at.grid, at.levels, at.single_precision) !=
       std::tie(given.grid, given.levels, given.single_precision)) {
     throw InputError(short_name +
                      " is not at the points of the model's pressure; write it without pressure_coordinates");
   }
+  if (!pressure_.lid) return;
+  const Placement ends = pressure_.lid->field().placement();
+  if (std::tie(ends.nodes, ends.elements, ends.single_precision) !=
+      std::tie(given.nodes, given.elements, given.single_precision))
+    throw InputError("pressure_at_ends() takes fields on the surface of the grid that pressure() has");
 }
 
 }  // namespace meltemi::driver::impl

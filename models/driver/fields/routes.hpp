@@ -10,34 +10,47 @@ namespace meltemi::driver::impl {
 /// How a field's values reach the places of its file: first to other levels, then along them.
 struct Route {
   OutputGrid grid{};
-  OutputField::LevelChange change{};      ///< None on the field's own levels.
-  OutputField::Pointer moved{};           ///< Room for its result, which other routes use too.
-  const FieldSource* pressure = nullptr;  ///< What `change` follows, if its levels move.
-  OutputField::AnyRemap remap{};          ///< None at the field's own nodes.
+  OutputField::LevelChange change{};             ///< None on the field's own levels.
+  OutputField::LevelChange change_to_nearest{};  ///< The same with Extrapolation::constant.
+  OutputField::Pointer moved{};                  ///< Room for their result, which other routes use too.
+  const PressureSource* pressure = nullptr;      ///< What `change` follows, if its levels move.
+  OutputField::AnyRemap remap{};                 ///< None at the field's own nodes.
+  OutputField::AnyRemap remap_alone{};           ///< To the same places, and needs no second component.
+  bool turns = false;                            ///< It follows the turning of east and north.
+  /// Shared room for a second component, on the levels of the file. The first probe to need it makes it.
+  std::shared_ptr<OutputField::Pointer> spare{};
 };
 
 /// Makes the routes of one model, which share their weights and their room on the device.
 class Routes {
  public:
-  Routes(FieldSource pressure, std::vector<Coordinate> member_coordinates)
+  Routes(PressureSource pressure, std::vector<Coordinate> member_coordinates)
       : pressure_(std::move(pressure)), member_coordinates_(std::move(member_coordinates)) {}
 
   /// The route refers to this object. Throws InputError if the field cannot be put on those levels.
-  Route find(const std::string& short_name, const OutputField& field, const OutputPlaces& places);
+  Route find(const std::string& short_name, const OutputField& field, const OutputPlaces& places,
+             Remapping remapping, Extrapolation extrapolation);
 
  private:
-  // A field's grid, its faces, its count of levels and its precision; and then what is asked of it.
-  using Shape = std::tuple<std::string, std::vector<double>, int, bool>;
   using Points = std::optional<std::array<int, 3>>;
+  // What the routes of fields of one shape have in common.
+  struct Shared {
+    OutputField::Pointer heights;
+    std::map<std::size_t, OutputField::Pointer> moved;                    // By their count of levels.
+    std::map<std::size_t, std::shared_ptr<OutputField::Pointer>> spares;  // Zero for the field's own.
+    std::map<std::tuple<Vertical, Points, Extrapolation>, OutputField::LevelChange> changes;
+    std::map<std::pair<bool, Points>, std::shared_ptr<const std::vector<double>>> true_heights;
+  };
 
-  Route along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places);
+  Route along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places,
+                     Remapping remapping);
   void check_pressure(const std::string& short_name, const Placement& at) const;
 
-  FieldSource pressure_;
+  PressureSource pressure_;
   std::vector<Coordinate> member_coordinates_;
-  std::map<std::tuple<Shape, bool, Points, Vertical, bool>, Route> routes_;
-  std::map<std::tuple<const Mesh*, int, bool, Points, bool>, OutputField::AnyRemap> remaps_;
-  std::vector<OutputField::Pointer> heights_;  // Changes of level refer to them.
+  // By a field's grid, its faces, its count of levels and its precision.
+  std::map<std::tuple<std::string, std::vector<double>, int, bool>, Shared> shared_;
+  std::map<std::tuple<const Mesh*, int, bool, Points, Remapping>, OutputField::AnyRemap> remaps_;
 };
 
 }  // namespace meltemi::driver::impl

@@ -99,21 +99,6 @@ class TypedOutputField final : public DeviceField<typename Space::Real> {
     return result;
   }
 
-  void fold(const OutputField& latest, Reduction reduction, std::int64_t earlier) const override {
-    const auto& reduced = field_.typed();
-    const auto& sample = static_cast<const TypedOutputField&>(latest).field_.typed();
-    if (earlier == 0) {
-      reduced.array().copy_from(reduced.space().grid().context(), sample.array());
-    } else if (reduction == Reduction::average) {
-      // A running mean keeps a steady value exact, which a long single-precision sum would not.
-      assign(reduced, reduced + (1.0 / static_cast<double>(earlier + 1)) * (sample - reduced));
-    } else {
-      // One kernel serves both extremes.
-      const double sign = reduction == Reduction::maximum ? 1 : -1;
-      assign(reduced, sign * max(sign * sample, sign * reduced));
-    }
-  }
-
  private:
   TypedField<Real, Space> field_;
 };

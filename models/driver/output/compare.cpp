@@ -25,6 +25,7 @@ struct Spread {
   double largest_difference = 0;
   double largest_value = 0;
   bool is_finite = true;
+  std::size_t missing_in_one = 0;
 
   void add(double first, double second) {
     is_finite = is_finite && std::isfinite(first) && std::isfinite(second);
@@ -38,26 +39,49 @@ Spread compare_variable(const NetcdfFile& first, int first_id, const NetcdfFile&
   const auto shape = first.shape(first_id);
   const std::size_t records = shape.empty() ? 1 : shape.front();
   const std::size_t at_once = shape.size() > 1 ? 1 : records;
+  const auto first_fill = first.fill_value(first_id);
+  const auto second_fill = second.fill_value(second_id);
   Spread spread;
   for (std::size_t record = 0; record < records; record += at_once) {
     const auto first_values = first.read_records(first_id, record, at_once);
     const auto second_values = second.read_records(second_id, record, at_once);
-    for (std::size_t i = 0; i < first_values.size(); ++i) spread.add(first_values[i], second_values[i]);
+    for (std::size_t i = 0; i < first_values.size(); ++i) {
+      const bool is_missing = first_values[i] == first_fill;
+      if (is_missing != (second_values[i] == second_fill)) {
+        ++spread.missing_in_one;
+      } else if (!is_missing) {
+        spread.add(first_values[i], second_values[i]);
+      }
+    }
   }
   return spread;
+}
+
+// The bounds of cells follow from their coordinates, and not every file has them.
+std::vector<std::string> names_to_compare(const NetcdfFile& file) {
+  const std::vector<std::string> all = file.variable_names();
+  std::vector<std::string> names = all;
+  for (int id = 0; id < std::ssize(all); ++id) {
+    if (all[id] != "time") std::erase(names, file.attribute(id, "bounds"));
+  }
+  return names;
+}
+
+int id_of(const NetcdfFile& file, const std::string& name) {
+  const auto names = file.variable_names();
+  return static_cast<int>(std::ranges::find(names, name) - names.begin());
 }
 
 Difference compare_netcdf(const fs::path& first_path, const fs::path& second_path) {
   const NetcdfFile first(first_path, NetcdfFile::Mode::read);
   const NetcdfFile second(second_path, NetcdfFile::Mode::read);
-  const auto names = first.variable_names();
-  const auto second_names = second.variable_names();
+  const auto names = names_to_compare(first);
   Difference result{.file = first_path.filename().string()};
   const auto mismatch = [&](std::string why) { return Difference{result.file, 0, std::move(why)}; };
-  if (!std::ranges::is_permutation(names, second_names)) return mismatch("holds other variables");
-  for (int id = 0; id < std::ssize(names); ++id) {
-    const std::string& name = names[static_cast<std::size_t>(id)];
-    const auto second_id = static_cast<int>(std::ranges::find(second_names, name) - second_names.begin());
+  if (!std::ranges::is_permutation(names, names_to_compare(second))) return mismatch("holds other variables");
+  for (const std::string& name : names) {
+    const int id = id_of(first, name);
+    const int second_id = id_of(second, name);
     if (first.shape(id) != second.shape(second_id)) {
       return mismatch(fmt::format("{} has the shapes ({}) and ({})", name, fmt::join(first.shape(id), ", "),
                                   fmt::join(second.shape(second_id), ", ")));
@@ -66,6 +90,8 @@ Difference compare_netcdf(const fs::path& first_path, const fs::path& second_pat
       return mismatch(name + " has other units");
     const Spread spread = compare_variable(first, id, second, second_id);
     if (!spread.is_finite) return mismatch(not_finite);
+    if (spread.missing_in_one > 0)
+      return mismatch(fmt::format("{} values are missing in one run alone", spread.missing_in_one));
     const bool is_data = !first.attribute(id, "short_name").empty();
     const bool is_time = name.starts_with("time");
     if (is_data) {

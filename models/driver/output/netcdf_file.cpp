@@ -114,6 +114,12 @@ void NetcdfFile::set_attribute(int variable, const char* name, std::string_view 
   if (!text.empty()) check(nc_put_att_text(id_, variable, name, text.size(), text.data()));
 }
 
+void NetcdfFile::set_fill_value(int variable, double value) {
+  nc_type type = NC_NAT;
+  check(nc_inq_vartype(id_, variable, &type));
+  check(nc_put_att_double(id_, variable, "_FillValue", type, 1, &value));
+}
+
 void NetcdfFile::end_definitions() { check(nc_enddef(id_)); }
 
 void NetcdfFile::rename(std::filesystem::path path) {
@@ -168,6 +174,14 @@ std::string NetcdfFile::attribute(int variable, const char* name) const {
   std::string text(size, '\0');
   check(nc_get_att_text(id_, variable, name, text.data()));
   return text;
+}
+
+std::optional<double> NetcdfFile::fill_value(int variable) const {
+  std::size_t size = 0;
+  if (nc_inq_attlen(id_, variable, "_FillValue", &size) != NC_NOERR || size != 1) return std::nullopt;
+  double value = 0;
+  check(nc_get_att_double(id_, variable, "_FillValue", &value));
+  return value;
 }
 
 std::vector<std::size_t> NetcdfFile::shape(int variable) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,6 +41,8 @@ class NetcdfFile {
                    bool single_precision = false);
   /// Empty text sets nothing.
   void set_attribute(int variable, const char* name, std::string_view text);
+  /// Gives the variable a `_FillValue`, rounded to its precision.
+  void set_fill_value(int variable, double value);
   void end_definitions();
   /// Writes a whole variable.
   void write(int variable, std::span<const double> values);
@@ -60,6 +63,7 @@ class NetcdfFile {
   [[nodiscard]] std::vector<std::string> variable_names() const;
   /// Empty if there is none.
   [[nodiscard]] std::string attribute(int variable, const char* name) const;
+  [[nodiscard]] std::optional<double> fill_value(int variable) const;
   [[nodiscard]] std::vector<std::size_t> shape(int variable) const;
   /// Reads all values at `count` indices of the first dimension.
   [[nodiscard]] std::vector<double> read_records(int variable, std::size_t first, std::size_t count) const;

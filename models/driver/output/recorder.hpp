@@ -50,20 +50,26 @@ class Recorder {
     std::unique_ptr<Probe> probe;
     std::unique_ptr<SeriesFile> file{};  // The queue's thread creates it with its first record.
     std::filesystem::path path{};
+    bool is_written = true;  // If not, it only gives the other component to the mean of a vector.
     std::int64_t next_sample = 0;
     std::int64_t next_record = 0;
-    Duration since{};  // The start of the present period.
-    std::int64_t samples = 0;
+    Duration since{};    // The start of the present period.
+    Duration covered{};  // From then to the last sample. Each stands for the time since the one before.
     bool has_begun = false;
     std::int64_t last_task = 0;  // Until it has finished, the probe's buffer is in use.
 
     [[nodiscard]] bool is_snapshot() const { return diagnostic.reduction == Reduction::snapshot; }
-    Saved saved_period();
-    Saved saved_values();
+    Saved saved_span();
+    std::vector<Saved> saved_values();
   };
+  void add_stream(const Diagnostic& diagnostic, bool is_written);
+  void join_partners();
+  // Each of these says whether the checkpoint has the stream's period.
+  static bool restore(Stream& stream, const Checkpoint& checkpoint);
+  bool restore_format_1(Stream& stream, const Checkpoint& checkpoint);
   void create_file(Stream& stream, OutputFolder* folder);
-  void write(Stream& stream, std::int64_t step, OutputFolder* folder);
-  void deliver(Stream& stream, const PendingRecord& values, const PieceTaker& take);
+  void write(Stream& stream, Duration now, OutputFolder* folder);
+  void deliver(Stream& stream, const Portion& portion, const PendingRecord& values, const PieceTaker& take);
 
   Runnable& model_;
   const RunSettings& settings_;

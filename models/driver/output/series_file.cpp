@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -15,6 +16,8 @@
 
 namespace meltemi::driver::impl {
 namespace {
+
+constexpr double fill_value = 1e20;
 
 std::string_view cell_method(Reduction reduction) {
   switch (reduction) {
@@ -41,13 +44,19 @@ std::size_t record_bytes(const SeriesHeader& header) {
   return size_of(header.grid.dimensions) * (header.single_precision ? sizeof(float) : sizeof(double));
 }
 
+// The name of a helping variable or dimension gives way to the model's own.
+std::string free_name(const SeriesHeader& header, const std::string& name) {
+  return name == header.variable.short_name ? name + "_" : name;
+}
+
 // Not compressed: deflating a record takes far longer than a GPU needs to compute it.
 class NetcdfSeries final : public SeriesFile {
  public:
   NetcdfSeries(const std::filesystem::path& path, const SeriesHeader& header)
       : path_(path),
         file_(path.string() + partial_ending, NetcdfFile::Mode::create_classic, record_bytes(header)),
-        record_size_(size_of(header.grid.dimensions)) {
+        record_size_(size_of(header.grid.dimensions)),
+        has_gaps_(header.grid.has_gaps) {
     describe_run(header);
     std::vector<int> dimensions = {define_time(header)};
     std::map<std::string, int> by_name;
@@ -56,12 +65,17 @@ class NetcdfSeries final : public SeriesFile {
     }
     std::vector<int> coordinates;
     coordinates.reserve(header.grid.coordinates.size());
+    std::map<int, std::span<const double>> cells;
     for (const Coordinate& coordinate : header.grid.coordinates) {
       coordinates.push_back(define_coordinate(coordinate, by_name));
+      if (coordinate.bounds.empty()) continue;
+      const int id =
+          define_bounds(header, coordinates.back(), coordinate.dimension, by_name[coordinate.dimension]);
+      cells[id] = coordinate.bounds;
     }
     if (header.grid.heights) {
       // Not listed as a coordinate, since CDO cannot use one that spans the levels.
-      constexpr const char* true_height = "z_physical";
+      const std::string true_height = free_name(header, "z_physical");
       heights_ = file_.add_variable(true_height, {dimensions.begin() + 1, dimensions.end()},
                                     header.single_precision);
       describe(heights_, {true_height, "", "altitude", "m"}, "Altitude of the point");
@@ -71,6 +85,7 @@ class NetcdfSeries final : public SeriesFile {
     file_.end_definitions();
     for (std::size_t i = 0; i < coordinates.size(); ++i)
       write_coordinate(coordinates[i], header.grid.coordinates[i]);
+    for (const auto& [id, bounds] : cells) file_.write(id, bounds);
   }
 
   ~NetcdfSeries() override {
@@ -86,6 +101,12 @@ class NetcdfSeries final : public SeriesFile {
   }
 
   void append(Duration from, Duration to, std::size_t first, std::span<const double> values) override {
+    std::vector<double> filled;
+    if (has_gaps_) {
+      filled.assign(values.begin(), values.end());
+      std::ranges::replace_if(filled, [](double value) { return std::isnan(value); }, fill_value);
+      values = filled;
+    }
     inside_record_ = true;
     try {
       if (first == 0) file_.write_record(time_, records_, std::array{seconds(from)});
@@ -135,11 +156,16 @@ class NetcdfSeries final : public SeriesFile {
     describe(time_, {"time", "", "time", "seconds since " + to_string(header.start_date)}, "Time");
     file_.set_attribute(time_, "calendar", "proleptic_gregorian");
     file_.set_attribute(time_, "axis", "T");
-    if (header.diagnostic.reduction != Reduction::snapshot) {
-      file_.set_attribute(time_, "bounds", "time_bnds");
-      bounds_ = file_.add_variable("time_bnds", {dimension, file_.add_dimension("nv", 2)});
-    }
+    if (header.diagnostic.reduction != Reduction::snapshot)
+      bounds_ = define_bounds(header, time_, "time", dimension);
     return dimension;
+  }
+
+  int define_bounds(const SeriesHeader& header, int coordinate, const std::string& name, int dimension) {
+    if (!both_ends_) both_ends_ = file_.add_dimension(free_name(header, "nv"), 2);
+    const std::string bounds = free_name(header, name + "_bnds");
+    file_.set_attribute(coordinate, "bounds", bounds);
+    return file_.add_variable(bounds, {dimension, *both_ends_});
   }
 
   int define_coordinate(const Coordinate& coordinate, const std::map<std::string, int>& by_name) {
@@ -167,6 +193,7 @@ class NetcdfSeries final : public SeriesFile {
   void define_data(const SeriesHeader& header, const std::vector<int>& dimensions) {
     data_ = file_.add_variable(header.variable.short_name, dimensions, header.single_precision);
     describe(data_, header.variable, long_name(header));
+    if (has_gaps_) file_.set_fill_value(data_, fill_value);
     file_.set_attribute(data_, "short_name", header.variable.short_name);
     file_.set_attribute(data_, "cell_methods",
                         fmt::format("time: {}", cell_method(header.diagnostic.reduction)));
@@ -182,6 +209,8 @@ class NetcdfSeries final : public SeriesFile {
   std::filesystem::path path_;
   NetcdfFile file_;
   std::size_t record_size_;
+  bool has_gaps_;
+  std::optional<int> both_ends_;  // The last dimension of bounds.
   int heights_ = 0;
   int data_ = 0;
   int time_ = 0;

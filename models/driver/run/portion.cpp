@@ -21,6 +21,12 @@ std::size_t index_of(const Portion& portion, std::size_t k) {
 
 }  // namespace
 
+std::vector<double> own_part(const Portion& portion, std::span<const double> whole) {
+  std::vector<double> own(whole.size() / portion.layer * portion.count);
+  for (std::size_t k = 0; k < own.size(); ++k) own[k] = whole[index_of(portion, k)];
+  return own;
+}
+
 void collect(const Communicator& ranks, std::size_t size, const Portion& portion, std::span<const double> own,
              const PieceTaker& take) {
   if (ranks.size() == 1 || portion.layer == 0) {

@@ -25,6 +25,9 @@ inline constexpr std::size_t piece_size = 1U << 20U;
 /// Takes some consecutive values of an array.
 using PieceTaker = std::function<void(std::size_t first, std::span<const double>)>;
 
+/// This rank's values of a whole array.
+std::vector<double> own_part(const Portion& portion, std::span<const double> whole);
+
 /// Brings an array of `size` values to the first rank, piece by piece and in order. Every rank must call it.
 void collect(const Communicator& ranks, std::size_t size, const Portion& portion, std::span<const double> own,
              const PieceTaker& take);

@@ -14,6 +14,7 @@
 #include <meltemi/models/driver/run/portion.hpp>
 #include <meltemi/models/driver/run/verdict.hpp>
 #include <meltemi/models/driver/time/duration.hpp>
+#include <meltemi/operators/remap/extrapolation.hpp>
 
 // A model as the run loop sees it, without Kokkos.
 namespace meltemi::driver::impl {
@@ -24,12 +25,15 @@ enum class Reduction : std::uint8_t { snapshot, average, minimum, maximum };
 /// What a variable's vertical dimension counts.
 enum class Vertical : std::uint8_t { model_levels, heights, pressures };
 
-/// Where the user wants a variable's values.
+/// Where the user wants a variable's values, and what its standard name says of the way there.
 struct OutputPlaces {
   bool native = false;                       ///< At the model's own nodes, not on a regular grid.
   std::optional<std::array<int, 3>> points;  ///< Size of the regular grid: east, north, up.
   Vertical vertical = Vertical::model_levels;
-  bool is_vector_component = false;  ///< Eastward or northward, and so not smooth at a pole.
+  Extrapolation extrapolation = Extrapolation::constant;
+  /// For a vector's component: the short names of all variables that have its standard name, with the one
+  /// direction and with the other.
+  std::vector<std::string> eastward{}, northward{};
 };
 
 struct Dimension {
@@ -50,15 +54,18 @@ struct Coordinate {
   std::string axis;       ///< "X", "Y", "Z" or empty.
   std::vector<double> values;
   std::function<double(std::size_t)> value_at{};  ///< In their place, if there is one for each node.
+  std::vector<double> bounds{};                   ///< Both edges of each value's cell, if it has one.
 };
 
 /// The shape of one record of a variable; no dimensions for a global total.
 struct OutputGrid {
   std::vector<Dimension> dimensions;  ///< Slowest first.
   std::vector<Coordinate> coordinates;
-  Portion portion{};  ///< Of a record, and of the heights.
+  Portion portion{};  ///< Of a record.
   /// The true height of each point, where levels follow terrain. Several grids share the values.
   std::shared_ptr<const std::vector<double>> heights{};
+  Portion portion_of_heights{};
+  bool has_gaps = false;  ///< NaN in a record stands for a missing value.
 };
 
 /// Waits for a record that is on its way from the device, and gives its values. Any thread may call it.
@@ -89,19 +96,30 @@ class Probe {
  public:
   virtual ~Probe() = default;
   [[nodiscard]] virtual const OutputGrid& grid() const = 0;
-  /// Folds the model's present state into the reduction of `earlier` samples. With none, it starts afresh.
-  virtual void sample(std::int64_t earlier) = 0;
+  /// Folds the model's present state, with a weight above zero, into the reduction of samples whose weights
+  /// add up to `earlier`. With none, it starts afresh.
+  virtual void sample(std::int64_t earlier, std::int64_t weight = 1) = 0;
   /// Sends the reduction so far to the host, in the order of grid(). The record before it must have been
   /// collected, as both use one buffer. A snapshot is sent by sample() itself.
   virtual PendingRecord send() = 0;
-  /// The same as it is held, for any reduction but a snapshot.
-  virtual Saved partial() = 0;
+  /// The same as it is held, for any reduction but a snapshot. Setting one part may add others after it.
+  virtual std::vector<Saved> partial() = 0;
+  /// The one part that a checkpoint of format 1 has. Setting it replaces the values of a single sample.
+  virtual Saved partial_of_format_1() { return partial().front(); }
+  /// What that part would lack of the last sample, as it was not extrapolated; or nothing.
+  virtual std::vector<double> shortfall_of_format_1() { return {}; }
+
+  /// The variable whose mean over the same samples send() needs too, as for a vector; or nothing.
+  [[nodiscard]] virtual std::string partner() const { return {}; }
+  /// Gives it the probe of that mean, which must outlive its last send().
+  virtual void join(Probe& /*partner*/) {}
 };
 
 /// A call of Probe::sample().
 struct Sample {
   Probe* probe;
   std::int64_t earlier;
+  std::int64_t weight;
 };
 
 /// A global total whose drift is reported.

@@ -41,7 +41,7 @@ class FakeModel final : public driver::impl::Runnable {
                                    short_name == "massa" ? driver::impl::OutputGrid{} : grid(places));
   }
   void sample(std::span<const driver::impl::Sample> samples) override {
-    for (const auto& [probe, earlier] : samples) probe->sample(earlier);
+    for (const auto& [probe, earlier, weight] : samples) probe->sample(earlier, weight);
   }
   void restored() override {}
   std::vector<double> budget() override { return {4 * (1 - leak * static_cast<double>(steps)), -2}; }
@@ -60,18 +60,20 @@ class FakeModel final : public driver::impl::Runnable {
     Probe(const FakeModel& model, driver::impl::Reduction reduction, driver::impl::OutputGrid grid)
         : model_(model), reduction_(reduction), grid_(std::move(grid)) {}
     [[nodiscard]] const driver::impl::OutputGrid& grid() const override { return grid_; }
-    void sample(std::int64_t earlier) override {
-      samples_.resize(earlier);
-      samples_.push_back(model_.scale * static_cast<double>(model_.steps));
+    void sample(std::int64_t earlier, std::int64_t weight) override {
+      const double value = model_.scale * static_cast<double>(model_.steps);
+      auto& [least, most, sum, total] = kept_;
+      if (earlier == 0) kept_ = {value, value, 0, 0};
+      kept_ = {std::min(least, value), std::max(most, value), sum + value * static_cast<double>(weight),
+               total + static_cast<double>(weight)};
     }
-    driver::impl::Saved partial() override { return driver::impl::Saved::numbers("", samples_); }
+    std::vector<driver::impl::Saved> partial() override {
+      return {driver::impl::Saved::numbers("partial", kept_)};
+    }
     driver::impl::PendingRecord send() override {
-      double first = samples_.at(samples_.size() - 1);
-      if (reduction_ == driver::impl::Reduction::minimum) first = std::ranges::min(samples_);
-      if (reduction_ == driver::impl::Reduction::maximum) first = std::ranges::max(samples_);
-      if (reduction_ == driver::impl::Reduction::average) {
-        first = std::accumulate(samples_.begin(), samples_.end(), 0.0) / static_cast<double>(samples_.size());
-      }
+      const auto [least, most, sum, total] = kept_;
+      double first = reduction_ == driver::impl::Reduction::minimum ? least : most;
+      if (reduction_ == driver::impl::Reduction::average) first = sum / total;
       std::size_t size = 1;
       for (const auto& dimension : grid_.dimensions) size *= dimension.size;
       std::vector<double> values(size);
@@ -86,7 +88,7 @@ class FakeModel final : public driver::impl::Runnable {
     const FakeModel& model_;
     driver::impl::Reduction reduction_;
     driver::impl::OutputGrid grid_;
-    std::vector<double> samples_;
+    std::array<double, 4> kept_{};
   };
 
   static driver::impl::OutputGrid grid(const driver::impl::OutputPlaces& places) {

@@ -85,12 +85,12 @@ TEST_F(RunIntegration, WritesSnapshotsFromTheStartAsCfNetcdf) {
   EXPECT_EQ(folder.read("out/job.yml"), "dt: 1hours\n");
 }
 
-TEST_F(RunIntegration, TheFirstReductionIncludesTheInitialState) {
+TEST_F(RunIntegration, AReductionLeavesOutItsFirstInstant) {
   for (const auto reduction : {Reduction::average, Reduction::minimum, Reduction::maximum})
     ask("massa", reduction);
   run();
-  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre(2, 6.5));
-  EXPECT_THAT(values("massa_4h_min.nc", "massa"), ElementsAre(0, 5));
+  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre(2.5, 6.5));
+  EXPECT_THAT(values("massa_4h_min.nc", "massa"), ElementsAre(1, 5));
   EXPECT_THAT(values("massa_4h_max.nc", "massa"), ElementsAre(4, 8));
   EXPECT_THAT(values("massa_4h_average.nc", "time"), ElementsAre(0, 14400));
   EXPECT_THAT(values("massa_4h_average.nc", "time_bnds"), ElementsAre(0, 14400, 14400, 28800));
@@ -100,7 +100,14 @@ TEST_F(RunIntegration, SamplesOnlyAsOftenAsAsked) {
   ask("massa", Reduction::average);
   settings.diagnostics[0].sampling = Period::every(2h);
   run();
-  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre(2, 7));
+  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre(3, 7));
+}
+
+TEST_F(RunIntegration, ASampleStandsForTheTimeSinceTheLastAndOneEndsEachPeriod) {
+  ask("massa", Reduction::average);
+  settings.diagnostics[0].sampling = Period::every(3h);
+  run();
+  EXPECT_THAT(values("massa_4h_average.nc", "massa"), ElementsAre((3 * 3 + 4) / 4.0, (2 * 6 + 2 * 8) / 4.0));
 }
 
 TEST_F(RunIntegration, NativeAndTextOutputHaveFilesOfTheirOwn) {

@@ -35,7 +35,7 @@ class Water {
   /// At the nodes, or at every `spacing` degrees.
   [[nodiscard]] std::vector<double> values(const std::string& name, int spacing = 0) const {
     OutputPlaces places{.native = spacing == 0, .points = {}};
-    if (spacing > 0) places.points = {360 / spacing + 1, 180 / spacing + 1, 1};
+    if (spacing > 0) places.points = {360 / spacing, 180 / spacing + 1, 1};
     const auto probe = model_->probe(name, Reduction::snapshot, places);
     probe->sample(0);
     return probe->send()();
@@ -94,7 +94,7 @@ TEST(ShallowWaterAnalytic, Case5HasTheVolumeOfItsFlowLessTheCone) {
   const double cone =
       2000 * std::numbers::pi * radius * radius / 3 * std::cos(30 * degree) * (1 - 0.075 * radius * radius);
   EXPECT_NEAR(4 * std::numbers::pi * mean_surface - start["volume"] / (a * a), cone, 1e-3 * cone);
-  const std::size_t summit = 12 * 37 + 9;  // 30° N, 90° W
+  const std::size_t summit = 12 * 36 + 9;  // 30° N, 90° W
   EXPECT_NEAR(start.values("eta", 10)[summit] - start.values("h", 10)[summit], 2000, 60);
 }
 
@@ -112,7 +112,7 @@ TEST(ShallowWaterAnalytic, Case6MovesEastALittleSlowerThanTheNondivergentWave) {
   const Water water("initial_condition: Williamson6, h_elem: 8, dt: 300secs, t_end: 3days");
   const std::vector<double> v = water.values("va", 5);
   std::complex<double> wave;
-  for (int k = 0; k < 72; ++k) wave += v[27 * 73 + k] * std::polar(1.0, 4 * 5 * k * degree);  // 45° N
+  for (int k = 0; k < 72; ++k) wave += v[27 * 72 + k] * std::polar(1.0, 4 * 5 * k * degree);  // 45° N
   // At the start v is -sin 4λ.
   const double speed = std::arg(wave * std::complex<double>(0, 1)) / 4 / (3 * 86400);
   EXPECT_THAT(speed / ((4 * 7 * 7.848e-6 - 2 * 7.292e-5) / 30), AllOf(Gt(0.88), Lt(1)));
@@ -147,7 +147,7 @@ TEST(ShallowWaterUnit, DiagnosticsOfSolidBodyRotationInBothPrecisions) {
     const Water water("t_end: 6hours, FLOAT_TYPE: " + precision);
     const double spin = 2 * std::numbers::pi / (12 * 86400);
     EXPECT_NEAR(water.largest("ua"), spin * 6.37122e6, 0.05) << precision;
-    EXPECT_NEAR(water.values("rv", 30)[4 * 13], spin, 0.01 * spin) << precision;  // 30° N
+    EXPECT_NEAR(water.values("rv", 30)[4 * 12], spin, 0.01 * spin) << precision;  // 30° N
     EXPECT_LT(water["error_l2"], 2e-5) << precision;
   }
 }
@@ -160,24 +160,21 @@ TEST(ShallowWaterUnit, TiltedWindsAreRightOnThePolesAndTheDateLine) {
     Program program;
     ASSERT_EQ(program.run("out",
                           "{model: shallow_water, t_end: 1hours, dt: 3mins, tilt: 60, "
-                          "netcdf_interpolation_num_points: [181, 91, 1], "
+                          "netcdf_interpolation_num_points: [180, 91, 1], "
                           "diagnostics: [{short_name: [ua, va], period: 1hours}], h_elem: " +
                               elements + "}"),
               0)
         << program.complaint;
     const auto u = program.values("out/ua_1h_inst.nc", "ua"), v = program.values("out/va_1h_inst.nc", "va");
-    ASSERT_EQ(u.size(), 2U * 181 * 91);
+    ASSERT_EQ(u.size(), 2U * 180 * 91);
     for (std::size_t k = 0; k < u.size(); ++k) {
-      const std::size_t row = k / 181 % 91;
-      const double lon = (2.0 * static_cast<double>(k % 181) - 180) * degree;
+      const std::size_t row = k / 180 % 91;
+      const double lon = (2.0 * static_cast<double>(k % 180) - 180) * degree;
       const double lat = (2.0 * static_cast<double>(row) - 90) * degree;
       const double east = std::cos(lat) * std::cos(tilt) + std::cos(lon) * std::sin(lat) * std::sin(tilt);
       ASSERT_NEAR(u[k], speed * east, 0.003 * speed)
           << elements << " " << lon / degree << " " << lat / degree;
       ASSERT_NEAR(v[k], -speed * std::sin(lon) * std::sin(tilt), 0.003 * speed) << elements << " " << k;
-      if (k % 181 == 0) {
-        ASSERT_EQ(u[k], u[k + 180]);
-      }
     }
   }
 }

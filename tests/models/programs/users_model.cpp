@@ -40,6 +40,24 @@ void add_derived(driver::Model& model, const Field<float, Space>& q, const drive
   model.output("restored", [=] { return *restored; });
 }
 
+// What the driver must get right with no more than the calls of its first release.
+template <class Space>
+void add_known(driver::Model& model, const Space& space, const std::shared_ptr<double>& count, bool fused) {
+  const auto work = make_field(space, "work");
+  const auto warming = [=] { return 300 + 1e-5 * *count; };
+  model.output("warming", work, [=] { assign(work, warming()); });
+  if (fused) {
+    model.average_together<Field<float, Space>>({"warming"}, [=](const auto& means) {
+      for (const auto& one : means) assign(one.mean, one.mean + one.share * (warming() - one.mean));
+    });
+  }
+  if constexpr (Space::has_nodes) {
+    // It blows across the poles, at 1, 2, 3 and so on m/s.
+    model.output("east", work, [=] { assign(work, -*count * sin(longitude())); });
+    model.output("north", work, [=] { assign(work, -*count * cos(longitude()) * sin(latitude())); });
+  }
+}
+
 // Each step builds on a field, a number and the time, so a restart needs all three.
 template <class Space, class Start>
 driver::Model model_on(const Space& space, const Start& start, const driver::Config& config) {
@@ -58,6 +76,7 @@ driver::Model model_on(const Space& space, const Start& start, const driver::Con
   model.output("q", y.q);
   model.output("count", [=] { return *count; });
   add_derived(model, y.q, config);
+  add_known(model, space, count, config.flag("fused"));
   if constexpr (Space::position == Position::center) {
     const auto pressure = make_field(space, "pressure");
     model.pressure(pressure, [=] { assign(pressure, 1e5 * exp((*count - height()) / 40)); });
@@ -77,9 +96,12 @@ driver::Model make(const driver::Config& config) {
         evaluate(line.surface(), max(0, 20 - 0.1 * abs(x_coordinate() - config.real("summit"))));
     return model_on(TerrainGrid<float>(ground, levels).centers(), height(), config);
   }
-  const HorizontalGrid<float> plane(Context(), Rectangle({600, 3}, {0.7, 2, false}), 2);
+  const bool is_sphere = config.text("shape") == "sphere";
+  const HorizontalGrid<float> plane =
+      is_sphere ? HorizontalGrid<float>(Context(), CubedSphere(1e6, 6), 2)
+                : HorizontalGrid<float>(Context(), Rectangle({600, 3}, {0.7, 2, false}), 2);
   const auto slope = abs(x_coordinate() - 200) + 1000 * y_coordinate();
-  if (config.text("shape") == "plane") return model_on(plane.surface(), slope, config);
+  if (is_sphere || config.text("shape") == "plane") return model_on(plane.surface(), slope, config);
   return model_on(ExtrudedGrid<float>(plane, levels).faces(), slope + height(), config);
 }
 
@@ -88,7 +110,7 @@ driver::Model make(const driver::Config& config) {
 driver::Definition users_model() {
   using namespace driver;
   return {.name = "mine",
-          .keys = {key("shape", "box", rules::choice("box plane columns hill"), "The grid"),
+          .keys = {key("shape", "box", rules::choice("box plane columns hill sphere"), "The grid"),
                    key("third_face", "30", rules::between(11, 99), "Its height"),
                    key("summit", "200", rules::number, "Where the hill is"),
                    key("growth", "1", rules::number, "Factor on the tracer in each step"),
@@ -97,8 +119,11 @@ driver::Definition users_model() {
                    key("t_end", "2hours", rules::duration, "Time to stop at")},
           .variables = {{"q", "Tracer", "", "1"},
                         {"count", "Steps", "", "1"},
-                        {"twice", "Twice the tracer", "", "1"},
+                        {"twice", "Twice the tracer", "", "K"},
                         {"thrice", "Three times the tracer", "", "1"},
+                        {"warming", "A slow rise", "", "K"},
+                        {"east", "Eastward wind", "eastward_wind", "m s-1"},
+                        {"north", "Northward wind", "northward_wind", "m s-1"},
                         {"calls", "Requests for those", "", "1"},
                         {"restored", "Largest tracer in the checkpoint", "", "1"}},
           .make_float32 = make,

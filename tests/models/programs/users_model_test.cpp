@@ -1,4 +1,6 @@
 #include <cmath>
+#include <numbers>
+#include <numeric>
 #include <thread>
 
 #include <meltemi/models/driver/commands/keys_page.hpp>
@@ -14,6 +16,8 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+constexpr float missing = 1e20F;
+
 /// A real model, whose records the writer collects late.
 class SlowlyWritten final : public driver::impl::Runnable {
   using Probe = driver::impl::Probe;
@@ -21,8 +25,8 @@ class SlowlyWritten final : public driver::impl::Runnable {
   struct SlowProbe final : Probe {
     explicit SlowProbe(std::unique_ptr<Probe> given) : real(std::move(given)) {}
     [[nodiscard]] const driver::impl::OutputGrid& grid() const override { return real->grid(); }
-    void sample(std::int64_t earlier) override { real->sample(earlier); }
-    driver::impl::Saved partial() override { return real->partial(); }
+    void sample(std::int64_t earlier, std::int64_t weight) override { real->sample(earlier, weight); }
+    std::vector<driver::impl::Saved> partial() override { return real->partial(); }
     driver::impl::PendingRecord send() override {
       return [record = real->send()] {
         std::this_thread::sleep_for(std::chrono::milliseconds(3));
@@ -39,7 +43,7 @@ class SlowlyWritten final : public driver::impl::Runnable {
     return std::make_unique<SlowProbe>(real_->probe(name, reduction, places));
   }
   void sample(std::span<const driver::impl::Sample> samples) override {
-    for (const auto& [probe, earlier] : samples) probe->sample(earlier);
+    for (const auto& [probe, earlier, weight] : samples) probe->sample(earlier, weight);
   }
   [[nodiscard]] driver::impl::ModelFacts facts() const override { return real_->facts(); }
   [[nodiscard]] std::vector<double> ground() const override { return real_->ground(); }
@@ -67,7 +71,10 @@ TEST_F(UsersModelIntegration, ABoxIsWrittenOverZYAndX) {
   ASSERT_EQ(run("out", start, {"netcdf_interpolation_num_points=[5, 4, 3]"}), 0) << complaint;
   const std::string file = "out/q_1h_inst.nc";
   const auto x = values(file, "x"), y = values(file, "y"), z = values(file, "z"), q = values(file, "q");
-  EXPECT_THAT(x, ElementsAre(0, 150, 300, 450, 600));
+  EXPECT_THAT(x, ElementsAre(0, 120, 240, 360, 480));
+  EXPECT_THAT(values(file, "x_bnds"), ElementsAre(-60, 60, 60, 180, 180, 300, 300, 420, 420, 540));
+  EXPECT_THAT((std::array{values(file, "y_bnds").front(), values(file, "y_bnds").back()}),
+              ElementsAre(0, testing::DoubleEq(0.7)));
   EXPECT_THAT(z, ElementsAre(0, 10, 30, 100));
   EXPECT_DOUBLE_EQ(y.back(), 0.7);
   ASSERT_EQ(q.size(), 5U * 4 * 4);
@@ -79,7 +86,7 @@ TEST_F(UsersModelIntegration, ABoxIsWrittenOverZYAndX) {
 
 TEST_F(UsersModelIntegration, APlaneIsWrittenEvenlyOrOnItsNodes) {
   ASSERT_EQ(run("out", start, {"shape=plane"}), 0) << complaint;
-  EXPECT_EQ(values("out/q_1h_inst.nc", "q").size(), 7U * 5);
+  EXPECT_EQ(values("out/q_1h_inst.nc", "q").size(), 6U * 5);
   const std::string file = "out/q_1h_inst_native.nc";
   const auto x = values(file, "x"), y = values(file, "y"), q = values(file, "q");
   ASSERT_EQ(q.size(), 6U * 9);
@@ -112,36 +119,55 @@ TEST_F(UsersModelIntegration, ColumnsAreWrittenSideBySide) {
 
 TEST_F(UsersModelIntegration, FixedHeightsAreTrueHeightsOverTerrain) {
   ASSERT_EQ(run("out", start,
-                {"shape=hill", "netcdf_output_at_levels=false", "netcdf_interpolation_num_points=[7, 1, 9]"}),
+                {"shape=hill", "netcdf_output_at_levels=false", "netcdf_interpolation_num_points=[7, 1, 9]",
+                 "diagnostics=[{short_name: [q, twice], period: 1hours}, {short_name: q, period: 1hours, "
+                 "writer: h5}]"}),
             0)
       << complaint;
   const auto z = values("out/q_1h_inst.nc", "z"), height = values("out/q_1h_inst.nc", "q");
+  const auto in_kelvin = values("out/twice_1h_inst.nc", "twice");
   ASSERT_EQ(height.size(), 7U * 9);
   EXPECT_EQ(z.back(), 100);
   EXPECT_NEAR(std::exp(-z[4] / 7000), (std::exp(-z[0] / 7000) + std::exp(-z[8] / 7000)) / 2, 1e-12);
   for (std::size_t k = 0; k < height.size(); ++k) {
     const double ground = k % 7 == 2 ? 20 : (k % 7 == 1 || k % 7 == 3 ? 10 : 0);
-    EXPECT_NEAR(height[k], std::clamp(z[k / 7], 5 + 0.95 * ground, 65 + 0.35 * ground), 1e-4) << k;
+    const bool exists = z[k / 7] >= ground;
+    const double nearest = std::clamp(z[k / 7], 5 + 0.95 * ground, 65 + 0.35 * ground);
+    EXPECT_NEAR(height[k], exists ? nearest : missing, 1e-4) << k;
+    EXPECT_NEAR(in_kelvin[k], exists ? 2 * z[k / 7] : missing, 1e-3) << k;
   }
   EXPECT_EQ(values("out/q_1h_inst_native.nc", "z").size(), 3U);
 }
 
 TEST_F(UsersModelIntegration, EachSampleIsTakenToThePressureLevels) {
-  const std::string yaml = R"({model: mine, shape: columns, t_end: 10mins, diagnostics: [
+  const std::string yaml = R"({model: mine, shape: columns, t_end: 4hours, diagnostics: [
       {short_name: twice, period: 10mins, pressure_coordinates: true},
-      {short_name: twice, period: 10mins, pressure_coordinates: true, reduction_time: average}], fused: true})";
+      {short_name: twice, period: 4hours, pressure_coordinates: true, reduction_time: min},
+      {short_name: twice, period: 4hours, pressure_coordinates: true, reduction_time: max},
+      {short_name: twice, period: 4hours, pressure_coordinates: true, reduction_time: average}], fused: true})";
   ASSERT_EQ(run("out", yaml), 0) << complaint;
   const auto p = values("out/twice_10m_inst_pressure.nc", "pressure_level");
-  const auto both = values("out/twice_10m_inst_pressure.nc", "twice");
-  const auto mean = values("out/twice_10m_average_pressure.nc", "twice");
+  const auto all = values("out/twice_10m_inst_pressure.nc", "twice");
+  const auto mean = values("out/twice_4h_average_pressure.nc", "twice");
+  const auto least = values("out/twice_4h_min_pressure.nc", "twice");
+  const auto most = values("out/twice_4h_max_pressure.nc", "twice");
   ASSERT_EQ(p.size(), 37U);
   EXPECT_THAT((std::array{p[0], p[16], p[17], p[27], p[36]}), ElementsAre(100, 25000, 30000, 77500, 100000));
   ASSERT_EQ(mean.size(), 37U * 5);
+  int partly_missing = 0;
   for (std::size_t k = 0; k < mean.size(); ++k) {
+    // The levels rise by 1 m a step, and some of them through the lid.
     const double z = 40 * std::log(1e5 / p[k / 5]);
-    EXPECT_NEAR(both[k], 2 * std::clamp(z, 5.0, 65.0), 1e-3) << k;
-    EXPECT_NEAR(mean[k], std::clamp(z, 5.0, 65.0) + std::clamp(z + 1, 5.0, 65.0) + 1e-3, 1e-3) << k;
+    EXPECT_NEAR(all[k], z <= 100 ? 2 * z : missing, 1e-3) << k;
+    std::vector<double> valid;
+    for (int step = 1; step <= 24 && z + step <= 100; ++step) valid.push_back(all[step * mean.size() + k]);
+    partly_missing += !valid.empty() && valid.size() < 24 ? 1 : 0;
+    if (valid.empty()) valid = {missing};
+    EXPECT_FLOAT_EQ(mean[k], std::accumulate(valid.begin(), valid.end(), 0.0) / std::ssize(valid)) << k;
+    EXPECT_EQ(least[k], std::ranges::min(valid)) << k;
+    EXPECT_EQ(most[k], std::ranges::max(valid)) << k;
   }
+  EXPECT_GT(partly_missing, 0);
   EXPECT_EQ(command({"check", folder / "case.yml", "--set", "shape=plane"}), 2);
   EXPECT_THAT(complaint, HasSubstr("case.yml:2: pressure_coordinates: true: this model has no pressure"));
   EXPECT_EQ(run("out", yaml, {"shape=box"}), 2);
@@ -156,13 +182,46 @@ TEST_F(UsersModelIntegration, AveragesCanBeTakenInOneCallAndExtremesShareARefres
       {short_name: twice, period: 30mins, reduction_time: average}, {short_name: calls, period: 1hours}]})";
   ASSERT_EQ(run("apart", yaml), 0) << complaint;
   ASSERT_EQ(run("fused", yaml, {"fused=true"}), 0) << complaint;
-  EXPECT_THAT(values("apart/calls_1h_inst.nc", "calls"), ElementsAre(0, 6 * 2));
-  EXPECT_THAT(values("fused/calls_1h_inst.nc", "calls"), ElementsAre(0, 6 * (2 + 2)));
+  EXPECT_THAT(values("apart/calls_1h_inst.nc", "calls"), ElementsAre(0, 5 * 2));
+  EXPECT_THAT(values("fused/calls_1h_inst.nc", "calls"), ElementsAre(0, 5 * (2 + 2)));
   for (const std::string file :
        {"twice_1h_average.nc", "thrice_1h_average.nc", "twice_30m_average.nc", "thrice_1h_max.nc"}) {
     const std::string name = file.substr(0, file.find('_'));
     EXPECT_THAT(values("fused/" + file, name),
                 testing::Pointwise(testing::DoubleNear(2e-3), values("apart/" + file, name)));
+  }
+}
+
+TEST_F(UsersModelIntegration, ALongMeanInSinglePrecisionIsRightToItsLastBit) {
+  const std::string yaml = R"({model: mine, shape: columns, dt: 1secs, t_end: 20000secs,
+      output_default_diagnostics: false,
+      diagnostics: [{short_name: warming, period: 20000secs, reduction_time: average, output_name: mean}]})";
+  constexpr double last_bit = 0x1p-15;
+  for (const auto& [fused, bits] : {std::pair{"fused=false", 0.5}, {"fused=true", 2.0}}) {
+    ASSERT_EQ(run("out", yaml, {fused}), 0) << complaint;
+    EXPECT_THAT(values("out/mean.nc", "warming"),
+                testing::Each(testing::DoubleNear(300 + 1e-5 * 20001 / 2, bits * last_bit)));
+  }
+}
+
+TEST_F(UsersModelIntegration, StandardNamesMakeAVectorOfTwoVariables) {
+  ASSERT_EQ(run("out", R"({model: mine, shape: sphere, t_end: 1hours, diagnostics: [
+      {short_name: [east, north], period: 1hours, reduction_time: max}, {short_name: north, period: 1hours},
+      {short_name: east, period: 1hours, reduction_time: average}]})"),
+            0)
+      << complaint;
+  const auto lon = values("out/east_1h_max.nc", "lon"), lat = values("out/east_1h_max.nc", "lat");
+  const auto most = values("out/east_1h_max.nc", "east"), mean = values("out/east_1h_average.nc", "east");
+  const auto north = values("out/north_1h_inst.nc", "north");
+  ASSERT_EQ(most.size(), 48U * 24);
+  constexpr double degree = std::numbers::pi / 180;
+  for (std::size_t k = 0; k < most.size(); ++k) {
+    const double east = -std::sin(lon[k % 48] * degree);
+    EXPECT_NEAR(most[k], std::max(east, 6 * east), 0.04) << k;
+    EXPECT_NEAR(mean[k], 3.5 * east, 0.03) << k;
+    EXPECT_NEAR(north[most.size() + k], -6 * std::cos(lon[k % 48] * degree) * std::sin(lat[k / 48] * degree),
+                0.04)
+        << k;
   }
 }
 
@@ -182,7 +241,7 @@ TEST_F(UsersModelIntegration, WritesAveragesByDefaultAndIsProfiled) {
                      "--output-dir", folder / "out"}),
             0)
       << complaint;
-  EXPECT_THAT(values("out/count_1h_average.nc", "count"), ElementsAre(3, 9.5));
+  EXPECT_THAT(values("out/count_1h_average.nc", "count"), ElementsAre(3.5, 9.5));
   EXPECT_THAT(printed, AllOf(HasSubstr("assign tracer"), HasSubstr("check_conservation has no effect")));
 }
 
