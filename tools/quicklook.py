@@ -31,20 +31,23 @@ def label(array: xr.DataArray) -> str:
     return f"{array.name} ({array.attrs.get('units', '1')})"
 
 
-def zonal_mean(field: xr.DataArray) -> xr.DataArray:
-    """Average over longitude, counting the date line once."""
+def distinct_longitudes(field: xr.DataArray) -> xr.DataArray:
+    """Drop the second date line, which the files of release 1 have."""
     lon = field["lon"].values
-    if np.isclose(lon[-1] - lon[0], 360):
-        field = field.isel(lon=slice(None, -1))
-    return field.mean("lon", keep_attrs=True)
+    return field.isel(lon=slice(None, -1)) if np.isclose(lon[-1] - lon[0], 360) else field
+
+
+def zonal_mean(field: xr.DataArray) -> xr.DataArray:
+    """Average over longitude, without the missing values."""
+    return distinct_longitudes(field).mean("lon", keep_attrs=True)
 
 
 def global_mean(field: xr.DataArray) -> xr.DataArray:
-    """Average over the sphere, weighting each latitude by the area of its band."""
+    """Average over the sphere, weighting each value that is not missing by the area of its cell."""
     lat = np.deg2rad(field["lat"].values)
     edges = np.concatenate([lat[:1], (lat[1:] + lat[:-1]) / 2, lat[-1:]])
     weights = xr.DataArray(np.diff(np.sin(edges)), dims="lat")
-    return zonal_mean(field).weighted(weights).mean("lat", keep_attrs=True)
+    return distinct_longitudes(field).weighted(weights).mean(["lat", "lon"], keep_attrs=True)
 
 
 def new_figure(title: str, x: xr.DataArray, y: xr.DataArray) -> Figure:

@@ -13,11 +13,24 @@ from matplotlib.axes import Axes
 Figures = dict[str, float]
 
 
+def load(path: Path) -> xr.Dataset:
+    """With each point of a periodic axis once; the files of release 1 have both ends, and no cells."""
+    data = xr.load_dataset(path, decode_times=False)
+    repeating = [axis for axis in ("lon", "x") if axis in data.dims and "bounds" not in data[axis].attrs]
+    return data.isel({axis: slice(-1) for axis in repeating})
+
+
+def asymmetry(field: xr.DataArray, west: float = 0) -> float:
+    """The greatest difference from the mirror image, between `west` and the end of the periodic x axis."""
+    mirrored = np.roll(field.values[:, ::-1], round(west / float(field.x[1])) + 1, axis=1)
+    return float(abs(field - mirrored).sel(x=slice(west, None)).max())
+
+
 def series(folder: Path, name: str) -> xr.DataArray:
     files = sorted(folder.glob(f"{name}_*_inst*.nc"))
     if not files:
         raise SystemExit(f"{folder} holds no snapshots of {name}. Run the case's config first.")
-    return xr.load_dataset(files[0], decode_times=False)[name]
+    return load(files[0])[name]
 
 
 def last(folder: Path, name: str) -> xr.DataArray:
@@ -49,7 +62,7 @@ def straka(folder: Path, axes: Axes) -> Figures:
         "least u, m/s": float(u.sel(x=east).min()),
         "greatest w, m/s": float(w.max()),
         "least w, m/s": float(w.min()),
-        "asymmetry, K": float(abs(cold - cold.values[:, ::-1]).max()),
+        "asymmetry, K": asymmetry(cold),
     }
 
 
@@ -65,12 +78,11 @@ def schar(folder: Path, axes: Axes) -> Figures:
 def inertia_gravity_wave(folder: Path, axes: Axes) -> Figures:
     warm = last(folder, "thetaa") - 300 * np.exp(1e-4 / 9.81 * last(folder, "thetaa").z)
     draw_section(axes, warm, "θ', K")
-    mirrored = warm.sel(x=slice(20e3, 300e3))
     return {
         "least θ', K": float(warm.min()),
         "greatest θ', K": float(warm.max()),
         "greatest |w|, m/s": float(abs(last(folder, "wa")).max()),
-        "asymmetry about 160 km, K": float(abs(mirrored - mirrored.values[:, ::-1]).max()),
+        "asymmetry about 160 km, K": asymmetry(warm, west=20e3),
     }
 
 
@@ -82,7 +94,7 @@ def rising_bubble(folder: Path, axes: Axes) -> Figures:
     return {
         "top of θ' > 0.1 K, m": float(warm.z.where(warm.max("x") > 0.1).max()),
         "greatest w, m/s": float(last(folder, "wa").max()),
-        "asymmetry, K": float(abs(warm - warm.values[:, ::-1]).max()),
+        "asymmetry, K": asymmetry(warm),
     }
 
 
@@ -98,7 +110,7 @@ def mountain_at_rest(folder: Path, axes: Axes) -> Figures:
 
 
 def jablonowski_williamson(folder: Path, axes: Axes, reference: Path | None = None) -> Figures:
-    ps = last(folder, "ps").sel(lat=slice(0, 90)).isel(lon=slice(0, -1))
+    ps = last(folder, "ps").sel(lat=slice(0, 90))
     ps = ps.assign_coords(lon=ps.lon % 360).sortby("lon")
     plt.colorbar(axes.contourf(ps.lon, ps.lat, ps / 100, 20), label="Surface pressure, hPa")
     axes.set(xlabel="Longitude", ylabel="Latitude")
@@ -116,11 +128,11 @@ def climate(folder: Path, name: str, spin_up_days: float) -> xr.DataArray:
     files = sorted(folder.glob(f"{name}_*_average.nc"))
     if not files:
         raise SystemExit(f"{folder} holds no averages of {name}. Run the case's config first.")
-    data = xr.load_dataset(files[0], decode_times=False)
+    data = load(files[0])
     late = data[name].isel(time=(data.time_bnds[:, 0] >= spin_up_days * 86400).values)
     if late.time.size == 0:
         raise SystemExit(f"{folder} holds no averages from day {spin_up_days:g} on.")
-    return late.isel(lon=slice(0, -1)).mean(["time", "lon"])
+    return late.mean(["time", "lon"])
 
 
 def held_suarez(

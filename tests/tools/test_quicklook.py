@@ -35,6 +35,20 @@ def test_unit_global_mean_weights_by_area() -> None:
     np.testing.assert_allclose(mean, 1 / 3, rtol=1e-3)
 
 
+def test_unit_global_mean_leaves_out_missing_values() -> None:
+    ones = xr.ones_like(field("ta", "lat", "lon").isel(lon=slice(8)))
+    # The north holds 1, and a quarter of the south holds 6.
+    gaps = xr.where(ones["lat"] > 0, ones, 6 * ones.where((ones["lon"] < -100) & (ones["lat"] < 0)))
+    np.testing.assert_allclose(quicklook.global_mean(gaps), 2)
+
+
+def test_integration_a_level_that_is_all_missing_is_plotted(tmp_path: Path) -> None:
+    ta = field("ta", "z", "lat", "lon").isel(lon=slice(8))
+    ta.where(ta["z"] > 100).to_netcdf(tmp_path / "ta.nc", encoding={"ta": {"_FillValue": 1e20}})
+    assert quicklook.main([str(tmp_path)]) == 0
+    assert len(list((tmp_path / "quicklook").iterdir())) == 3
+
+
 def test_integration_each_shape_gets_its_plots(tmp_path: Path) -> None:
     folder = tmp_path / "output_active"
     folder.mkdir()
