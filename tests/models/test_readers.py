@@ -20,7 +20,7 @@ RUNS = {
     "pressure": """h_elem: 2, t_end: 1hours, microphysics_model: 0M,
         diagnostics: [{short_name: [ta, hus], period: 1hours, pressure_coordinates: true}]""",
     "tilted": """model: shallow_water, tilt: 60, h_elem: 12, t_end: 0secs,
-        netcdf_interpolation_num_points: [73, 37, 1], diagnostics: [{short_name: [h, ua], period: 1hours}]""",
+        netcdf_interpolation_num_points: [72, 37, 1], diagnostics: [{short_name: [h, ua], period: 1hours}]""",
 }
 
 
@@ -35,7 +35,7 @@ def output(program, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def files(output):
-    paths = sorted(output.glob("*/*.nc"))
+    paths = sorted(output.glob("*/*_*.nc"))
     assert {path.parent.name for path in paths} == RUNS.keys()
     return paths
 
@@ -52,7 +52,8 @@ def test_xarray_decodes_every_file(files):
         dataset = xr.load_dataset(path, decode_coords="all")
         field = dataset[path.name.split("_")[0]]
         assert dataset.time[0] == np.datetime64("2010-01-01")
-        assert np.isfinite(field).all(), path
+        has_gaps = path.parent.name in ("heights", "pressure") and "_FillValue" in field.encoding
+        assert np.isfinite(field).any() if has_gaps else np.isfinite(field).all(), path
         assert "t_end: " in dataset.meltemi_config
         assert dataset.meltemi_version
 
@@ -60,7 +61,7 @@ def test_xarray_decodes_every_file(files):
 def test_cdo_finds_the_same_values_and_times(files):
     for path in files:
         name = path.name.split("_")[0]
-        dataset = xr.load_dataset(path)
+        dataset = xr.load_dataset(path, mask_and_scale=False)
         values = np.array(cdo("outputf,%.17g", f"-selname,{name}", path), dtype=float)
         np.testing.assert_array_equal(values, dataset[name].values.ravel(), str(path))
         np.testing.assert_array_equal(np.array(cdo("showtimestamp", path), "datetime64[ns]"), dataset.time)
@@ -100,9 +101,8 @@ def test_poles_and_the_date_line_are_right(output):
     assert (
         abs(u - speed * (np.cos(lat) * np.cos(tilt) + np.cos(lon) * np.sin(lat) * np.sin(tilt))).max() < 0.1
     )
-    assert (h.sel(lon=-180) == h.sel(lon=180)).all()
     assert np.ptp(h.sel(lat=[-90, 90]).values, axis=1).max() < 1e-3
 
     path = output / "tilted/h_1h_inst.nc"
-    for place, expected in (("lon=180_lat=30", h.sel(lon=180, lat=30)), ("lon=20_lat=90", h[-1, 0])):
+    for place, expected in (("lon=180_lat=30", h.sel(lon=-180, lat=30)), ("lon=20_lat=90", h[-1, 0])):
         assert float(cdo("outputf,%.17g", f"-remapnn,{place}", path)[0]) == pytest.approx(float(expected))

@@ -126,6 +126,20 @@ void fill(const Sinks<Grid>& sinks, const Simulation<Grid>& simulation) {
                                   moisture && moisture->subgrid_cover && moisture->subgrid_points > 1});
 }
 
+/// The upward component of the curl, which is the vorticity at constant height.
+template <class Grid>
+void find_vorticity(const CenterField<typename Grid::Real, Grid>& vorticity, const auto& u,
+                    [[maybe_unused]] const auto& w) {
+  if constexpr (over_terrain<Grid>) {
+    // Along a sloping level, the horizontal components of the curl point upwards too.
+    const auto of_shear = to_centers(extend_interior(curl_z(u, extrapolate())));
+    assign(vorticity, component<2>(local(curl(u + to_centers(w)) + of_shear)));
+  } else {
+    assign(vorticity, component<0>(local(weak_curl(u))));
+  }
+  dss(vorticity);
+}
+
 }  // namespace
 
 template <class Grid>
@@ -158,10 +172,10 @@ void add_profile_outputs(driver::Model& model, const std::shared_ptr<const Simul
     model.pressure(pressure, filler(pressure, &Sinks<Grid>::pfull));
   }
 
-  model.output("rv", values, [values, u = y.u] {
-    assign(values, component<0>(local(weak_curl(u))));
-    dss(values);
-  });
+  model.vector("ua", "va");
+  for (const char* name : {"ha", "msea"}) model.extrapolate(name, Extrapolation::linear);
+
+  model.output("rv", values, [values, u = y.u, w = y.w] { find_vorticity<Grid>(values, u, w); });
   for (std::size_t k = 0; k < y.tracers.size(); ++k)
     model.output(settings.tracers[k].name, values, [=] { assign(values, y.tracers[k] / y.rho); });
   if (const auto& fluxes = simulation->equations().physics().radiation;

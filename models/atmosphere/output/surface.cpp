@@ -17,16 +17,18 @@ struct LowestLevel {
   State<Grid> y;
   Thermodynamics<Grid> thermo;
   SurfaceField<Real, Grid> ground;
+  SurfaceField<Real, Grid> lid_pressure;  ///< Empty unless there are pressure levels.
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const Air<Real>& air = thermo.air;
+    // Hydrostatic, with the lapse rate of the two nearest centres.
+    const auto pressure_above = [&](Real rho, Real T_virtual, Real slope, Real rise) {
+      return air.pressure(rho, T_virtual) * exp(-air.g * rise / (air.R * (T_virtual + slope * rise / 2)));
+    };
     const auto near_ground = [&](Real rho, Real T, Real T_virtual, Real slope, const UV<Real>& wind, Real q,
                                  Real z, Real z_ground) {
-      // Hydrostatic, with the lapse rate of the two lowest centres down to the ground, and the standard one
-      // below.
-      const Real rise = z - z_ground;
-      const Real ps =
-          air.pressure(rho, T_virtual) * exp(air.g * rise / (air.R * (T_virtual - slope * rise / 2)));
+      const Real ps = pressure_above(rho, T_virtual, slope, z_ground - z);
+      // Under the ground, the standard lapse rate holds.
       const Real T_below = T_virtual + Real(0.0065) * (z - z_ground / 2);
       return NearGround<Real>{T, wind[0], wind[1], q, ps, ps * exp(air.g * z_ground / (air.R * T_below))};
     };
@@ -35,6 +37,9 @@ struct LowestLevel {
       column.store(values, at_bottom(pointwise(near_ground, y.rho, T, T_virtual, slope,
                                                horizontal(local(velocity_on_centers(y))),
                                                or_zero(y.water) / y.rho, height(), ground)));
+      if (!lid_pressure.empty())
+        column.store(lid_pressure,
+                     at_top(pointwise(pressure_above, y.rho, T_virtual, slope, 0.5 * thickness())));
     };
     if (thermo.temperature.empty()) return store_with(air.temperature(y), air.temperature(y));
     store_with(thermo.temperature, thermo.virtual_temperature);
@@ -62,8 +67,10 @@ struct WaterInColumns {
       const Number snow = where(T < freezing, fall, Number(0));
       return WaterPaths<Number>{water - cloud, liquid, cloud - liquid, cloud, fall, fall - snow, snow};
     };
-    column.store(values, column_integral(packwise(parts, thermo.temperature, max(y.water, 0),
-                                                  y.rho * thermo.condensate, falling)));
+    // A deep atmosphere's column widens with height.
+    const auto area = power<2>(radius_ratio());
+    column.store(values, column_integral(packwise(parts, thermo.temperature, area * max(y.water, 0),
+                                                  area * y.rho * thermo.condensate, area * falling)));
   }
 };
 
@@ -123,10 +130,16 @@ void add_surface_outputs(driver::Model& model, const std::shared_ptr<const Simul
   model.output("ts", physics.ground.temperature);
   output_members(model, physics.surface.scalars, {"hfss", "hfls", "hfes", "evspsbl"});
   output_members(model, physics.surface.momentum, {"tauu", "tauv"});
-  const LowestLevel<Grid> lowest{make_field<NearGround<Real>>(grid.surface(), "near the ground"), y, thermo,
-                                 physics.ground.height};
-  output_members(model, lowest.values, {"tas", "uas", "vas", "hussfc", "ps", "mslp"},
-                 once_a_step(simulation, [=] { for_each_column("lowest level", grid, lowest); }));
+  LowestLevel<Grid> lowest{
+      make_field<NearGround<Real>>(grid.surface(), "near the ground"), y, thermo, physics.ground.height, {}};
+  if (simulation->settings().pressure_output)
+    lowest.lid_pressure = make_field(grid.surface(), "pressure at the lid");
+  const auto find_lowest = once_a_step(simulation, [=] { for_each_column("lowest level", grid, lowest); });
+  output_members(model, lowest.values, {"tas", "uas", "vas", "hussfc", "ps", "mslp"}, find_lowest);
+  if (!lowest.lid_pressure.empty())
+    model.pressure_at_ends(lowest.values.member(&NearGround<Real>::ps), lowest.lid_pressure, find_lowest);
+  model.vector("uas", "vas");
+  model.vector("tauu", "tauv");
   if (thermo.is_moist()) {
     const WaterInColumns<Grid> paths{make_field<WaterPaths<Real>>(grid.surface(), "water paths"), y, thermo,
                                      physics.precipitation.water,

@@ -15,16 +15,20 @@ def moist_variables(model: Model) -> dict[str, Array]:
     cover = air.cloud.cover if model.settings.cloud_model == "quadrature" else mixture.condensate > 0
     paths = {"prw": mixture.vapor, "lwp": mixture.liquid, "iwp": mixture.ice}
     paths |= {"clwvi": mixture.condensate, "clivi": mixture.ice}
-    return {name: grid.height_integral(air.density * amount) for name, amount in paths.items()} | {
+
+    def per_area(per_volume: Array) -> Array:
+        return grid.height_integral(grid.centres.widening**2 * per_volume)
+
+    return {name: per_area(air.density * amount) for name, amount in paths.items()} | {
         "hus": air.humidity,
         "husv": mixture.vapor,
         "clw": mixture.liquid,
         "cli": mixture.ice,
         "hur": mixture.vapor / air.saturation.humidity(air.temperature, air.density),
         "cl": 100.0 * cover,
-        "pr": grid.height_integral(falling),
-        "prra": grid.height_integral(falling * ~is_snow),
-        "prsn": grid.height_integral(falling * is_snow),
+        "pr": per_area(falling),
+        "prra": per_area(falling * ~is_snow),
+        "prsn": per_area(falling * is_snow),
         "ha": enthalpy,
         "msea": enthalpy + air.geopotential,
     }
