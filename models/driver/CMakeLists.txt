@@ -16,14 +16,17 @@ find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 add_library(meltemi_driver_host STATIC
   checkpoints/checkpoint_file.cpp
   checkpoints/checksum.cpp
+  checkpoints/job_history.cpp
   checkpoints/names.cpp
   checkpoints/restart.cpp
+  checkpoints/saved_config.cpp
   commands/command_line.cpp
   commands/commands.cpp
   commands/job.cpp
   commands/keys_page.cpp
   config/common_keys.cpp
   config/findings.cpp
+  config/input_files.cpp
   config/key_rule.cpp
   config/layered_config.cpp
   config/parameter_files.cpp
@@ -39,6 +42,7 @@ add_library(meltemi_driver_host STATIC
   output/recorder.cpp
   output/series_file.cpp
   output/superseded.cpp
+  output/variable_names.cpp
   output/write_queue.cpp
   run/checks.cpp
   run/log.cpp

@@ -150,14 +150,33 @@ def test_a_full_disk_ends_the_run_and_loses_and_doubles_nothing(program, tmp_pat
 
 def test_a_stopped_run_resumes_to_the_same_answer(program, tmp_path, unbroken):
     job = Job(program, tmp_path, True, "dt_save_state_to_disk=Inf")
-    for cause in ("SIGTERM", "SIGINT", "SIGUSR1"):
-        with job.start() as process:
+    for cause in ("SIGTERM", "SIGINT", "SIGUSR1", "SIGUSR2", "SIGHUP", "SIGXCPU"):
+        with job.start(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
             wait_until_stepping(process)
             process.send_signal(getattr(signal, cause))
             process.stdout.read()
         assert (process.returncode, job.summary().get("stopped_by")) == (0, cause)
     assert Job(program, tmp_path, True, "wall_time_limit=0secs").finish()["outcome"] == "stopped"
     assert differences(job.finish(), unbroken[0]) == []
+
+
+def test_a_hang_up_stays_ignored_under_nohup(program, tmp_path):
+    job = Job(program, tmp_path, True, "t_end=12hours")
+    job.command.insert(0, "nohup")
+    with job.start(stdin=subprocess.DEVNULL) as process:
+        wait_until_stepping(process)
+        process.send_signal(signal.SIGHUP)
+        process.stdout.read()
+    assert (process.returncode, job.summary()["outcome"]) == (0, "done")
+
+
+def test_a_hang_up_that_also_ends_the_reader_of_the_messages_is_a_clean_stop(program, tmp_path):
+    job = Job(program, tmp_path, True, "t_end=100days")
+    with job.start(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
+        wait_until_stepping(process)
+        process.stdout.close()
+        process.send_signal(signal.SIGHUP)
+    assert (process.returncode, job.summary()["stopped_by"]) == (0, "SIGHUP")
 
 
 def test_memory_does_not_grow_over_a_run_ten_times_longer(program, tmp_path):

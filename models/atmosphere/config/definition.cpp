@@ -61,6 +61,10 @@ driver::Definition definition_of_input(const AddedNames& added) {
     plan.parameters = to_toml(settings.parameters);
     plan.has_pressure = true;
     if (!has_terrain(settings)) plan.only_on_request = {"orog"};
+    for (const Varied& varied : settings.varied) {
+      if (std::ranges::count(settings.tracers, varied.name, &Tracer::name) > 0)
+        config.reject("tracers", "a coordinate of the ensemble is called " + varied.name);
+    }
     for (const driver::Variable& variable : added.variables) {
       if (lists(plan.variables, variable.short_name))
         config.reject("tracers", "another variable is called " + variable.short_name);

@@ -72,7 +72,7 @@ constexpr auto table = std::to_array<Key>({
                      "ConstantBuoyancyFrequencyProfile InertiaGravityWave StrakaDensityCurrent "
                      "DryDensityCurrentProfile RisingThermalBubbleProfile Sounding", "*"),
         "State at the start"),
-  built("sounding_file", "~", "A", text, "Table of a vertical profile, for `Sounding`"),
+  built("sounding_file", "~", "A", file, "Table of a vertical profile, for `Sounding`"),
   built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, if it has one"),
   built("advection_test", "false", "A", flag, "Freeze the wind"),
   built("rayleigh_sponge", "false", "B", flag, "Relax vertical wind near the lid"),
@@ -81,7 +81,7 @@ constexpr auto table = std::to_array<Key>({
   built("topography", "NoWarp", "B",
         choice("NoWarp Earth DCMIP200 Hughes2023 JablonowskiWilliamson Agnesi Schar Cosine2D Cosine3D"),
         "Shape of the ground"),
-  built("topography_file", "~", "B", text, "NetCDF file of global surface heights, for `Earth`"),
+  built("topography_file", "~", "B", file, "NetCDF file of global surface heights, for `Earth`"),
   built("topography_variable", "~", "B", text, "Its variable of heights or of geopotential, if it holds several"),
   built("mesh_warp_type", "SLEVE", "B", choice("SLEVE Linear"), "How levels follow the ground"),
   built("sleve_eta", "0.7", "B", between(0.001, 1), "Relative height at which SLEVE levels turn flat"),
@@ -119,7 +119,7 @@ constexpr auto table = std::to_array<Key>({
   built("cloud_model", "quadrature", "B", partly_built("quadrature grid_scale", "MLCloud"), "How cloud cover is found"),
 
   // Input and output
-  built("toml", "[]", "A", list, "Files that override physical constants"),
+  built("toml", "[]", "A", files, "Files that override physical constants"),
   built("strict_params", "true", "A", flag, "Refuse an unknown name in those files"),
   inert("reproducible_restart", "false", "A", flag, "Find cloud cover afresh at each step", "a restart always gives the bits of the unbroken run"),
   built("check_steady_state", "false", "A", flag, "Test the flow against linear mountain waves"),

@@ -5,8 +5,6 @@
 
 namespace meltemi::driver::impl {
 
-namespace fs = std::filesystem;
-
 std::string checkpoint_name(Duration time) {
   constexpr std::chrono::days day(1);
   return fmt::format("day{}.{}.nc", time / day, seconds(time % day));
@@ -21,21 +19,6 @@ std::optional<double> time_of_checkpoint(std::string_view name) {
   const auto rest = parse_number(name.substr(dot + 1));
   if (!days || !rest) return std::nullopt;
   return 86400 * *days + *rest;
-}
-
-std::optional<fs::path> newest_checkpoint(const FolderChoice& choice) {
-  for (const fs::path& folder : earlier_runs(choice)) {
-    std::optional<fs::path> newest;
-    double latest = -1;
-    for (const auto& entry : fs::directory_iterator(folder)) {
-      const double time = time_of_checkpoint(entry.path().filename().string()).value_or(-1);
-      if (time <= latest) continue;
-      latest = time;
-      newest = entry.path();
-    }
-    if (newest) return newest;
-  }
-  return std::nullopt;
 }
 
 }  // namespace meltemi::driver::impl

@@ -6,8 +6,8 @@
 
 namespace meltemi::driver::impl {
 
-/// Finds the checkpoint that the config asks for, if any, and moves the start of the run to its time.
-/// Problems go to the config's findings.
+/// Finds the checkpoint that the config asks for, if any, and moves the start of the run to its time; or
+/// finds that the job has finished. Problems go to the config's findings.
 void plan_restart(LayeredConfig& config, RunSettings& settings);
 
 /// All of a run that changes as it goes.

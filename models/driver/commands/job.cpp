@@ -3,6 +3,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/commands/job.hpp>
 #include <meltemi/models/driver/config/common_keys.hpp>
+#include <meltemi/models/driver/config/input_files.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::driver::impl {
@@ -60,8 +61,10 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
   Config config(layers.with_keys(keys_of(model)));
   LayeredConfig& merged = layers_of(config);
   merged.check(config.flag("strict_config"));
+  resolve_input_files(merged);
   Plan plan{model.variables};
   if (model.check) model.check(config, plan);
+  reject_missing_files(merged);
   RunSettings run =
       read_run_settings(merged, plan, default_set_of(model, plan), options.output_dir, options.ranks);
   run.profile = options.profile;

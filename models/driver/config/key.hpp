@@ -23,6 +23,9 @@ inline constexpr impl::Rule positive{.type = impl::Rule::Type::real, .least = 0,
 inline constexpr impl::Rule non_negative{.type = impl::Rule::Type::real, .least = 0};
 /// Any text that is not empty.
 inline constexpr impl::Rule text{.type = impl::Rule::Type::text};
+/// An input file. Config::text() gives its absolute path, and a run's saved config keeps a small file's
+/// contents.
+inline constexpr impl::Rule file{.type = impl::Rule::Type::file};
 /// A length of time, such as 10days.
 inline constexpr impl::Rule duration{.type = impl::Rule::Type::duration};
 /// A length of time above zero.

@@ -14,6 +14,7 @@ inline constexpr Rule anything{};
 inline constexpr Rule fraction = between(0, 1);
 inline constexpr Rule period = period_rule;
 inline constexpr Rule list = list_rule;
+inline constexpr Rule files = files_rule;
 
 constexpr Rule partly_built(Text choices, Text unbuilt, Text aliases = {}) {
   return {.type = Rule::Type::choice, .choices = choices, .unbuilt = unbuilt, .aliases = aliases};

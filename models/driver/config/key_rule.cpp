@@ -104,7 +104,11 @@ std::string describe_support(const Key& key) {
 Value conform(const Value& value, const Rule& rule) {
   Value result = value;
   if (rule.type == Type::any) return result;
-  if (rule.type == Type::list) {
+  if (rule.type == Type::file && value.kind == Kind::mapping) {
+    result.text = to_yaml(value);  // So that it never reads as left out.
+    return result;
+  }
+  if (rule.type == Type::list || rule.type == Type::files) {
     result.kind = Kind::list;
     result.items = value.as_list();
     return result;
@@ -140,6 +144,10 @@ std::string describe(const Rule& rule) {
       return "a date, such as 20100101";
     case Type::list:
       return "a list";
+    case Type::file:
+      return "a file";
+    case Type::files:
+      return "a list of files";
     case Type::any:
       break;
   }

@@ -12,7 +12,20 @@ namespace meltemi::driver::impl {
 
 /// The values that a key takes.
 struct Rule {
-  enum class Type : std::uint8_t { flag, integer, real, text, choice, duration, period, date, list, any };
+  enum class Type : std::uint8_t {
+    flag,
+    integer,
+    real,
+    text,
+    choice,
+    duration,
+    period,
+    date,
+    list,
+    file,
+    files,
+    any
+  };
   Type type = Type::any;
   double least = std::numeric_limits<double>::lowest();
   double most = std::numeric_limits<double>::max();
@@ -26,6 +39,7 @@ struct Rule {
 inline constexpr Rule period_rule{.type = Rule::Type::period};
 inline constexpr Rule date_rule{.type = Rule::Type::date};
 inline constexpr Rule list_rule{.type = Rule::Type::list};
+inline constexpr Rule files_rule{.type = Rule::Type::files};
 
 /// What setting a key does.
 enum class Support : std::uint8_t {

@@ -152,12 +152,27 @@ double LayeredConfig::real(std::string_view key) const {
 Duration LayeredConfig::duration(std::string_view key) const { return parse_duration(text(key)); }
 
 void LayeredConfig::reject(std::string_view key, std::string_view why) {
-  const Entry& found = entry(key);
+  Entry& found = entry(key);
+  found.is_settled = true;
   findings_.error(key, found.given ? *found.given : found.fallback, why);
 }
 
 void LayeredConfig::no_effect(std::string_view key, std::string_view why) {
+  entry(key).is_settled = true;
   if (is_set(key)) findings_.no_effect(key, why);
+}
+
+std::vector<Key> LayeredConfig::keys() const {
+  std::vector<Key> table(entries_.size());
+  std::ranges::transform(entries_, table.begin(), &Entry::key);
+  return table;
+}
+
+void LayeredConfig::resolve(std::string_view key, Value value, std::string yaml) {
+  Entry& found = entry(key);
+  (found.given ? *found.given : found.fallback) = std::move(value);
+  found.shown = std::move(yaml);
+  found.is_settled = true;
 }
 
 std::string LayeredConfig::merged_yaml() const {
@@ -166,7 +181,9 @@ std::string LayeredConfig::merged_yaml() const {
     const Key& key = entry.key;
     if (!entry.given && (key.support != Support::built || key.retired)) continue;
     const Value& merged = value(key.name);
-    if (!merged.items.empty() && merged.items.front().kind == Kind::mapping) {
+    if (!entry.shown.empty()) {
+      yaml += fmt::format("{}: {}\n", key.name, entry.shown);
+    } else if (!merged.items.empty() && merged.items.front().kind == Kind::mapping) {
       yaml += fmt::format("{}:\n", key.name);
       for (const Value& item : merged.items) yaml += fmt::format("  - {}\n", to_yaml(item));
     } else {

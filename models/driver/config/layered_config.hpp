@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <meltemi/models/driver/config/findings.hpp>
@@ -45,6 +47,13 @@ class LayeredConfig {
   void no_effect(std::string_view key, std::string_view why);
 
   [[nodiscard]] const Value& value(std::string_view key) const;
+  [[nodiscard]] std::vector<Key> keys() const;
+  /// Replaces a key's value by what it stands for. The merged config shows `yaml` for it.
+  void resolve(std::string_view key, Value value, std::string yaml);
+  /// Whether the key has been resolved, rejected or found to have no effect.
+  [[nodiscard]] bool is_settled(std::string_view key) const { return entry(key).is_settled; }
+  /// For what a resolved value refers to: it lasts as long as any copy of this config.
+  void keep_alive(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
   /// The files added, in order.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
   /// The keys that act or were set, as a config file that gives the same run.
@@ -56,12 +65,16 @@ class LayeredConfig {
     Value fallback;
     std::optional<Value> given;
     std::string refusal;  // Why `given` cannot be used; empty if it can.
+    std::string shown{};  // In the merged config, if not the value itself.
+    bool is_settled = false;
   };
+  Entry& entry(std::string_view key) { return const_cast<Entry&>(std::as_const(*this).entry(key)); }
   [[nodiscard]] const Entry& entry(std::string_view key) const;
 
   std::vector<Entry> entries_;
   std::vector<Value> unknown_;
   std::vector<std::filesystem::path> files_;
+  std::vector<std::shared_ptr<const void>> owners_;
   Findings findings_;
 };
 

@@ -35,6 +35,8 @@ toml::table parse_file(const fs::path& path) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
+    if (has_zero_byte(text) || !is_utf8(text))
+      throw InputError(path.string() + ": is not UTF-8, as TOML must be; save it as UTF-8");
     throw InputError(fmt::format("{}:{}: not valid TOML: {}", path.string(), error.source().begin.line,
                                  error.description()));
   }
@@ -64,24 +66,11 @@ void read_file(const fs::path& path, std::vector<Value>& parameters, Findings& f
 
 }  // namespace
 
-fs::path locate(const Value& entry, const LayeredConfig& config) {
-  std::error_code ignored;
-  if (fs::exists(user_path(entry.text), ignored)) return user_path(entry.text);
-  const fs::path named_in = entry.origin.source;
-  if (std::ranges::find(config.files(), named_in) != config.files().end()) {
-    for (fs::path above = fs::absolute(named_in).lexically_normal(); above.has_relative_path();) {
-      above = above.parent_path();
-      if (fs::exists(above / entry.text, ignored)) return above / entry.text;
-    }
-  }
-  throw InputError("no such file in the working directory, beside the config file or above it");
-}
-
 std::vector<Value> read_parameter_files(LayeredConfig& config, std::string_view key) {
   std::vector<Value> parameters;
   for (const Value& entry : config.value(key).items) {
     try {
-      if (entry.kind != Value::Kind::scalar) throw InputError("expected the path of a TOML file");
+      if (entry.kind != Value::Kind::scalar) continue;  // reject_missing_files() says what is wrong with it.
       read_file(locate(entry, config), parameters, config.findings());
     } catch (const InputError& error) {
       config.findings().error(key, entry, error.what());

@@ -11,6 +11,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/config/value.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
@@ -38,6 +39,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
+    if (!is_utf8(text)) fail(at(mark), "is not UTF-8 or UTF-16 text; save it as UTF-8");
     add(create(Kind::scalar, mark, text), anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -178,6 +180,7 @@ Value parse_yaml(std::string_view text, const std::string& source) {
   } catch (const YAML::Exception& error) {
     const char* hint = text.find("\n\t") != std::string_view::npos ? "; indent with spaces, not tabs" : "";
     if (text.find("```") != std::string_view::npos) hint = "; remove the Markdown fences (```)";
+    if (has_zero_byte(text)) hint = "; the file is binary or UTF-16";
     throw InputError(fmt::format("{}: not valid YAML: {}{}", to_string(Origin{source, error.mark.line + 1}),
                                  error.msg, hint));
   }
@@ -189,5 +192,14 @@ std::string to_yaml(const Value& value) {
   emit(out, value);
   return out.c_str();
 }
+
+std::string in_quotes(const std::string& text) {
+  YAML::Emitter out;
+  out << YAML::DoubleQuoted << text;
+  return out.c_str();
+}
+
+// The emitter writes U+FFFD for what it cannot decode.
+bool is_utf8(const std::string& text) { return in_quotes(text).find("\xEF\xBF\xBD") == std::string::npos; }
 
 }  // namespace meltemi::driver::impl

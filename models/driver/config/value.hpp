@@ -37,4 +37,10 @@ Value parse_yaml(std::string_view text, const std::string& source);
 /// On one line, as YAML that parse_yaml reads back.
 std::string to_yaml(const Value& value);
 
+/// As a YAML string in double quotes, on one line.
+std::string in_quotes(const std::string& text);
+
+/// Whether YAML can hold these bytes as text.
+bool is_utf8(const std::string& text);
+
 }  // namespace meltemi::driver::impl

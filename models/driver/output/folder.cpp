@@ -134,10 +134,10 @@ void OutputFolder::clear(const std::vector<std::string>& earlier, FolderChoice::
     for (const auto& name : earlier) fs::remove(path_ / name);
     notice_ = fmt::format("Deleted {} files of an earlier run.", earlier.size());
   } else if (!earlier.empty()) {
-    const fs::path aside = create_numbered(path_, "earlier_");
-    fs::copy_file(path_ / manifest, aside / manifest);
-    for (const auto& name : earlier) fs::rename(path_ / name, aside / name);
-    notice_ = fmt::format("Moved {} files of an earlier run to {}.", earlier.size(), aside.string());
+    moved_to_ = create_numbered(path_, "earlier_");
+    fs::copy_file(path_ / manifest, moved_to_ / manifest);
+    for (const auto& name : earlier) fs::rename(path_ / name, moved_to_ / name);
+    notice_ = fmt::format("Moved {} files of an earlier run to {}.", earlier.size(), moved_to_.string());
   }
   write_text_file(path_ / manifest, "");
 }
@@ -151,11 +151,6 @@ fs::path OutputFolder::claim(const std::string& name) {
   if (holds(name)) refuse_to_replace(path_ / name);
   write_text_file(path_ / manifest, name + "\n", true);
   return path_ / name;
-}
-
-fs::path OutputFolder::reclaim(const std::string& name) {
-  if (std::ranges::count(listed_files(path_), name) > 0) fs::remove(path_ / name);
-  return claim(name);
 }
 
 }  // namespace meltemi::driver::impl

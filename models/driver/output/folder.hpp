@@ -51,10 +51,10 @@ class OutputFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// What was done with an earlier run's files; empty if there were none.
   [[nodiscard]] const std::string& notice() const { return notice_; }
+  /// Where they were moved; empty if they were not.
+  [[nodiscard]] const std::filesystem::path& moved_to() const { return moved_to_; }
   /// Lists `name` as Meltemi's, and gives its path. Throws InputError if it exists.
   std::filesystem::path claim(const std::string& name);
-  /// The same, but a file of Meltemi's is deleted first.
-  std::filesystem::path reclaim(const std::string& name);
   /// Whether the folder holds anything of this name.
   [[nodiscard]] bool holds(const std::string& name) const;
 
@@ -66,6 +66,7 @@ class OutputFolder {
   void clear(const std::vector<std::string>& earlier, FolderChoice::Style style);
 
   std::filesystem::path path_;
+  std::filesystem::path moved_to_;
   std::string notice_;
   std::unique_ptr<std::FILE, Close> lock_;
 };

@@ -6,9 +6,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/output/netcdf_file.hpp>
 #include <meltemi/models/driver/output/superseded.hpp>
-#include <meltemi/models/driver/run/summary.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
-#include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
@@ -24,87 +22,117 @@ std::size_t count_before(const std::vector<double>& times, Duration first) {
   return count;
 }
 
-// Each of these gives the count of records that it has moved.
-std::size_t split_netcdf(OutputFolder& folder, const SeriesStart& start) {
-  const fs::path path = folder.path() / start.file_name;
+// Ends the name of the shorter copy, until it takes the place of the whole file.
+constexpr std::string_view copy_ending = ".shortened";
+
+// The records of a file that stay in its series, and that do not.
+struct Split {
+  std::size_t kept = 0;
+  std::size_t later = 0;
+  std::uintmax_t kept_bytes = 0;  // Of a text file.
+};
+
+Split split_netcdf(const fs::path& path, Duration first) {
   const NetcdfFile file(path, NetcdfFile::Mode::read);
   if (file.variable_names().at(0) != "time" || !file.is_classic())
     throw InputError(path.string() + ": is not in the form that Meltemi writes");
   const std::vector<double> times = file.read_records(0, 0, file.shape(0).at(0));
-  const std::size_t kept = count_before(times, start.time);
-  if (kept == times.size()) return 0;
-  const fs::path aside = folder.reclaim(start.file_name + ".superseded");
-  if (kept == 0) {
-    fs::rename(path, aside);
-  } else {
-    file.copy_records_from(kept, aside);
-    keep_first_records(path, kept);
-  }
-  return times.size() - kept;
+  const std::size_t kept = count_before(times, first);
+  return {kept, times.size() - kept};
 }
 
-std::size_t split_text(OutputFolder& folder, const SeriesStart& start) {
-  const fs::path path = folder.path() / start.file_name;
+Split split_text(const fs::path& path, Duration first) {
+  Split split;
   std::ifstream file(path);
-  std::uintmax_t kept_bytes = 0;
-  std::string later;
   for (std::string line; std::getline(file, line);) {
     const auto time = parse_number(line.substr(0, line.find(' ')));
-    if (later.empty() && !file.eof() && time && *time < seconds(start.time)) {
-      kept_bytes += line.size() + 1;
+    if (split.later == 0 && !file.eof() && time && *time < seconds(first)) {
+      ++split.kept;
+      split.kept_bytes += line.size() + 1;
     } else {
-      later += line + "\n";
+      ++split.later;
     }
   }
-  if (!later.empty()) {
-    write_text_file(folder.reclaim(start.file_name + ".superseded"), later);
-    fs::resize_file(path, kept_bytes);
+  return split;
+}
+
+fs::path claim_unused(OutputFolder& folder, const std::string& file_name) {
+  std::string name = file_name + ".superseded";
+  for (int number = 2; folder.holds(name); ++number)
+    name = fmt::format("{}.{}.superseded", file_name, number);
+  return folder.claim(name);
+}
+
+// Gives the count of records that have left the series.
+std::size_t set_aside(OutputFolder& folder, const SeriesStart& start) {
+  const fs::path path = folder.path() / start.file_name;
+  const bool is_text = start.file_name.ends_with(".txt");
+  const Split split = is_text ? split_text(path, start.time) : split_netcdf(path, start.time);
+  if (split.later == 0) return 0;
+  const fs::path aside = claim_unused(folder, start.file_name);
+  if (split.kept == 0) {
+    fs::rename(path, aside);
+    return split.later;
   }
-  if (fs::is_empty(path)) fs::remove(path);
-  return std::ranges::count(later, '\n');
+  const fs::path copy = folder.claim(start.file_name + std::string(copy_ending));
+  try {
+    fs::copy_file(path, copy);
+  } catch (const fs::filesystem_error& error) {
+    std::error_code ignored;
+    fs::remove(copy, ignored);
+    throw MachineError(copy.string() + ": cannot be written: " + error.code().message());
+  }
+  if (is_text) {
+    fs::resize_file(copy, split.kept_bytes);
+  } else {
+    keep_first_records(copy, split.kept);
+  }
+  force_to_disk(copy);
+  fs::rename(path, aside);
+  fs::rename(copy, path);
+  return split.later;
 }
 
-// A run without this key was not meant to be a link in the chain.
-bool detected_restarts(const fs::path& folder) {
-  return std::ranges::any_of(listed_files(folder), [&](const std::string& name) {
-    std::ifstream config(folder / name);
-    for (std::string line; name.ends_with(".yml") && std::getline(config, line);) {
-      if (line == "detect_restart_file: true") return true;
+// A copy is whole once its original has made room for it.
+void tidy_up(const fs::path& folder) {
+  for (const std::string& name : listed_files(folder)) {
+    if (name.ends_with(partial_ending)) fs::remove(folder / name);
+    if (!name.ends_with(copy_ending)) continue;
+    if (const fs::path original = (folder / name).replace_extension(); fs::exists(original)) {
+      fs::remove(folder / name);
+    } else {
+      fs::rename(folder / name, original);
     }
-    return false;
-  });
+  }
 }
 
-void set_aside_in(const fs::path& path, const std::vector<SeriesStart>& starts, Log& log) {
-  OutputFolder folder(path);
+void set_aside_in(OutputFolder& folder, const std::vector<SeriesStart>& starts, Log& log) {
+  tidy_up(folder.path());
   std::size_t moved = 0;
-  for (const std::string& name : listed_files(path)) {
-    if (name.ends_with(partial_ending)) fs::remove(path / name);
+  for (const std::string& name : listed_files(folder.path())) {
     const auto start = std::ranges::find(starts, name, &SeriesStart::file_name);
     if (start == starts.end()) continue;
     try {
-      moved += name.ends_with(".txt") ? split_text(folder, *start) : split_netcdf(folder, *start);
+      moved += set_aside(folder, *start);
     } catch (const std::logic_error& error) {
       log.notice(fmt::format("{} may hold records that this run writes again: {}", name, error.what()));
     }
   }
   if (moved == 0) return;
+  force_to_disk(folder.path());
   log.notice(fmt::format(
-      "This run writes {} records of {} again; the old ones are now in files that end in .superseded.", moved,
-      path.string()));
+      "This run writes {} records of {} again; the files that held them are kept whole, as *.superseded.",
+      moved, folder.path().string()));
 }
 
 }  // namespace
 
-void set_aside_superseded(const RunSettings& settings, const std::vector<SeriesStart>& starts, Log& log) {
-  if (!settings.resumes_job) return;
-  for (const fs::path& folder : earlier_runs(settings.folder)) {
-    const bool holds_checkpoint =
-        settings.restart_file && settings.restart_file->parent_path() / "" == folder / "";
-    // Without a checkpoint, only a run that was cut off is being repeated.
-    if (!settings.restart_file && fs::exists(folder / summary_name)) return;
-    if (holds_checkpoint || detected_restarts(folder)) set_aside_in(folder, starts, log);
-    if (holds_checkpoint) return;
+void set_aside_superseded(const std::vector<fs::path>& unfinished_runs,
+                          const std::vector<SeriesStart>& starts, Log& log) {
+  // The last comes first: if any is still going, it is that one.
+  for (auto path = unfinished_runs.rbegin(); path != unfinished_runs.rend(); ++path) {
+    OutputFolder folder(*path);
+    set_aside_in(folder, starts, log);
   }
 }
 

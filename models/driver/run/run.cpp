@@ -7,6 +7,7 @@
 #include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/output/recorder.hpp>
 #include <meltemi/models/driver/output/superseded.hpp>
+#include <meltemi/models/driver/output/variable_names.hpp>
 #include <meltemi/models/driver/run/checks.hpp>
 #include <meltemi/models/driver/run/progress.hpp>
 #include <meltemi/models/driver/run/run.hpp>
@@ -29,6 +30,19 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+// A checkpoint that the config names may just have moved, with the other files of its run.
+std::string saved_config(const RunSettings& settings, const OutputFolder& folder) {
+  std::string config = settings.provenance.config;
+  if (!settings.restart_file || std::filesystem::exists(*settings.restart_file)) return config;
+  const std::string named = in_quotes(settings.restart_file->string());
+  if (const auto at = config.find(named); at != std::string::npos) {
+    const auto moved =
+        std::filesystem::weakly_canonical(folder.moved_to()) / settings.restart_file->filename();
+    config.replace(at, named.size(), in_quotes(moved.string()));
+  }
+  return config;
+}
+
 OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnostic>& diagnostics, Log& log) {
   std::vector<std::string> names(diagnostics.size());
   std::ranges::transform(diagnostics, names.begin(), &Diagnostic::file_name);
@@ -41,7 +55,7 @@ OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnost
     const std::string& job_id = settings.provenance.job_id;
     return folder.claim(job_id + (folder.holds(job_id + ending) ? "_run" : "") + ending);
   };
-  write_text_file(claim(".yml"), settings.provenance.config);
+  write_text_file(claim(".yml"), saved_config(settings, folder));
   if (!settings.provenance.parameters.empty())
     write_text_file(claim("_parameters.toml"), settings.provenance.parameters);
   if (settings.log_to_file) log.copy_to(claim(".log"));
@@ -87,7 +101,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
     }
     recorder.check_writes();
     const bool stops = step < last && stop.any(step);
-    if (stops) next_checkpoint = step;
+    if (stops || step == last) next_checkpoint = step;
     if (step == next_check || step == next_checkpoint) {
       if (const auto place = model.find_blow_up()) {
         summary.outcome = Outcome::blew_up;
@@ -127,18 +141,30 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
 void write_summary(OutputFolder& folder, const std::string& json) {
   const auto partial = folder.claim(std::string(summary_name) + partial_ending);
   write_text_file(partial, json);
+  force_to_disk(partial);
   std::filesystem::rename(partial, folder.claim(summary_name));
 }
 
 }  // namespace
 
+Summary report_finished(const RunSettings& settings, Log& log) {
+  Summary summary = settings.finished.value();
+  log.line(
+      fmt::format("Already finished: the run in {} has reached t_end, {}. Nothing was changed.\n"
+                  "To go on, raise t_end; to start again, leave out detect_restart_file.",
+                  summary.folder.string(), to_string(settings.timeline.end)));
+  return summary;
+}
+
 Summary run(Runnable& model, const RunSettings& settings, Log& log) {
+  if (settings.finished) return report_finished(settings, log);
   const ModelFacts facts = model.facts();
   const Timeline& timeline = settings.timeline;
   const auto diagnostics = settings.all_diagnostics();
   if (facts.ranks != settings.ranks.size())
     throw InputError("the model's grid is not on all ranks; make it with Context()");
   note_idle_settings(settings, facts, log);
+  check_variable_names(diagnostics, model, settings.output_points);
   // Probes and the restart come first: if either fails, an earlier run's files are still in place.
   Recorder recorder(model, diagnostics, settings);
   std::vector<double> initial = model.budget();
@@ -146,7 +172,7 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   if (settings.restart_file) restore(state, settings, log);
   std::optional<OutputFolder> folder;
   if (settings.ranks.rank() == 0) {
-    set_aside_superseded(settings, recorder.starts(), log);
+    set_aside_superseded(settings.unfinished_runs, recorder.starts(), log);
     folder = open_folder(settings, diagnostics, log);
   }
   const std::filesystem::path path = folder ? folder->path() : "";

@@ -4,6 +4,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
+#include <meltemi/models/driver/output/variable_names.hpp>
 #include <meltemi/models/driver/run/run_settings.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
@@ -47,6 +48,17 @@ FolderChoice read_folder(LayeredConfig& config, const std::string& job_id,
           replaces ? Style::replace : Style::numbered};
 }
 
+// NetCDF takes a backslash for a slash, and is given the whole path.
+void check_folder_path(const std::filesystem::path& folder, Findings& findings) {
+  std::error_code ignored;
+  const std::string path =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(folder, ignored), ignored);
+  if (path.find('\\') != std::string::npos) {
+    findings.error("the output folder " + path +
+                   " has a backslash in its path, and NetCDF cannot write there; choose another");
+  }
+}
+
 std::optional<std::array<int, 3>> read_output_points(LayeredConfig& config) {
   constexpr std::string_view key = "netcdf_interpolation_num_points";
   const Value& list = config.value(key);
@@ -78,7 +90,11 @@ void note_unfinished_periods(const RunSettings& settings, Findings& findings) {
 
 std::vector<Diagnostic> RunSettings::all_diagnostics() const {
   std::vector<Diagnostic> all = diagnostics;
-  if (default_set) add_default_diagnostics(all, *default_set, timeline);
+  if (default_set) {
+    add_default_diagnostics(
+        all, *default_set,
+        default_set_span ? Timeline{timeline.start_date, {}, *default_set_span} : timeline);
+  }
   return all;
 }
 
@@ -96,20 +112,24 @@ RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const Def
                        config.duration("t_end"), config.duration("dt")};
   settings.provenance = {read_job_id(config), config.merged_yaml(), plan.parameters, config.text("model")};
   settings.folder = read_folder(config, settings.provenance.job_id, output_dir);
+  check_folder_path(settings.folder.base, config.findings());
+  if (config.flag("enable_diagnostics") && config.flag("output_default_diagnostics"))
+    settings.default_set = default_set;
   plan_restart(config, settings);
   check_end(config, settings);
   settings.checkpoints = parse_period(config.text("dt_save_state_to_disk"));
-  if (settings.checkpoints.kind != Period::Kind::never &&
+  if (!settings.finished && settings.checkpoints.kind != Period::Kind::never &&
       settings.timeline.next_event(settings.checkpoints, 0) > settings.timeline.last_step()) {
-    config.no_effect("dt_save_state_to_disk", "the run ends before a checkpoint is due");
+    config.no_effect("dt_save_state_to_disk",
+                     "the run ends before a checkpoint is due, and writes one at its end");
   }
   settings.variables = plan.variables;
   settings.output_points = read_output_points(config);
   settings.at_model_levels = config.flag("netcdf_output_at_levels");
   if (config.flag("enable_diagnostics")) {
     settings.diagnostics = read_diagnostics(config.value("diagnostics"), plan, config.findings());
-    note_unfinished_periods(settings, config.findings());
-    if (config.flag("output_default_diagnostics")) settings.default_set = default_set;
+    if (!settings.finished) note_unfinished_periods(settings, config.findings());
+    check_variable_names(settings.all_diagnostics(), config.findings());
   } else {
     if (!config.value("diagnostics").items.empty())
       config.no_effect("diagnostics", "enable_diagnostics is false");

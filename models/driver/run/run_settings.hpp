@@ -9,6 +9,7 @@
 #include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
 #include <meltemi/models/driver/run/log.hpp>
+#include <meltemi/models/driver/run/summary.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
 namespace meltemi::driver::impl {
@@ -23,12 +24,17 @@ struct RunSettings {
   std::vector<Diagnostic> diagnostics;
   /// If present, run() writes it too.
   std::optional<DefaultSet> default_set;
+  /// The length of run that the default set's period suits, if not this job's own.
+  std::optional<Duration> default_set_span;
   std::optional<std::array<int, 3>> output_points;  ///< East, north and up.
   bool at_model_levels = true;
   bool overlap_output = true;
   Period checkpoints;
   std::optional<std::filesystem::path> restart_file;
-  bool resumes_job = false;  ///< The restart file, or the lack of one, was detected.
+  /// Folders of the job's unfinished runs, whose later records this run writes again.
+  std::vector<std::filesystem::path> unfinished_runs;
+  /// How the job ended, if it has reached its end already. There is then nothing to run.
+  std::optional<Summary> finished;
   std::optional<std::chrono::steady_clock::time_point> deadline;
   int check_every = 50;  ///< Steps between searches for a blow-up; 0: only at the end.
   bool check_conservation = false;

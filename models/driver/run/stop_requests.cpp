@@ -9,8 +9,13 @@
 namespace meltemi::driver::impl {
 namespace {
 
-constexpr std::array<std::pair<int, const char*>, 3> signals = {
-    {{SIGTERM, "SIGTERM"}, {SIGINT, "SIGINT"}, {SIGUSR1, "SIGUSR1"}}};
+constexpr std::array<std::pair<int, const char*>, StopRequests::signal_count> signals = {
+    {{SIGTERM, "SIGTERM"},
+     {SIGINT, "SIGINT"},
+     {SIGUSR1, "SIGUSR1"},
+     {SIGUSR2, "SIGUSR2"},
+     {SIGHUP, "SIGHUP"},
+     {SIGXCPU, "SIGXCPU"}}};
 
 // Opening a file on a shared file system can take longer than a step.
 constexpr std::chrono::milliseconds time_between_looks(100);
@@ -37,11 +42,19 @@ StopRequests::StopRequests(Communicator ranks, std::filesystem::path exit_file,
   action.sa_handler = note_signal;
   action.sa_flags = SA_RESTART;  // A write that is under way must not fail.
   sigemptyset(&action.sa_mask);
-  for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k].first, &action, &earlier_actions_[k]);
+  for (std::size_t k = 0; k < signals.size(); ++k) {
+    sigaction(signals[k].first, nullptr, &earlier_actions_[k]);
+    const bool is_nohup = signals[k].first == SIGHUP && earlier_actions_[k].sa_handler == SIG_IGN;
+    if (!is_nohup) sigaction(signals[k].first, &action, nullptr);
+  }
+  // A hang-up or Ctrl-C also ends a program that the messages are piped to, such as tee.
+  action.sa_handler = SIG_IGN;
+  sigaction(SIGPIPE, &action, &earlier_pipe_action_);
 }
 
 StopRequests::~StopRequests() {
   for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k].first, &earlier_actions_[k], nullptr);
+  sigaction(SIGPIPE, &earlier_pipe_action_, nullptr);
 }
 
 bool StopRequests::any(std::int64_t step) {

@@ -15,10 +15,12 @@ namespace meltemi::driver::impl {
 /// The file that asks a run to stop once it holds a digit other than 0.
 inline constexpr const char* exit_file_name = "graceful_exit.dat";
 
-/// Watches for the reasons to stop a run early. While it lives, SIGTERM, SIGINT and SIGUSR1 are among them.
+/// Watches for the reasons to stop a run early. While it lives, the signals that terminals and batch systems
+/// send are among them.
 class StopRequests {
  public:
   using Clock = std::chrono::steady_clock;
+  static constexpr std::size_t signal_count = 6;
 
   /// Only the first rank reads the file.
   StopRequests(Communicator ranks, std::filesystem::path exit_file,
@@ -38,7 +40,8 @@ class StopRequests {
   std::filesystem::path exit_file_;
   std::optional<Clock::time_point> deadline_;
   Clock::time_point next_look_ = Clock::now();
-  std::array<struct sigaction, 3> earlier_actions_{};
+  std::array<struct sigaction, signal_count> earlier_actions_{};
+  struct sigaction earlier_pipe_action_{};
   std::string cause_;
 };
 

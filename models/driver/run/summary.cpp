@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <fstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,6 +11,12 @@
 #include <meltemi/models/driver/version.hpp>
 
 namespace meltemi::driver::impl {
+namespace {
+
+constexpr std::array<std::string_view, 5> outcomes = {"done", "check_failed", "bad_input", "blew_up",
+                                                      "machine_failed"};
+
+}  // namespace
 
 double Summary::ms_per_step() const {
   return steps > 0 ? 1e3 * stepping_seconds / static_cast<double>(steps) : 0;
@@ -17,7 +25,6 @@ double Summary::ms_per_step() const {
 double Summary::sypd() const { return years_per_day(simulated, wall_seconds); }
 
 std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id) {
-  constexpr std::array outcomes = {"done", "check_failed", "bad_input", "blew_up", "machine_failed"};
   nlohmann::ordered_json json;
   json["job_id"] = job_id;
   json["version"] = std::string(version());
@@ -43,6 +50,21 @@ std::string to_json(const Summary& summary, const ModelFacts& facts, const std::
   for (std::size_t k = 0; k < facts.totals.size(); ++k)
     json[facts.totals[k].name + "_drift"] = summary.drifts.at(k);
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+std::optional<Summary> read_summary(const std::filesystem::path& folder) {
+  Summary summary;
+  summary.folder = folder;
+  try {
+    const auto json = nlohmann::json::parse(std::ifstream(folder / summary_name));
+    const auto* const outcome = std::ranges::find(outcomes, json.at("outcome").get<std::string>());
+    if (outcome != outcomes.end()) summary.outcome = static_cast<Outcome>(outcome - outcomes.begin());
+    summary.stopped_by = json.value("stopped_by", "");
+    summary.failure = json.value("failure", "");
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+  return summary;
 }
 
 void report(const Summary& summary, const ModelFacts& facts, Log& log) {

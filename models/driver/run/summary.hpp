@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include <meltemi/models/driver/run/log.hpp>
@@ -42,6 +43,10 @@ struct Summary {
 
 /// The text of summary.json.
 std::string to_json(const Summary& summary, const ModelFacts& facts, const std::string& job_id);
+
+/// The outcome and failure of the run in `folder`; nothing if it was cut off, or has not ended yet. A stopped
+/// run has `stopped_by`.
+std::optional<Summary> read_summary(const std::filesystem::path& folder);
 
 /// The last lines of the log.
 void report(const Summary& summary, const ModelFacts& facts, Log& log);

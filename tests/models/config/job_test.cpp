@@ -7,6 +7,7 @@
 #include <meltemi/models/driver/commands/job.hpp>
 #include <meltemi/models/driver/config/common_keys.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
+#include <meltemi/models/driver/text/text_file.hpp>
 
 #include "../driver/scratch_folder.hpp"
 #include "from_yaml.hpp"
@@ -272,7 +273,82 @@ TEST(ParametersUnit, RefusesBadFiles) {
        {"toml: " + folder.write("b.toml", "planet_radius = 1"), "value = NUMBER"},
        {"toml: " + folder.write("c.toml", "[C_H]\nvalue = 1,5"), "c.toml:2: not valid TOML"},
        {"toml: " + folder.write("d.toml", "[gas_constant_dry_air]\nvalue = 2000"), "must exceed"}});
+  for (const std::string& bytes :
+       {std::string("\xFF\xFE[\0C\0_\0H\0]\0", 12), std::string("[\0C\0_\0H\0]\0", 10),
+        std::string("# 20\xB0\n[C_H]\nvalue = 1")})
+    expect_refusals({{"toml: " + folder.write("e.toml", bytes), "e.toml: is not UTF-8"}});
   EXPECT_THAT(read_text("strict_params: false\ntoml: " + typo).notices, ElementsAre(HasSubstr("is ignored")));
+}
+
+// A model of a user's, which names a file and its variables.
+driver::impl::Job read_users_job(const std::vector<std::string>& files, const std::string& variable = "q") {
+  static std::vector<driver::Definition> models;
+  models = {{.name = "mine",
+             .keys = {driver::key("table", "~", driver::rules::file, "")},
+             .variables = {{variable, "", "", "1"}}}};
+  return driver::impl::read_job(models, driver::impl::JobOptions{.files = files});
+}
+
+TEST(InputFilesUnit, TheMergedConfigCarriesEveryByteOfASmallFile) {
+  test::ScratchFolder folder;
+  std::string all_bytes;
+  for (int byte = 0; byte < 256; ++byte) all_bytes += static_cast<char>(byte);
+  for (const std::string& bytes :
+       std::vector<std::string>{"z,T\r\n0, \"300\" # \\n\n\n", "", "null", " 20\xB0",
+                                "\xEF\xBB\xBF\xC2\xA0°\xC2\x85\r", all_bytes}) {
+    const std::string original = folder.write("in/table.csv", bytes);
+    const std::string saved =
+        read_users_job({folder.write("in/case.yml", "table: table.csv")}).run.provenance.config;
+    fs::remove(original);
+    fs::path copy;
+    {
+      const auto job = read_users_job({folder.write("saved.yml", saved)});
+      copy = job.config.text("table");
+      EXPECT_EQ(copy.filename(), "table.csv");
+      EXPECT_EQ(driver::impl::read_bytes(copy), bytes);
+      EXPECT_EQ(job.run.provenance.config, saved);
+    }
+    EXPECT_FALSE(fs::exists(copy.parent_path()));
+  }
+}
+
+TEST(InputFilesUnit, ALargeFileGetsItsAbsolutePathAndAChecksum) {
+  test::ScratchFolder folder;
+  const std::string config = folder.write("in/case.yml", "table: ../in/large.nc");
+  std::string bytes(2'000'000, '\0');
+  const std::string path = fs::canonical(folder.write("in/large.nc", bytes));
+  const std::string saved = read_users_job({config}).run.provenance.config;
+  EXPECT_THAT(saved, HasSubstr("table: " + path + "  # checksum "));
+  EXPECT_EQ(read_users_job({folder.write("saved.yml", saved)}).config.text("table"), path);
+  bytes.back() = 1;
+  folder.write("in/large.nc", bytes);
+  EXPECT_NE(read_users_job({config}).run.provenance.config, saved);
+}
+
+TEST(InputFilesUnit, OnlyAFileThatIsNeededMustBeThere) {
+  test::ScratchFolder folder;
+  for (const auto& entry : Cases{{"table: absent.csv", "no such file"},
+                                 {"table: {name: a.csv}", "expected a path, or a file's contents"},
+                                 {"table: {name: ../a.csv, text: x}", "without folders"}}) {
+    EXPECT_THAT(refusal([&] { read_users_job({folder.write("case.yml", entry.first)}); }),
+                HasSubstr(entry.second));
+  }
+  expect_refusals({{"toml: [[a.toml]]", "expected a path"}, {"toml: [{name: a.toml}]", "expected a path"}});
+  EXPECT_THAT(read_text("sounding_file: absent.csv").notices, ElementsAre(HasSubstr("has no effect")));
+}
+
+TEST(DiagnosticsUnit, RefusesAVariableWhoseNameItsFileCannotHold) {
+  test::ScratchFolder folder;
+  const std::string config = folder.write("case.yml", "t_end: 2days");
+  for (const char* name :
+       {"time", "time_bnds", "nv", "lon_bnds", "lat_bnds", "x_bnds", "y_bnds", "z_physical"})
+    EXPECT_THAT(refusal([&] { read_users_job({config}, name); }), HasSubstr("name of a coordinate")) << name;
+  for (const char* name : {"dq/dt", "-q", ".q", ""})
+    EXPECT_THAT(refusal([&] { read_users_job({config}, name); }), HasSubstr("cannot be written")) << name;
+  EXPECT_NO_THROW(read_users_job({config}, "q_bnds"));
+  expect_refusals(
+      {{"{config: column, ensemble_size: 2, ensemble: [{name: C_H, from: 0, to: 1}], tracers: [{name: C_H}]}",
+        "a coordinate of the ensemble is called C_H"}});
 }
 
 class PeerConfigReference : public testing::Test {

@@ -109,8 +109,8 @@ TEST_F(CommandLineIntegration, TheMemoryOfDiagnosticsCountsTowardsARefusal) {
   EXPECT_FALSE(folder.holds("out"));
   EXPECT_EQ(run_with("short_name: ua, period: 1hours"), 0) << complaint;
   EXPECT_EQ(run_with("short_name: ps, period: 1hours, reduction_time: average"), 0) << complaint;
-  // The run ends before this period does.
-  EXPECT_EQ(run_with("short_name: ua, period: 1days, reduction_time: average"), 0) << complaint;
+  // The run ends before this period does, and its checkpoint keeps the samples.
+  EXPECT_EQ(run_with("short_name: ua, period: 1days, reduction_time: average"), 4);
 }
 
 TEST_F(CommandLineIntegration, DiffMeasuresEachFileAgainstTheTolerance) {
@@ -140,6 +140,29 @@ TEST_F(CommandLineIntegration, DiffNeverPassesWhatItCannotCompare) {
   EXPECT_EQ(meltemi({"diff", folder / "a", folder / "b"}), 2);
   EXPECT_EQ(meltemi({"diff", folder / "a", folder / "absent"}), 2);
   EXPECT_EQ(meltemi({"diff", folder / "", folder / ""}), 2);
+}
+
+TEST_F(CommandLineIntegration, AVariableMayHaveTheNameOfAnAxisOnlyIfItsFileLacksThatAxis) {
+  const auto run_model_of = [&](const std::string& name) {
+    const std::vector<Definition> models = {
+        {.name = "mine", .variables = {{name, "", "", "1"}}, .make_float64 = [](const Config&) {
+           auto model = std::make_shared<test::FakeModel>();
+           model->given.single_precision = false;
+           return model;
+         }}};
+    std::ostringstream messages;
+    test::FakeBackend backend;
+    const int code =
+        execute({"mine", models, backend}, {"run", "--set", "t_end=2hours", "--output-dir", folder / name},
+                {messages, messages});
+    complaint = messages.str();
+    return code;
+  };
+  EXPECT_EQ(run_model_of("lat"), 2);
+  EXPECT_THAT(complaint, HasSubstr("the variable lat has the name of a coordinate"));
+  EXPECT_FALSE(folder.holds("lat"));
+  EXPECT_EQ(run_model_of("x"), 0) << complaint;
+  EXPECT_TRUE(folder.holds("x/x_1h_average.nc"));
 }
 
 TEST_F(CommandLineIntegration, DescribesItself) {

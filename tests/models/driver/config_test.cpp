@@ -72,7 +72,7 @@ TEST(ConfigUnit, FilesAsPeopleSaveThemGiveTheSameConfig) {
   EXPECT_EQ(merged("levels: 1e5\r\ndeep: \"True\"\r\ndt: 1 Day\r\nstart: 20120229\r\nfiles: é.toml\r\n"),
             expected);
   EXPECT_EQ(
-      merged("<<: {levels: 1, deep: yes}\rlevels: 100_000\rdt: 24h\rstart: 2012-02-29\rfiles: [\xE9.toml]"),
+      merged("<<: {levels: 1, deep: yes}\rlevels: 100_000\rdt: 24h\rstart: 2012-02-29\rfiles: [é.toml]"),
       expected);
 
   std::string little = "\xFF\xFE";
@@ -119,7 +119,8 @@ TEST(ConfigUnit, RefusesWhatIsNotAConfig) {
   EXPECT_THAT(errors("levels:3"), HasSubstr("space after the colon"));
   EXPECT_THAT(errors("deep: true\nfiles: [a\n"), HasSubstr("not valid YAML"));
   EXPECT_THAT(errors("deep: true\n---\nlevels: 3"), HasSubstr("case.yml:3: a second YAML document"));
-  EXPECT_THAT(errors(std::string("\x89HDF\0\0", 6)), HasSubstr("not UTF-8 or UTF-16"));
+  EXPECT_THAT(errors(std::string("\x89HDF\0\0", 6)), HasSubstr("binary or UTF-16"));
+  EXPECT_THAT(errors("deep: true\nfiles: [\xE9.toml]"), HasSubstr("case.yml:2: is not UTF-8"));
   EXPECT_THAT(errors("levels:\n"), HasSubstr("expected a whole number"));
   LayeredConfig config(table);
   config.add_file("no/such.yml");

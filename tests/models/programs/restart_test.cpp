@@ -101,9 +101,8 @@ TEST_F(RestartIntegration, TheNewestCheckpointIsDetectedInEachKindOfFolderAndNot
   for (const Words& place : {Words{"--set", "output_dir=" + base}, Words{"--output-dir", base},
                              Words{"--output-dir", base, "--set", "output_dir_style=RemovePreexisting"}}) {
     fs::remove_all(base);
-    // The second run writes no checkpoint, so the third goes back to the first's.
     for (const auto& [end, said] :
-         {std::pair{"140mins", "starts afresh"}, {"150mins", "day0.8400.nc"}, {"4hours", "day0.8400.nc"}}) {
+         {std::pair{"140mins", "starts afresh"}, {"150mins", "day0.8400.nc"}, {"4hours", "day0.9000.nc"}}) {
       Words arguments = {"run",   folder / "case.yml",        "--set", "detect_restart_file=true",
                          "--set", std::string("t_end=") + end};
       arguments.insert(arguments.end(), place.begin(), place.end());
@@ -113,8 +112,9 @@ TEST_F(RestartIntegration, TheNewestCheckpointIsDetectedInEachKindOfFolderAndNot
     const bool is_numbered = place.front() == "--set";
     EXPECT_EQ(summary(is_numbered ? "runs/output_active" : "runs", "state_hash"),
               summary("whole", "state_hash"));
-    EXPECT_TRUE(output(is_numbered ? Words{"runs/output_0000", "runs/output_0002"}
-                                   : Words{"runs/earlier_0000", "runs"}) == output({"whole"}));
+    EXPECT_TRUE(output(is_numbered
+                           ? Words{"runs/output_0000", "runs/output_0001", "runs/output_0002"}
+                           : Words{"runs/earlier_0000", "runs/earlier_0001", "runs"}) == output({"whole"}));
   }
 }
 
@@ -122,17 +122,16 @@ TEST_F(RestartIntegration, RecordsPastTheCheckpointAreSetAsideOnlyWhenAJobResume
   const std::string yaml = config(quiet + "model: mine, shape: hill", "q");
   ASSERT_EQ(run("whole", yaml), 0) << complaint;
   ASSERT_EQ(run("job", yaml, {"t_end=130mins"}), 0) << complaint;
+  // As if it had been killed in its last step.
+  ASSERT_TRUE(fs::remove(folder / "job/day0.7800.nc") && fs::remove(folder / "job/summary.json"));
   ASSERT_EQ(run("branch", yaml, {from("job/day0.4200.nc")}), 0) << complaint;
   EXPECT_THAT(values("job/q_1h_inst.nc", "time"), ElementsAre(0, 3600, 7200));
-  const auto before = values("job/q_1h_inst.nc", "q");
+  const std::string before = folder.read("job/q_1h_inst.nc");
 
   ASSERT_EQ(run("job", yaml, {"detect_restart_file=true"}), 0) << complaint;
   EXPECT_THAT(printed, HasSubstr("writes 3 records"));
   EXPECT_TRUE(output({"job/earlier_0000", "job"}) == output({"whole"}));
-  const std::string aside = "job/earlier_0000/q_1h_inst.nc.superseded";
-  EXPECT_THAT(values(aside, "time"), ElementsAre(7200));
-  EXPECT_EQ(values(aside, "q"), std::vector(before.end() - 21, before.end()));
-  EXPECT_EQ(values(aside, "z_physical"), values("whole/q_1h_inst.nc", "z_physical"));
+  EXPECT_TRUE(folder.read("job/earlier_0000/q_1h_inst.nc.superseded") == before);
 }
 
 TEST_F(RestartIntegration, APeriodThatEndsAfterTheRunIsKeptForALongerOne) {
