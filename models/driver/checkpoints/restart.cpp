@@ -97,7 +97,7 @@ void keep_default_period(const Checkpoint& checkpoint, RunSettings& settings) {
     const Period& period = diagnostic.period;
     if (period.kind == Period::Kind::fixed && length / period.length > most_records) return false;
     return std::ranges::any_of(checkpoint.labels(), [&](const std::string& label) {
-      return label.starts_with("period " + diagnostic.file_name() + ":");
+      return label.find(" " + diagnostic.file_name() + ":") != std::string::npos;
     });
   };
   const auto continues_all = [&] {

@@ -37,13 +37,16 @@ toml::table parse_file(const fs::path& path) {
   } catch (const toml::parse_error& error) {
     if (has_zero_byte(text) || !is_utf8(text))
       throw InputError(path.string() + ": is not UTF-8, as TOML must be; save it as UTF-8");
+    const bool is_fenced = text.find("```") != std::string::npos;
     throw InputError(fmt::format("{}:{}: not valid TOML: {}", path.string(), error.source().begin.line,
-                                 error.description()));
+                                 is_fenced ? "remove the Markdown fences (```)" : error.description()));
   }
 }
 
 void read_file(const fs::path& path, std::vector<Value>& parameters, Findings& findings) {
-  for (const auto& [name, node] : parse_file(path)) {
+  const toml::table table = parse_file(path);
+  if (table.empty()) findings.notice(path.string() + " has no effect: it sets no parameter.");
+  for (const auto& [name, node] : table) {
     const toml::node* const given = node.is_table() ? node.as_table()->get("value") : nullptr;
     const toml::node& shown = given != nullptr ? *given : node;
     const Value parameter{Value::Kind::scalar,

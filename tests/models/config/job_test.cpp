@@ -277,6 +277,9 @@ TEST(ParametersUnit, RefusesBadFiles) {
        {std::string("\xFF\xFE[\0C\0_\0H\0]\0", 12), std::string("[\0C\0_\0H\0]\0", 10),
         std::string("# 20\xB0\n[C_H]\nvalue = 1")})
     expect_refusals({{"toml: " + folder.write("e.toml", bytes), "e.toml: is not UTF-8"}});
+  expect_refusals({{"toml: " + folder.write("f.toml", "```toml\n[C_H]\nvalue = 1\n```"), "Markdown fences"}});
+  EXPECT_THAT(read_text("toml: " + folder.write("g.toml", "")).notices,
+              ElementsAre(HasSubstr("sets no parameter")));
   EXPECT_THAT(read_text("strict_params: false\ntoml: " + typo).notices, ElementsAre(HasSubstr("is ignored")));
 }
 
