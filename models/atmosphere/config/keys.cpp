@@ -74,7 +74,7 @@ constexpr auto table = std::to_array<Key>({
                      "ConstantBuoyancyFrequencyProfile InertiaGravityWave StrakaDensityCurrent "
                      "DryDensityCurrentProfile RisingThermalBubbleProfile Sounding", "*"),
         "State at the start"),
-  built("sounding_file", "~", "A", text, "Table of a vertical profile, for `Sounding`"),
+  built("sounding_file", "~", "A", file, "Table of a vertical profile, for `Sounding`"),
   built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, if it has one"),
   built("perturbation_seed", "~", "A", whole(0), "Adds random noise of 0.1 K to it. Held-Suarez runs take 0 unless `perturb_initstate` is false"),
   built("discrete_hydrostatic_balance", "auto", "A", partly_built("auto true false", "", "yes=true on=true no=false off=false"),
@@ -86,7 +86,7 @@ constexpr auto table = std::to_array<Key>({
   built("topography", "NoWarp", "B",
         choice("NoWarp Earth DCMIP200 Hughes2023 JablonowskiWilliamson Agnesi Schar Cosine2D Cosine3D"),
         "Shape of the ground"),
-  built("topography_file", "~", "B", text, "NetCDF file of global surface heights, for `Earth`"),
+  built("topography_file", "~", "B", file, "NetCDF file of global surface heights, for `Earth`"),
   built("topography_variable", "~", "B", text, "Its variable of heights or of geopotential, if it holds several"),
   built("mesh_warp_type", "SLEVE", "B", choice("SLEVE Linear"), "How levels follow the ground"),
   built("sleve_eta", "0.7", "B", between(0.001, 1), "Relative height at which SLEVE levels turn flat"),
@@ -124,7 +124,7 @@ constexpr auto table = std::to_array<Key>({
   built("cloud_model", "quadrature", "B", partly_built("quadrature grid_scale", "MLCloud"), "How cloud cover is found"),
 
   // Input and output
-  built("toml", "[]", "A", list, "Files that override physical constants"),
+  built("toml", "[]", "A", files, "Files that override physical constants"),
   built("strict_params", "true", "A", flag, "Refuse an unknown name in those files"),
   inert("reproducible_restart", "false", "A", flag, "Find cloud cover afresh at each step", "a restart always gives the bits of the unbroken run"),
   built("check_steady_state", "false", "A", flag, "Test the flow against linear mountain waves"),
