@@ -12,7 +12,6 @@ dt_rad: 1hours
 microphysics_model: 0M
 sgs_distribution: mean
 vert_diff: VerticalDiffusion
-implicit_diffusion: true
 prognostic_surface: SlabOceanSST
 dt: 300secs
 t_end: 100days

@@ -14,7 +14,6 @@ rad: gray
 microphysics_model: 0M
 sgs_distribution: mean
 vert_diff: DecayWithHeightDiffusion
-implicit_diffusion: true
 dt: 10mins
 dt_rad: 1hours
 t_end: 200days

@@ -1,6 +1,5 @@
 # One column cools from 300 K to gray radiative equilibrium over a ground held at 300 K.
 config: column
-FLOAT_TYPE: Float64
 z_elem: 70
 z_max: 70000
 dz_bottom: 100

@@ -11,9 +11,8 @@ toml: [parameters/high_sponges.toml]
 rad: held_suarez
 dt: 200secs
 t_end: 500days
-disable_surface_flux_tendency: true
 output_default_diagnostics: false
-netcdf_interpolation_num_points: [49, 91, 31]
+netcdf_interpolation_num_points: [48, 91, 31]
 diagnostics:
   - short_name: [ua, ta, pfull, ps]
     period: 100days

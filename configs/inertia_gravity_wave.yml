@@ -12,7 +12,7 @@ dt: 2secs
 t_end: 3000secs
 disable_surface_flux_tendency: true
 output_default_diagnostics: false
-netcdf_interpolation_num_points: [601, 1, 40]
+netcdf_interpolation_num_points: [600, 1, 40]
 diagnostics:
   - short_name: [thetaa, wa]
     period: 1000secs

@@ -14,7 +14,7 @@ dt: 120secs
 t_end: 9days
 disable_surface_flux_tendency: true
 output_default_diagnostics: false
-netcdf_interpolation_num_points: [181, 91, 31]
+netcdf_interpolation_num_points: [180, 91, 31]
 diagnostics:
   - short_name: [ps, tas]
     period: 1days

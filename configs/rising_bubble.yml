@@ -11,7 +11,7 @@ dt: 0.04secs
 t_end: 700secs
 disable_surface_flux_tendency: true
 output_default_diagnostics: false
-netcdf_interpolation_num_points: [201, 1, 63]
+netcdf_interpolation_num_points: [200, 1, 63]
 diagnostics:
   - short_name: [thetaa, wa]
     period: 100secs

@@ -11,13 +11,12 @@ mesh_warp_type: Linear
 initial_condition: ConstantBuoyancyFrequencyProfile
 rayleigh_sponge: true
 toml: [parameters/gentle_sponge.toml]
-hyperdiffusion_prandtl_number: 5 # heat that diffuses along sloping levels would copy the ridges aloft
 dt: 1.5secs
 t_end: 12hours
 disable_surface_flux_tendency: true
 check_steady_state: true
 output_default_diagnostics: false
-netcdf_interpolation_num_points: [601, 1, 63]
+netcdf_interpolation_num_points: [600, 1, 63]
 diagnostics:
   - short_name: [wa, wapredicted, waerror, uaerror]
     period: 3hours

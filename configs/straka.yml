@@ -12,7 +12,7 @@ dt: 0.2secs
 t_end: 900secs
 disable_surface_flux_tendency: true
 output_default_diagnostics: false
-netcdf_interpolation_num_points: [2049, 1, 64]
+netcdf_interpolation_num_points: [2048, 1, 64]
 diagnostics:
   - short_name: [thetaa, ua, wa]
     period: 300secs

@@ -2,9 +2,12 @@
 #include <meltemi/models/atmosphere/config/definition.hpp>
 #include <meltemi/models/atmosphere/config/ensemble.hpp>
 #include <meltemi/models/atmosphere/config/estimate.hpp>
+#include <meltemi/models/atmosphere/config/sounding.hpp>
+#include <meltemi/models/atmosphere/config/step_limit.hpp>
 #include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/atmosphere/output/diagnostics.hpp>
 #include <meltemi/models/atmosphere/output/steady_state.hpp>
+#include <meltemi/models/driver/checkpoints/stored_grid.hpp>
 
 namespace meltemi::atmosphere {
 namespace impl {
@@ -39,11 +42,12 @@ void add_held(driver::Model& model, const std::shared_ptr<Simulation<Grid>>& sim
   model.hold(physics.radiation.longwave_down);
   model.hold(physics.radiation.shortwave_up);
   model.hold(physics.radiation.shortwave_down);
-  model.hold(physics.radiation.heating);
+  // Checkpoints of format 1 lack the heating and the remainders.
+  model.hold(physics.radiation.heating, [fluxes = physics.radiation] { set_heating_from_fluxes(fluxes); });
   const std::array accounts{physics.accounts.energy, physics.accounts.water, physics.accounts.ocean_heat};
   for (const Account<Grid>& account : accounts) {
     model.hold(account.total);
-    model.hold(account.remainder);
+    model.hold(account.remainder, [] {});
   }
   model.hold(
       "elapsed microseconds", [simulation] { return static_cast<double>(simulation->elapsed().count()); },
@@ -82,6 +86,36 @@ driver::Model in_precision(const Settings& settings, const Additions& additions)
 // Of a config that has passed its check, so nothing new is found in the copy.
 Settings settings_of(driver::Config config) { return read_settings(layers_of(config)); }
 
+/// The files that gave the ground may be read differently by now, so a continued run takes it from its checkpoint.
+Settings with_stored_ground(Settings settings, const std::filesystem::path& checkpoint) {
+  settings.terrain.checkpoint = checkpoint.string();
+  if (!checkpoint.empty() && settings.initial_condition == InitialCondition::sounding) {
+    const auto faces = driver::impl::stored_faces(checkpoint, Communicator::world(), settings.z_elem + 1);
+    if (faces) settings.flat_ground = faces->front();
+  }
+  return settings;
+}
+
+TypicalAir typical_air(const Settings& settings, const Levels& levels, const Additions& additions, const driver::Config& config) {
+  TypicalAir typical;
+  const auto sample = [&](const auto& air_at) {
+    const std::vector<double> heights = levels.centers();
+    // Whether the values are sound is found when the state is made.
+    if (const double T = air_at(heights.front()).temperature; T > 0) typical.temperature = T;
+    for (const double z : heights) {
+      const auto air = air_at(z);
+      typical.wind = std::max(typical.wind, std::hypot(air.eastward_wind, air.northward_wind));
+    }
+  };
+  if (settings.initial_condition == InitialCondition::sounding) {
+    const Sounding sounding(settings.initial_source, settings.parameters);
+    sample([&](double z) { return sounding.at(z); });
+  } else if (settings.initial_condition == InitialCondition::users) {
+    sample([&](double z) { return additions.initial_conditions.at(settings.initial_source)({0, 0, z, config}); });
+  }
+  return typical;
+}
+
 }  // namespace
 
 std::shared_ptr<driver::impl::Runnable> make_model(const Settings& given, const Additions& additions) {
@@ -102,15 +136,22 @@ driver::Definition definition(const Extensions& extensions) {
   for (const auto& diagnostic : additions.diagnostics) names.variables.push_back(diagnostic.first);
 
   driver::Definition atmosphere = definition_of_input(names);
-  atmosphere.make_float32 = [additions](const driver::Config& config) {
+  atmosphere.check = [additions, check_input = atmosphere.check](driver::Config& config, driver::Plan& plan) {
+    check_input(config, plan);
+    if (layers_of(config).findings().has_errors()) return;
+    const Settings settings = settings_of(config);
+    const Levels levels = make_levels(settings);
+    limit_step(config, plan, step_limit(settings, levels.faces(), typical_air(settings, levels, additions, config)));
+  };
+  atmosphere.make_float32 = [additions](driver::Config config) {
     Additions of_run = additions;
     of_run.config = std::make_shared<const driver::Config>(config);
-    return make_model(settings_of(config), of_run);
+    return make_model(with_stored_ground(settings_of(config), restart_file_of(config)), of_run);
   };
   atmosphere.make_float64 = atmosphere.make_float32;
   atmosphere.estimate = [added = names.variables](const driver::Config& config) {
     const Settings settings = settings_of(config);
-    driver::Estimate needs = estimate(settings, make_levels(settings).faces()[1]);
+    driver::Estimate needs = estimate(settings, make_levels(settings).faces()[1] - settings.flat_ground);
     for (const driver::Variable& variable : added) needs.at_all_points.push_back(variable.short_name);
     return needs;
   };

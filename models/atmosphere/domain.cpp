@@ -2,6 +2,7 @@
 #include <meltemi/models/atmosphere/config/elevation/map.hpp>
 #include <meltemi/models/atmosphere/domain.hpp>
 #include <meltemi/models/atmosphere/topography.hpp>
+#include <meltemi/models/driver/checkpoints/stored_grid.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
@@ -40,6 +41,19 @@ void smooth(const Heights<Real>& ground, long passes, double square_metres) {
   }
 }
 
+/// Empty unless there is a checkpoint of this grid.
+template <class Real>
+Heights<Real> stored_ground(const HorizontalGrid<Real>& grid, const std::string& checkpoint) {
+  if (checkpoint.empty()) return {};
+  const std::size_t nodes = grid.surface().extents().nodes;
+  const driver::impl::Portion own{nodes * grid.mesh().elements(), nodes * grid.share().first, nodes * grid.share().count};
+  const auto heights = driver::impl::stored_ground(checkpoint, grid.context().communicator(), own);
+  if (!heights) return {};
+  const auto ground = make_field(grid.surface(), "ground");
+  ground.set_values(std::vector<Real>(heights->begin(), heights->end()));
+  return ground;
+}
+
 template <class Real>
 Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& settings) {
   const Terrain& terrain = settings.terrain;
@@ -49,6 +63,7 @@ Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& sett
     if (terrain.smoothing) smooth(ground, 100, Terrain::smoothing_per_pass);
     return ground;
   }
+  if (const auto ground = stored_ground(grid, terrain.checkpoint); !ground.empty()) return ground;
   const ElevationMap map(terrain.file, terrain.variable);
   const double spacing = node_spacing(settings);
   const auto ground = sample(grid, [&](double lon, double lat) {

@@ -1,14 +1,10 @@
 #include <meltemi/core/reductions/reduce.hpp>
+#include <meltemi/models/atmosphere/config/step_limit.hpp>
 #include <meltemi/models/atmosphere/initial/initial_state.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
-
-driver::Scheme scheme_of(Stepper stepper) {
-  if (stepper == Stepper::ars222) return driver::Scheme::ars222();
-  return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
-}
 
 template <class Grid>
 double total_of(const Account<Grid>& account) {

@@ -20,6 +20,7 @@ add_library(meltemi_driver_host STATIC
   checkpoints/names.cpp
   checkpoints/restart.cpp
   checkpoints/saved_config.cpp
+  checkpoints/stored_grid.cpp
   commands/command_line.cpp
   commands/commands.cpp
   commands/job.cpp
@@ -50,8 +51,10 @@ add_library(meltemi_driver_host STATIC
   run/progress.cpp
   run/run.cpp
   run/run_settings.cpp
+  run/step_choice.cpp
   run/stop_requests.cpp
   run/summary.cpp
+  steppers/stability.cpp
   text/strings.cpp
   text/text_file.cpp
   time/calendar.cpp

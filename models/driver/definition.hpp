@@ -9,6 +9,7 @@
 
 #include <meltemi/models/driver/config/config.hpp>
 #include <meltemi/models/driver/output/variable.hpp>
+#include <meltemi/models/driver/steppers/stability.hpp>
 
 namespace meltemi::driver {
 
@@ -31,7 +32,14 @@ struct Plan {
   std::string parameters{};                    ///< TOML to record with the output.
   bool has_pressure = false;                   ///< Whether the model will call Model::pressure().
   std::vector<std::string> only_on_request{};  ///< Short names that the default set leaves out.
+  // limit_step() sets these.
+  std::optional<StepLimit> step_limit{};
+  bool step_is_chosen = false;
 };
+
+/// For a definition's `check`. It refuses a `dt` beyond the limit. For `dt: auto`, or a default that is not
+/// safe, it chooses the step, which Config::duration() then gives.
+void limit_step(Config& config, Plan& plan, const StepLimit& limit);
 
 /// All that the driver must know to run a model from YAML.
 struct Definition {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
+#include <numbers>
 
 #include <meltemi/models/driver/run/runnable.hpp>
 
@@ -20,6 +22,11 @@ struct Settings {
   double rotation_rate;
   double gravity;
 };
+
+/// The mean distance between nodes.
+inline double node_spacing(const Settings& s) {
+  return s.radius * std::sqrt(4 * std::numbers::pi / 6) / (s.h_elem * s.nh_poly);
+}
 
 /// Needs a running back end.
 template <class Real>

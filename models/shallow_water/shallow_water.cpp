@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <sstream>
@@ -17,7 +18,7 @@ std::vector<driver::Key> keys() {
   return {key("FLOAT_TYPE", "Float64", choice("Float32 Float64"), "Precision of the state"),
           key("h_elem", "9", whole(1, 10000), "Elements on each edge of the cube"),
           key("nh_poly", "3", whole(1, 7), "Degree of the polynomials in an element"),
-          key("dt", "360secs", positive_duration, "Length of a step"),
+          key("dt", "360secs", step, "Length of a step. Where the default would be unstable, it is `auto`"),
           key("initial_condition", "Williamson2", choice("Williamson2 Williamson5 Williamson6 GalewskyJet"),
               "The case"),
           key("tilt", "0", between(-180, 180),
@@ -60,9 +61,26 @@ impl::Settings settings_of(const Config& config) {
           .gravity = config.real("gravity")};
 }
 
+driver::StepLimit step_limit(const impl::Settings& s) {
+  using namespace driver::impl;
+  // The greatest depth and wind of each case.
+  constexpr std::array<std::array<double, 2>, 4> flows{{{3000, 40}, {5960, 45}, {10600, 100}, {10200, 80}}};
+  const auto [depth, wind] = flows.at(static_cast<int>(s.kind));
+  const driver::Scheme scheme = driver::Scheme::ssprk3();
+  Waves waves{std::sqrt(s.gravity * depth), wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.radius)};
+  waves.hyperviscosity = waves.hyperdiffusivity = s.hyperdiffusion * std::pow(node_spacing(s), 3);
+  driver::StepLimit limit = limit_of_waves(scheme, waves, "gravity waves");
+  limit.include(limit_of_damping(scheme, waves.hyperviscosity * std::pow(waves.horizontal.of_laplacian, 4), "hyperdiffusion"));
+  limit.include(limit_of_rotation(scheme, 2 * s.rotation_rate));
+  waves.speed += wind;
+  limit.include({.safe = limit_of_waves(scheme, waves, "").safe});
+  return limit;
+}
+
 void check(Config& config, driver::Plan& plan) {
   if (!config.is_valid("initial_condition")) return;
   const Case kind = settings_of(config).kind;
+  limit_step(config, plan, step_limit(settings_of(config)));
   if (kind != Case::jet) config.no_effect("perturb_initstate", "only GalewskyJet has a perturbation");
   if (kind == Case::steady_flow) return;
   config.no_effect("tilt", "only Williamson2 can be tilted");
@@ -77,12 +95,10 @@ driver::Estimate estimate(const Config& config) {
   // The state, a stage, three tendencies and the Laplacians; nine other fields; and the grid.
   constexpr int numbers = 6 * 3 + 9 + 30;
   constexpr double deepest = 10600;  // Of all the cases, m.
-  const double spacing =
-      settings.radius * std::sqrt(4 * std::numbers::pi / 6) / (settings.h_elem * settings.nh_poly);
   std::ostringstream remark;
   remark.precision(3);
   remark << "Courant number of gravity waves at a depth of " << deepest / 1000 << " km: "
-         << std::sqrt(settings.gravity * deepest) * driver::seconds(config.duration("dt")) / spacing;
+         << std::sqrt(settings.gravity * deepest) * driver::seconds(config.duration("dt")) / node_spacing(settings);
   return {static_cast<std::int64_t>(points),
           points * numbers * (config.text("FLOAT_TYPE") == "Float32" ? 4 : 8),
           remark.str(),

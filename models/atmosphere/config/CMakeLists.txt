@@ -17,6 +17,7 @@ add_library(meltemi_atmosphere_config STATIC
   sounding/sheet.cpp
   sounding/table.cpp
   sounding/text.cpp
+  step_limit.cpp
   tracer_patch.cpp
   variables.cpp)
 target_include_directories(meltemi_atmosphere_config SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})

@@ -21,10 +21,13 @@ double fields_needed(const Settings& s) {
   double fields = (5 + carried) * (s.limiter ? 10 : 6) + 3 * (3 + carried + (s.implicit_mixing ? 2 : 0));
   fields += 4 + 2;  // the Laplacians, the temperature and room for a diagnostic
   if (s.moisture) fields += s.moisture->subgrid_points > 1 ? 8 : 6;
-  if (!s.tracers.empty()) fields += 2;
+  if (!s.tracers.empty()) fields += 1;
   if (s.implicit_mixing) fields += 2;
   if (s.newton_iterations > 1) fields += 8;
-  if (s.radiation == Radiation::gray) fields += 4;
+  if (s.radiation == Radiation::gray) fields += 5;
+  if (s.mixing != Mixing::none) fields += 1;
+  if (carried > 0 && s.non_negative) fields += 1;
+  if (has_terrain(s)) fields += 2 + (1 + carried) * ((s.hyperdiffusion ? 1 : 0) + (s.viscous_sponge ? 1 : 0));
   return fields + (has_terrain(s) ? 8 : 0) + (s.check_steady_state ? 10 : 0);
 }
 

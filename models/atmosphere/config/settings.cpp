@@ -79,7 +79,7 @@ Upwinding read_upwinding(const LayeredConfig& config, std::string_view key) {
 
 void read_stepping(LayeredConfig& config, Settings& settings) {
   settings.t_start = config.duration("t_start");
-  settings.dt = config.duration("dt");
+  if (config.text("dt") != "auto") settings.dt = config.duration("dt");
   settings.stepper = chosen<Stepper>(
       config, "ode_algo",
       {{"ARS343", Stepper::ars343}, {"ARS222", Stepper::ars222}, {"SSP333", Stepper::ssp333}});
@@ -225,7 +225,11 @@ void read_sounding(LayeredConfig& config, Settings& settings) {
     for (const std::string& note : sounding.notes()) config.findings().notice(note);
     if (sounding.is_moist() && !settings.moisture)
       config.findings().notice("The air is dry, so the sounding's humidity is left out.");
-    if (sounding.top() < settings.z_max) {
+    if (!has_terrain(settings) && sounding.ground() != 0) {
+      settings.flat_ground = sounding.ground();
+      config.findings().notice(fmt::format("The ground lies at the sounding's station, {:g} m; z_max counts from there.", sounding.ground()));
+    }
+    if (sounding.top() < settings.flat_ground + settings.z_max) {
       config.findings().notice(fmt::format(
           "The sounding ends at {:g} m. Its last values hold from there to the lid.", sounding.top()));
     }

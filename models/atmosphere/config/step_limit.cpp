@@ -66,10 +66,11 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
   const double heat_response = 2 * gamma - 1;
 
   StepLimit limit;
+  if (s.geometry == Geometry::column) limit.safe = 600;  // Stability hardly limits it, but accuracy does.
   const auto include_damping = [&](double rate, const char* cause) {
     limit.include(limit_of_damping(scheme, rate, cause));
   };
-  Waves waves{s.frozen_wind ? std::max(air.wind, strong_wind) : sound + air.wind, horizontal};
+  Waves waves{sound, horizontal};
   waves.viscosity = s.viscosity;
   if (const auto& hyper = s.hyperdiffusion) {
     const double nu = hyper->coefficient * std::pow(node_spacing(s), 3);
@@ -79,15 +80,15 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
                         laplacian * laplacian,
                     "hyperdiffusion");
   }
-  if (s.frozen_wind) {
-    limit.include(only_safe(limit_of_waves(scheme, waves, "")));
-  } else {
+  if (!s.frozen_wind) {
     waves.vertical = vertical_wavenumbers(s.z_max, thinnest);
     limit.include(limit_of_waves(scheme, waves, "sound waves"));
     limit.include(limit_of_rotation(scheme, s.geometry == Geometry::sphere
                                                 ? 2 * c.rotation_rate
                                                 : largest(s, &Parameters::f_plane_frequency)));
   }
+  waves.speed = s.frozen_wind ? std::max(air.wind, strong_wind) : sound + air.wind;
+  limit.include(only_safe(limit_of_waves(scheme, waves, "")));
   // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin
   // cells.
   if (s.stepper == Stepper::ssp333) limit.include({.safe = 60 * thinnest / sound});

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cctype>
 #include <map>
+#include <numeric>
 #include <set>
 #include <system_error>
 
@@ -22,7 +23,7 @@ namespace fs = std::filesystem;
 using Attributes = std::vector<std::pair<const char*, std::string>>;
 
 constexpr const char* format_attribute = "meltemi_checkpoint_format";
-constexpr std::string_view format = "1";
+constexpr std::string_view format = "2";
 
 void add_to(Checksum& sum, std::span<const double> values) {
   for (const double value : values) sum.add_word(std::bit_cast<std::uint64_t>(value));
@@ -127,8 +128,8 @@ Checkpoint::Checkpoint(const fs::path& path, const Communicator& ranks)
   const auto text = [&](const char* name) { return file_.attribute(NetcdfFile::global, name); };
   const auto count = [&](const char* name) { return std::strtoll(text(name).c_str(), nullptr, 10); };
   if (text(format_attribute).empty()) refuse("is not a Meltemi checkpoint, or is damaged");
-  if (text(format_attribute) != format) {
-    refuse(fmt::format("is a checkpoint of format {}, and this version reads format {}",
+  if (text(format_attribute) != format && text(format_attribute) != "1") {
+    refuse(fmt::format("is a checkpoint of format {}, and this version reads formats 1 to {}",
                        excerpt(text(format_attribute)), format));
   }
   header_ = {text("model"),
@@ -148,14 +149,25 @@ Checkpoint::Checkpoint(const fs::path& path, const Communicator& ranks)
 
 bool Checkpoint::holds(const std::string& label) const { return std::ranges::count(labels_, label) > 0; }
 
+std::size_t Checkpoint::size_of(const std::string& label) const {
+  if (!holds(label)) return 0;
+  const auto shape = file_.shape(id_of(label));
+  return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+}
+
+int Checkpoint::id_of(const std::string& label) const {
+  return static_cast<int>(std::ranges::find(labels_, label) - labels_.begin());
+}
+
 void Checkpoint::restore(const Saved& item) const {
+  if (!holds(item.label) && item.if_absent) return item.if_absent();
   if (!holds(item.label))
     refuse("lacks the " + item.label + ", which this run needs; use the settings that it was written with");
-  const auto id = static_cast<int>(std::ranges::find(labels_, item.label) - labels_.begin());
+  const int id = id_of(item.label);
   const std::vector<std::size_t> shape = file_.shape(id);
   if (!std::ranges::equal(shape, item.shape, {}, {}, &Dimension::size))
     refuse("holds the " + item.label + " in another shape than this run has");
-  const std::size_t size = size_of(item.shape);
+  const std::size_t size = impl::size_of(item.shape);
   if (meltemi::impl::on_any_rank(ranks_, ranks_.rank() == 0 && !matches_checksum(id, size) ? 1 : 0) != 0)
     refuse("is damaged: the checksum of the " + item.label + " is wrong; use an earlier checkpoint");
 

@@ -37,11 +37,14 @@ class Checkpoint {
   [[nodiscard]] const CheckpointHeader& header() const { return header_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
   [[nodiscard]] bool holds(const std::string& label) const;
+  /// The count of its numbers; 0 if it is not held.
+  [[nodiscard]] std::size_t size_of(const std::string& label) const;
   /// Sets the item to the numbers of its label.
   void restore(const Saved& item) const;
   [[noreturn]] void refuse(const std::string& why) const;
 
  private:
+  [[nodiscard]] int id_of(const std::string& label) const;
   [[nodiscard]] bool matches_checksum(int id, std::size_t size) const;
 
   Communicator ranks_;

@@ -9,6 +9,7 @@
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
 #include <meltemi/models/driver/checkpoints/job_history.hpp>
 #include <meltemi/models/driver/checkpoints/restart.hpp>
+#include <meltemi/models/driver/checkpoints/stored_grid.hpp>
 #include <meltemi/models/driver/config/input_files.hpp>
 
 namespace meltemi::driver::impl {
@@ -168,8 +169,8 @@ struct Heights {
 std::vector<Heights> grid_heights(const Runnable& model) {
   const ModelFacts facts = model.facts();
   std::vector<Heights> heights;
-  if (!facts.faces.empty()) heights.push_back({"grid faces", facts.faces});
-  if (facts.ground.layer > 0) heights.push_back({"grid ground", model.ground(), facts.ground});
+  if (!facts.faces.empty()) heights.push_back({faces_label, facts.faces});
+  if (facts.ground.layer > 0) heights.push_back({ground_label, model.ground(), facts.ground});
   return heights;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <ostream>
@@ -12,6 +13,7 @@
 #include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/run/run.hpp>
+#include <meltemi/models/driver/run/step_choice.hpp>
 #include <meltemi/models/driver/version.hpp>
 
 namespace meltemi::driver::impl {
@@ -132,6 +134,11 @@ Outcome check(const Program& program, const JobOptions& options, const Console& 
                 << ".\n";
   if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';
   console.out << "# Steps: " << job.run.timeline.last_step() << '\n';
+  if (const auto& limit = job.step_limit; limit && std::isfinite(limit->longest)) {
+    console.out << fmt::format("# Step limit: {}, set by {}; dt: auto takes at most {}\n", limit_in_words(limit->longest), limit->cause, limit_in_words(limit->safe));
+  } else if (limit) {
+    console.out << "# Step limit: none\n";
+  }
   const auto& [points, bytes, remark, at_all_points] = job.estimate;
   if (points > 0) console.out << "# Points: " << points << '\n';
   if (bytes > 0) console.out << "# Memory: about " << in_bytes(bytes) << '\n';

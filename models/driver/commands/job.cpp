@@ -64,11 +64,17 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
   resolve_input_files(merged);
   Plan plan{model.variables};
   if (model.check) model.check(config, plan);
+  if (config.text("dt") == "auto") {
+    // A model cannot find its limit from a config that is wrong.
+    if (!merged.findings().has_errors()) config.reject("dt", "this model states no limit for its step; give a time");
+    merged.findings().throw_errors();
+  }
   reject_missing_files(merged);
   RunSettings run =
       read_run_settings(merged, plan, default_set_of(model, plan), options.output_dir, options.ranks);
   run.profile = options.profile;
   merged.findings().throw_errors();
+  restart_file_of(config) = run.restart_file.value_or("");
   std::vector<std::string> notices = merged.findings().notices();
   Estimate estimate = model.estimate ? model.estimate(config) : Estimate{};
   if (const auto& points = run.output_points) {
@@ -76,7 +82,7 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
     estimate.bytes += 1.0 * (*points)[0] * (*points)[1] *
                       (weights_of_a_place + sizeof(double) * static_cast<double>(run.diagnostics.size()));
   }
-  return {&model, std::move(config), std::move(run), std::move(estimate), std::move(notices)};
+  return {&model, std::move(config), std::move(run), std::move(estimate), std::move(notices), plan.step_limit};
 }
 
 // This refuses runs, so what depends on the shape of the grid is counted low or left out.
@@ -87,7 +93,7 @@ double Job::least_bytes() const {
     if (std::ranges::count(estimate.at_all_points, diagnostic.short_name) == 0 ||
         diagnostic.on_pressure_levels || run.first_record(diagnostic) == Timeline::never)
       continue;
-    if (diagnostic.reduction != Reduction::snapshot) fields += 1;
+    if (diagnostic.reduction != Reduction::snapshot) fields += diagnostic.reduction == Reduction::average ? 2 : 1;
     if (diagnostic.writer != Writer::netcdf) {
       fields += 1;
     } else if (!run.output_points) {
@@ -97,11 +103,13 @@ double Job::least_bytes() const {
   return estimate.bytes + fields * bytes_of_a_field(*this);
 }
 
-// Each file has a buffer for its record, and each reduction a field.
+// Each file has a buffer for its record. An extreme takes a field, and an average up to four.
 double Job::most_bytes_of_diagnostics() const {
   double fields = 0;
-  for (const Diagnostic& diagnostic : run.all_diagnostics())
+  for (const Diagnostic& diagnostic : run.all_diagnostics()) {
     fields += diagnostic.reduction == Reduction::snapshot ? 1 : 2;
+    if (diagnostic.reduction == Reduction::average) fields += diagnostic.on_pressure_levels ? 3 : 2;
+  }
   return fields * bytes_of_a_field(*this);
 }
 

@@ -27,6 +27,7 @@ struct Job {
   RunSettings run;
   Estimate estimate;
   std::vector<std::string> notices;
+  std::optional<StepLimit> step_limit;
 
   /// The model's, and those that its diagnostics are known to take.
   [[nodiscard]] double least_bytes() const;

@@ -10,7 +10,7 @@ using namespace rules;
 
 // clang-format off
 constexpr auto table = std::to_array<Key>({
-  key("dt", "600secs", positive_duration, "Length of a step"),
+  key("dt", "600secs", step, "Length of a step. Where the default would be unstable, it is `auto`"),
   key("t_start", "0secs", duration, "Time of the initial state, after `start_date`"),
   key("t_end", "10days", duration, "Time to stop at, after `start_date`"),
   key("start_date", "20100101", date_rule, "Date of time zero"),

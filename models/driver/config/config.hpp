@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,9 +36,11 @@ class Config {
   // The driver's ways in; not for programs.
   explicit Config(impl::LayeredConfig layers) : layers_(std::move(layers)) {}
   friend impl::LayeredConfig& layers_of(Config& config) { return config.layers_; }
+  friend std::filesystem::path& restart_file_of(Config& config) { return config.restart_file_; }
 
  private:
   impl::LayeredConfig layers_;
+  std::filesystem::path restart_file_;  // Empty if the run starts afresh.
 };
 
 }  // namespace meltemi::driver

@@ -30,6 +30,8 @@ inline constexpr impl::Rule file{.type = impl::Rule::Type::file};
 inline constexpr impl::Rule duration{.type = impl::Rule::Type::duration};
 /// A length of time above zero.
 inline constexpr impl::Rule positive_duration{.type = impl::Rule::Type::duration, .above_least = true};
+/// The same, or `auto`; for `dt`.
+inline constexpr impl::Rule step{.type = impl::Rule::Type::duration, .above_least = true, .choices = "auto"};
 
 /// A number in that range, with both ends.
 constexpr impl::Rule between(double least, double most) {

@@ -72,6 +72,7 @@ std::string conform_scalar(const std::string& text, const Rule& rule) {
     case Type::date:
       return to_string(parse_date(text));
     case Type::duration: {
+      if (!rule.choices.empty() && lower_case(text) == rule.choices) return std::string(rule.choices);
       const Duration duration = parse_duration(text);
       if (rule.above_least && duration == Duration::zero()) expected(rule);
       return to_string(duration);
@@ -137,6 +138,7 @@ std::string describe(const Rule& rule) {
     case Type::choice:
       return one_of(words(rule.choices));
     case Type::duration:
+      if (!rule.choices.empty()) return fmt::format("a time above zero, such as 10mins, or {}", rule.choices);
       return rule.above_least ? "a time above zero, such as 10mins" : "a time, such as 10days";
     case Type::period:
       return "a period, such as 6hours, 1months or 10steps";

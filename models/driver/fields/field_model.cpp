@@ -129,8 +129,8 @@ class FieldModel final : public Runnable {
     std::vector<Saved> all;
     for (const auto& field : parts_.state)
       all.push_back(saved_field(distinct("state " + field->name()), *field));
-    for (const auto& field : parts_.held_fields)
-      all.push_back(saved_field(distinct("held " + field->name()), *field));
+    for (const auto& [field, if_absent] : parts_.held_fields)
+      all.emplace_back(saved_field(distinct("held " + field->name()), *field)).if_absent = if_absent;
     for (const auto& number : parts_.held_numbers) {
       all.push_back({distinct("held " + number.name),
                      {{"numbers", 1}},

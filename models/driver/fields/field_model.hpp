@@ -6,6 +6,10 @@ namespace meltemi::driver::impl {
 
 /// What a Model has been told.
 struct ModelParts {
+  struct HeldField {
+    std::shared_ptr<const AnyField> field;
+    std::function<void()> if_absent;
+  };
   struct HeldNumber {
     std::string name;
     std::function<double()> get;
@@ -33,7 +37,7 @@ struct ModelParts {
   std::function<void(double, double)> step;
   Device device;
   std::vector<std::shared_ptr<const AnyField>> state;
-  std::vector<std::shared_ptr<const AnyField>> held_fields;
+  std::vector<HeldField> held_fields;
   std::vector<HeldNumber> held_numbers;
   std::vector<Output> outputs;
   std::vector<Budget> budgets;

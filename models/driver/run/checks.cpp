@@ -19,15 +19,17 @@ std::vector<double> drifts_since(const std::vector<double>& initial, Runnable& m
   return drifts;
 }
 
-void check_conservation(Summary& summary, const ModelFacts& facts) {
+void check_conservation(Summary& summary, const ModelFacts& facts, std::int64_t steps) {
   const double epsilon =
       facts.single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   std::vector<std::string> failures;
   for (std::size_t k = 0; k < facts.totals.size(); ++k) {
     const auto& [name, epsilons, scale] = facts.totals[k];
-    if (!epsilons || std::abs(summary.drifts[k]) <= *epsilons * epsilon) continue;
-    failures.push_back(
-        fmt::format("{} drifted by {:.2e} (limit {:.2e})", name, summary.drifts[k], *epsilons * epsilon));
+    if (!epsilons) continue;
+    // In a steady state, each step may round the same way.
+    const double limit = (*epsilons + static_cast<double>(steps)) * epsilon;
+    if (std::abs(summary.drifts[k]) <= limit) continue;
+    failures.push_back(fmt::format("{} drifted by {:.2e} (limit {:.2e})", name, summary.drifts[k], limit));
   }
   if (failures.empty()) return;
   summary.outcome = Outcome::check_failed;

@@ -6,6 +6,7 @@
 #include <meltemi/models/driver/checkpoints/restart.hpp>
 #include <meltemi/models/driver/output/variable_names.hpp>
 #include <meltemi/models/driver/run/run_settings.hpp>
+#include <meltemi/models/driver/run/step_choice.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
@@ -116,6 +117,11 @@ RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const Def
   if (config.flag("enable_diagnostics") && config.flag("output_default_diagnostics"))
     settings.default_set = default_set;
   plan_restart(config, settings);
+  if (Timeline& timeline = settings.timeline; plan.step_is_chosen && timeline.earlier_time % timeline.dt != Duration::zero()) {
+    choose_step(config, seconds(timeline.dt), timeline.earlier_time);
+    timeline.dt = config.duration("dt");
+    settings.provenance.config = config.merged_yaml();
+  }
   check_end(config, settings);
   settings.checkpoints = parse_period(config.text("dt_save_state_to_disk"));
   if (!settings.finished && settings.checkpoints.kind != Period::Kind::never &&

@@ -79,6 +79,7 @@ struct Saved {
   std::function<std::vector<double>()> get;
   std::function<void(std::span<const double>)> set;
   Portion portion{};  ///< That `get` gives and `set` takes.
+  std::function<void()> if_absent{};  ///< Called in place of `set`; without it, a checkpoint must hold them.
 
   /// Refers to `values`, which must outlive it.
   static Saved numbers(std::string label, std::span<double> values) {
