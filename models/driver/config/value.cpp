@@ -11,6 +11,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/config/value.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
@@ -182,7 +183,7 @@ Value parse_yaml(std::string_view text, const std::string& source) {
     if (text.find("```") != std::string_view::npos) hint = "; remove the Markdown fences (```)";
     if (has_zero_byte(text)) hint = "; the file is binary or UTF-16";
     throw InputError(fmt::format("{}: not valid YAML: {}{}", to_string(Origin{source, error.mark.line + 1}),
-                                 error.msg, hint));
+                                 excerpt(error.msg), hint));
   }
   return builder.take();
 }
