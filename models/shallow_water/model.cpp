@@ -68,7 +68,7 @@ std::shared_ptr<driver::impl::Runnable> make_model(const Settings& settings) {
         std::to_string(std::lround(least)) + " m");
   }
 
-  const double spacing = grid.mesh().element_length() / settings.nh_poly;
+  const double spacing = node_spacing(settings);
   const Tendency<Real> tendency(y, planet, settings.hyperdiffusion * spacing * spacing * spacing);
   const driver::Stepper<State<Real>> stepper(driver::Scheme::ssprk3(), y, {.explicit_tendency = tendency});
   driver::Model model(y, [stepper](double t, double dt) { stepper.step(t, dt); });

@@ -26,7 +26,7 @@ Wavenumbers horizontal_wavenumbers(const Settings& s) {
 /// The deepest modes one by one, and then a sample.
 std::vector<double> vertical_wavenumbers(double depth, double thinnest) {
   std::vector<double> all{0};
-  while (all.back() < 2 / thinnest) all.push_back(std::max(all.back() + pi / depth, 1.1 * all.back()));
+  while (all.back() < 2 / thinnest) all.push_back(std::max(all.back() + pi / depth, 1.25 * all.back()));
   return all;
 }
 
@@ -88,6 +88,8 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
                                                 : largest(s, &Parameters::f_plane_frequency)));
   }
   waves.speed = s.frozen_wind ? std::max(air.wind, strong_wind) : sound + air.wind;
+  limit.include(only_safe(limit_of_waves(scheme, waves, "")));
+  waves.buoyancy_frequency = c.gravity / std::sqrt(c.heat_capacity * air.temperature);  // of isothermal air
   limit.include(only_safe(limit_of_waves(scheme, waves, "")));
   // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin
   // cells.

@@ -8,13 +8,13 @@ namespace meltemi::atmosphere::impl {
 /// What the vertical force and the flux of energy need of the air in a cell.
 template <class Number>
 struct Gas {
-  Number exner, theta, theta_excess, phi_excess, enthalpy;
+  Number exner, theta_per_density, theta_excess, phi_excess, enthalpy;
 };
 
 /// The same, and the derivatives of the pressure without condensation.
 template <class Number>
 struct MoistGas {
-  Number exner, theta, theta_excess, phi_excess, enthalpy, per_density, per_energy, per_water;
+  Number exner, theta_per_density, theta_excess, phi_excess, enthalpy, per_density, per_energy, per_water;
 };
 
 /// A `Plain` kernel leaves out water and the optional parts of the step, and so takes less scratch.
@@ -42,8 +42,8 @@ struct ImplicitDynamics {
     const Air<Real>& air = thermo.air;
     const Number log_exner = air.log_exner(rho, T);
     const Number exner = exp(log_exner);
-    const Number per_exner = reciprocal(exner);
-    return {exner, T * per_exner, air.excess_temperature(T, exner) * per_exner,
+    const Number per_both = reciprocal(exner * rho);
+    return {exner, T * per_both, air.excess_temperature(T, exner) * rho * per_both,
             phi - air.reference_geopotential(log_exner, exner), air.total_enthalpy(e, T)};
   }
 
@@ -63,7 +63,7 @@ struct ImplicitDynamics {
       const Gas<Number> gas = gas_of(rho, energy, factor * T, phi);
       return MoistGas<Number>{
           gas.exner,
-          gas.theta,
+          gas.theta_per_density,
           gas.theta_excess,
           gas.phi_excess,
           gas.enthalpy,
@@ -169,9 +169,10 @@ struct ImplicitDynamics {
              step.sources.w);
     const auto pressure_rate =
         pressure_change(rho_rate(w), energy_rate(w), flux(w), motion.kinetic_energy_change(x));
-    const auto buoyancy_rate = air.cp * faces(member<&G::theta>(gas)) * faces(rho_rate(w)) * jump(exner);
+    // Weighting this mean by density would favour the lower cell, and let waves grow in thick ones.
+    const auto buoyancy_rate = air.cp * faces(member<&G::theta_per_density>(gas) * rho_rate(w)) * jump(exner);
     const auto solution =
-        column[solve(x - force - span * (buoyancy_rate - jump(pressure_rate)) * reciprocal(faces(y.rho)))];
+        column[solve(x - force - span * (buoyancy_rate - jump(pressure_rate) * reciprocal(faces(y.rho))))];
     if constexpr (!Plain) {
       if (step.frozen_wind) column.store(solution, 0);
     }

@@ -89,6 +89,20 @@ std::string try_making_model(const Job& job, Backend& backend) {
   return {};
 }
 
+Summary start_and_run(const Job& job, Backend& backend, Log& log) {
+  if (const std::string why = obstacle(job, backend); !why.empty()) throw MachineError(why);
+  const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
+  log.line(fmt::format("Meltemi {} on {}", version(), start(backend, threads)));
+  const double free = backend.free_bytes();
+  // Ranks share a machine's memory, so none may take any before all have looked.
+  meltemi::impl::on_any_rank(job.run.ranks, 0);
+  if (bytes_here(job, backend) > free) {
+    throw MachineError(lack_of_memory(
+        job, backend, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
+  }
+  return run(*job.make_model(), job.run, log);
+}
+
 Job named_job(const Program& program, const JobOptions& options) {
   if (options.files.empty() && options.assignments.empty())
     throw InputError("name a config file, or give --set KEY=VALUE");
@@ -99,21 +113,9 @@ Job named_job(const Program& program, const JobOptions& options) {
 
 Outcome run(const Program& program, const JobOptions& options, const Console& console) {
   const Job job = named_job(program, options);
-  Backend& backend = program.backend;
-  if (const std::string why = obstacle(job, backend); !why.empty()) throw MachineError(why);
   Log log(console.out, console.is_terminal);
   for (const auto& notice : job.notices) log.notice(notice);
-
-  const int threads = job.config.text("device") == "CPUSingleThreaded" ? 1 : 0;
-  log.line(fmt::format("Meltemi {} on {}", version(), start(backend, threads)));
-  const double free = backend.free_bytes();
-  // Ranks share a machine's memory, so none may take any before all have looked.
-  meltemi::impl::on_any_rank(job.run.ranks, 0);
-  if (bytes_here(job, backend) > free) {
-    throw MachineError(lack_of_memory(
-        job, backend, in_bytes(free) + (backend.is_gpu() ? " are free on the GPU" : " are free")));
-  }
-  const Summary summary = run(*job.make_model(), job.run, log);
+  const Summary summary = job.run.finished ? report_finished(job.run, log) : start_and_run(job, program.backend, log);
   if (summary.outcome != Outcome::done) {
     log.copy_only("Error: " + summary.failure);
     console.errors << "Error: " << summary.failure << '\n';

@@ -27,6 +27,7 @@ class Findings {
   std::string conformed(std::string_view key, const Value& value, const Rule& rule);
 
   [[nodiscard]] std::vector<std::string> notices() const;
+  [[nodiscard]] bool has_errors() const { return !errors_.empty(); }
   /// Lists the errors.
   [[nodiscard]] std::string report() const;
   /// Throws that report as an InputError, if there are any.

@@ -214,41 +214,6 @@ bool NetcdfFile::is_classic() const {
   return format == NC_FORMAT_64BIT_OFFSET;
 }
 
-void NetcdfFile::copy_records_from(std::size_t first, const std::filesystem::path& path) const {
-  NetcdfFile copy(path, Mode::create_classic);
-  int dimensions = 0, variables = 0, attributes = 0, record_dimension = 0;
-  check(nc_inq(id_, &dimensions, &variables, &attributes, &record_dimension));
-  std::array<char, NC_MAX_NAME + 1> name{};
-  const auto copy_attributes = [&](int variable) {
-    for (int k = 0; k < attributes; ++k) {
-      check(nc_inq_attname(id_, variable, k, name.data()));
-      copy.check(nc_copy_att(id_, variable, name.data(), copy.id_, variable));
-    }
-  };
-  copy_attributes(global);
-  for (int dimension = 0; dimension < dimensions; ++dimension) {
-    std::size_t size = 0;
-    check(nc_inq_dim(id_, dimension, name.data(), &size));
-    copy.add_dimension(name.data(), dimension == record_dimension ? unlimited : size);
-  }
-  std::vector<bool> has_records;
-  for (int variable = 0; variable < variables; ++variable) {
-    std::vector<int> along(shape(variable).size());
-    nc_type type = NC_NAT;
-    check(nc_inq_var(id_, variable, name.data(), &type, nullptr, along.data(), &attributes));
-    copy_attributes(copy.add_variable(name.data(), along, type == NC_FLOAT));
-    has_records.push_back(!along.empty() && along.front() == record_dimension);
-  }
-  copy.end_definitions();
-  for (int variable = 0; variable < variables; ++variable) {
-    const std::size_t size = shape(variable).empty() ? 1 : shape(variable).front();
-    if (!has_records[variable]) copy.write(variable, read_records(variable, 0, size));
-    for (std::size_t record = first; has_records[variable] && record < size; ++record)
-      copy.write_record(variable, record - first, read_records(variable, record, 1));
-  }
-  copy.close();
-}
-
 // The library cannot shorten a file. The format puts the count after the first 4 bytes, big end first.
 void keep_first_records(const std::filesystem::path& path, std::size_t count) {
   std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);

@@ -70,8 +70,6 @@ class NetcdfFile {
   /// Counts as write_from() does.
   void read_from(int variable, std::size_t first, std::span<double> values) const;
   [[nodiscard]] bool is_classic() const;
-  /// Writes a classic file like this one, without the records before `first`.
-  void copy_records_from(std::size_t first, const std::filesystem::path& path) const;
 
  private:
   void check(int status) const;

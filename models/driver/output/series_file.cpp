@@ -44,11 +44,6 @@ std::size_t record_bytes(const SeriesHeader& header) {
   return size_of(header.grid.dimensions) * (header.single_precision ? sizeof(float) : sizeof(double));
 }
 
-// The name of a helping variable or dimension gives way to the model's own.
-std::string free_name(const SeriesHeader& header, const std::string& name) {
-  return name == header.variable.short_name ? name + "_" : name;
-}
-
 // Not compressed: deflating a record takes far longer than a GPU needs to compute it.
 class NetcdfSeries final : public SeriesFile {
  public:
@@ -70,12 +65,12 @@ class NetcdfSeries final : public SeriesFile {
       coordinates.push_back(define_coordinate(coordinate, by_name));
       if (coordinate.bounds.empty()) continue;
       const int id =
-          define_bounds(header, coordinates.back(), coordinate.dimension, by_name[coordinate.dimension]);
+          define_bounds(coordinates.back(), coordinate.dimension, by_name[coordinate.dimension]);
       cells[id] = coordinate.bounds;
     }
     if (header.grid.heights) {
       // Not listed as a coordinate, since CDO cannot use one that spans the levels.
-      const std::string true_height = free_name(header, "z_physical");
+      const std::string true_height = "z_physical";
       heights_ = file_.add_variable(true_height, {dimensions.begin() + 1, dimensions.end()},
                                     header.single_precision);
       describe(heights_, {true_height, "", "altitude", "m"}, "Altitude of the point");
@@ -157,13 +152,13 @@ class NetcdfSeries final : public SeriesFile {
     file_.set_attribute(time_, "calendar", "proleptic_gregorian");
     file_.set_attribute(time_, "axis", "T");
     if (header.diagnostic.reduction != Reduction::snapshot)
-      bounds_ = define_bounds(header, time_, "time", dimension);
+      bounds_ = define_bounds(time_, "time", dimension);
     return dimension;
   }
 
-  int define_bounds(const SeriesHeader& header, int coordinate, const std::string& name, int dimension) {
-    if (!both_ends_) both_ends_ = file_.add_dimension(free_name(header, "nv"), 2);
-    const std::string bounds = free_name(header, name + "_bnds");
+  int define_bounds(int coordinate, const std::string& name, int dimension) {
+    if (!both_ends_) both_ends_ = file_.add_dimension("nv", 2);
+    const std::string bounds = name + "_bnds";
     file_.set_attribute(coordinate, "bounds", bounds);
     return file_.add_variable(bounds, {dimension, *both_ends_});
   }

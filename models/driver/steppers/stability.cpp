@@ -23,45 +23,56 @@ constexpr double harmless_growth = 1.002;
 /// For winds that grow, and air that warms.
 constexpr double margin = 1.15;
 
-/// A horizontal velocity, a vertical velocity and a pressure, scaled to equal energies.
-using Mode = std::array<double, 3>;
+/// A horizontal and a vertical velocity, a pressure and a buoyancy, scaled to equal energies.
+using Mode = std::array<double, 4>;
 
 /// Its rates, times the step.
 struct Rates {
-  double horizontal, vertical, damping_of_velocity, damping_of_pressure;
+  double horizontal, vertical, buoyancy, damping_of_velocity, damping_of_pressure;
 };
 
 Mode stepped(const Scheme& scheme, const Rates& rates, const Mode& start) {
-  const auto [k, m, of_velocity, of_pressure] = rates;
+  const auto [k, m, n, of_velocity, of_pressure] = rates;
   std::array<Mode, Scheme::most_stages + 1> stages{start};
   for (int i = 1; i <= scheme.stages; ++i) {
-    auto& [u, w, p] = stages[i] = start;
+    auto& [u, w, p, b] = stages[i] = start;
     for (int j = 0; j < i; ++j) {
       const double explicitly = scheme.explicit_rows[i][j];
       const double implicitly = scheme.implicit_rows[i][j];
-      const auto [u_j, w_j, p_j] = stages[j];
+      const auto [u_j, w_j, p_j, b_j] = stages[j];
       u -= explicitly * (k * p_j + of_velocity * u_j);
-      w -= implicitly * m * p_j;
+      w += implicitly * (n * b_j - m * p_j);
       p += explicitly * (k * u_j - of_pressure * p_j) + implicitly * m * w_j;
+      b -= implicitly * n * w_j;
     }
-    const double turn = i < scheme.stages ? m * scheme.implicit_rows[i][i] : 0;
-    p = (p + turn * w) / (1 + turn * turn);
-    w -= turn * p;
+    const double span = i < scheme.stages ? scheme.implicit_rows[i][i] : 0;
+    w = (w + span * (n * b - m * p)) / (1 + span * span * (m * m + n * n));
+    p += span * m * w;
+    b -= span * n * w;
   }
   return stages[scheme.stages];
 }
 
-/// Whether no mode grows by more than `growth` in a step, by Jury's test of the characteristic polynomial.
+/// Whether no mode grows by more than `growth` in a step, judged over 4096 steps.
 bool is_bounded(const Scheme& scheme, const Rates& rates, double growth) {
-  const Mode a = stepped(scheme, rates, {1 / growth, 0, 0});
-  const Mode b = stepped(scheme, rates, {0, 1 / growth, 0});
-  const Mode c = stepped(scheme, rates, {0, 0, 1 / growth});
-  const double trace = a[0] + b[1] + c[2];
-  const double minors = a[0] * b[1] - a[1] * b[0] + a[0] * c[2] - a[2] * c[0] + b[1] * c[2] - b[2] * c[1];
-  const double determinant = a[0] * (b[1] * c[2] - b[2] * c[1]) - a[1] * (b[0] * c[2] - b[2] * c[0]) +
-                             a[2] * (b[0] * c[1] - b[1] * c[0]);
-  return std::abs(trace + determinant) < 1 + minors &&
-         std::abs(minors - trace * determinant) < 1 - determinant * determinant;
+  std::array<Mode, 4> power{};
+  for (int i = 0; i < 4; ++i) {
+    power[i][i] = 1 / growth;
+    power[i] = stepped(scheme, rates, power[i]);
+  }
+  for (int squaring = 0; squaring < 12; ++squaring) {
+    std::array<Mode, 4> square{};
+    double norm = 0;
+    for (int i = 0; i < 4; ++i) {
+      for (int j = 0; j < 4; ++j) {
+        for (int k = 0; k < 4; ++k) square[i][j] += power[i][k] * power[k][j];
+        norm += square[i][j] * square[i][j];
+      }
+    }
+    if (norm < 1) return true;
+    power = square;
+  }
+  return false;
 }
 
 /// `is_stable(step, growth)` holds for short steps, and not at four times `scale`. Between them there may be
@@ -69,7 +80,7 @@ bool is_bounded(const Scheme& scheme, const Rates& rates, double growth) {
 template <class Test>
 StepLimit scan(double scale, const std::string& cause, const Test& is_stable) {
   if (!std::isfinite(scale)) return {};
-  constexpr double ratio = 1.005;
+  constexpr double ratio = 1.01;
   StepLimit limit{4 * scale, scale / 10, cause};
   while (limit.longest > scale / 10 && !is_stable(limit.longest, plain_growth)) limit.longest /= ratio;
   while (limit.safe * ratio < limit.longest && is_stable(limit.safe * ratio, harmless_growth))
@@ -101,12 +112,12 @@ Wavenumbers wavenumbers_of_sphere(int degree, int elements_per_edge, double radi
 StepLimit limit_of_waves(const Scheme& scheme, const Waves& waves, const std::string& cause) {
   const Wavenumbers& greatest = waves.horizontal;
   return scan(1 / (waves.speed * greatest.of_gradient), cause, [&](double dt, double growth) {
-    for (const double share : {1.0, 0.9, 0.8, 0.7, 0.6, 0.5}) {
+    for (const double share : {1.0, 0.85, 0.7, 0.55}) {
       const double k = share * greatest.of_gradient;
       const double laplacian = std::pow(std::lerp(k, share * greatest.of_laplacian, share * share), 2);
       const auto damping = [&](double nu) { return dt * laplacian * (waves.viscosity + nu * laplacian); };
       for (const double m : waves.vertical) {
-        const Rates rates{waves.speed * k * dt, waves.speed * m * dt, damping(waves.hyperviscosity),
+        const Rates rates{waves.speed * k * dt, waves.speed * m * dt, m > 0 ? waves.buoyancy_frequency * dt : 0, damping(waves.hyperviscosity),
                           damping(waves.hyperdiffusivity)};
         if (!is_bounded(scheme, rates, growth)) return false;
       }
@@ -117,7 +128,7 @@ StepLimit limit_of_waves(const Scheme& scheme, const Waves& waves, const std::st
 
 StepLimit limit_of_damping(const Scheme& scheme, double rate, const std::string& cause) {
   return scan(1 / rate, cause,
-              [&](double dt, double growth) { return is_bounded(scheme, {0, 0, rate * dt, 0}, growth); });
+              [&](double dt, double growth) { return is_bounded(scheme, {0, 0, 0, rate * dt, 0}, growth); });
 }
 
 StepLimit limit_of_rotation(const Scheme& scheme, double frequency) {

@@ -36,6 +36,7 @@ struct Waves {
   double speed;
   Wavenumbers horizontal;
   std::vector<double> vertical{0.0};  ///< Wavenumbers.
+  double buoyancy_frequency = 0;
   double viscosity = 0;               ///< m²/s, of velocity and pressure.
   double hyperviscosity = 0;          ///< m⁴/s, of their velocity.
   double hyperdiffusivity = 0;        ///< Of their pressure.

@@ -338,7 +338,7 @@ TEST_F(RunIntegration, AnEarlierRunIsMovedAsideAndAUsersFilesStay) {
   run();
   EXPECT_THAT(values("earlier_0000/massa_4h_inst.nc", "massa"), ElementsAre(0, 4, 8));
   EXPECT_THAT(values("massa_4h_inst.nc", "massa"), ElementsAre(8, 12, 16));
-  EXPECT_THAT(messages.str(), HasSubstr("Moved 5 files"));
+  EXPECT_THAT(messages.str(), HasSubstr("Moved 6 files"));
   EXPECT_EQ(folder.read("out/job.yml"), "mine");
   EXPECT_EQ(folder.read("out/job_run.yml"), "dt: 1hours\n");
 }

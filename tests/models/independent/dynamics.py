@@ -165,8 +165,9 @@ def force_jacobian(grid: Grid, air: Air, damping: Array) -> tuple[list[Array], A
     per_density = c.GAS_CONSTANT * temperature - per_energy * dry_total
     per_water = (c.VAPOR_GAS_CONSTANT - c.GAS_CONSTANT) * temperature
     per_water -= per_energy * (vapor_energy(temperature) - dry_energy(temperature))
-    buoyancy = c.CP * grid.to_faces(air.virtual_temperature / air.exner) * grid.jump(air.exner) / mean_density
-    by_density = push(per_density) + buoyancy[..., None] * grid.face_mean
+    theta_per_density = air.virtual_temperature / (air.exner * air.density)
+    buoyancy = c.CP * grid.jump(air.exner)[..., None] * grid.face_mean * theta_per_density[..., None, :]
+    by_density = push(per_density) + buoyancy
     kinetic_by_velocity = grid.centre_mean * (air.raised_vertical[..., None, :] + air.crossing[..., None])
     by_velocity = push(-per_energy * air.density) @ kinetic_by_velocity - diagonal(damping)
     return [by_density, push(per_energy), push(per_water)], by_velocity
