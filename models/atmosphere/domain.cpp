@@ -1,5 +1,6 @@
 #include <meltemi/core/core.hpp>
 #include <meltemi/models/atmosphere/config/elevation/map.hpp>
+#include <meltemi/models/atmosphere/config/step_limit.hpp>
 #include <meltemi/models/atmosphere/domain.hpp>
 #include <meltemi/models/atmosphere/topography.hpp>
 #include <meltemi/models/driver/checkpoints/stored_grid.hpp>
@@ -33,10 +34,13 @@ Heights<Real> sample(const HorizontalGrid<Real>& grid, const Function& height_at
   return ground;
 }
 
+/// Diffuses by passes of this size, each split as far as the grid needs to keep it stable.
 template <class Real>
-void smooth(const Heights<Real>& ground, long passes, double square_metres) {
-  for (long pass = 0; pass < passes; ++pass) {
-    assign(ground, ground + square_metres * laplacian(ground));
+void smooth(const Heights<Real>& ground, const Settings& settings, long passes, double square_metres) {
+  const double parts =
+      std::ceil(square_metres * std::pow(horizontal_wavenumbers(settings).of_laplacian, 2) / 1.5);
+  for (long part = 0; part < passes * std::lround(parts); ++part) {
+    assign(ground, ground + square_metres / parts * laplacian(ground));
     dss(ground);
   }
 }
@@ -46,7 +50,8 @@ template <class Real>
 Heights<Real> stored_ground(const HorizontalGrid<Real>& grid, const std::string& checkpoint) {
   if (checkpoint.empty()) return {};
   const std::size_t nodes = grid.surface().extents().nodes;
-  const driver::impl::Portion own{nodes * grid.mesh().elements(), nodes * grid.share().first, nodes * grid.share().count};
+  const driver::impl::Portion own{nodes * grid.mesh().elements(), nodes * grid.share().first,
+                                  nodes * grid.share().count};
   const auto heights = driver::impl::stored_ground(checkpoint, grid.context().communicator(), own);
   if (!heights) return {};
   const auto ground = make_field(grid.surface(), "ground");
@@ -60,7 +65,7 @@ Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& sett
   if (terrain.shape != Topography::earth) {
     const auto ground = sample(
         grid, [&](double x, double y) { return analytic_ground(terrain.shape, settings.parameters, x, y); });
-    if (terrain.smoothing) smooth(ground, 100, Terrain::smoothing_per_pass);
+    if (terrain.smoothing) smooth(ground, settings, 100, Terrain::smoothing_per_pass);
     return ground;
   }
   if (const auto ground = stored_ground(grid, terrain.checkpoint); !ground.empty()) return ground;
@@ -71,10 +76,10 @@ Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& sett
   });
   constexpr double share = Terrain::stable_smoothing;
   const auto rough = evaluate(grid.surface(), ground);
-  smooth(ground, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
+  smooth(ground, settings, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
   for (int k = 0; std::getenv("TWICE") && k < std::atoi(std::getenv("TWICE")); ++k) {
     const auto lost = evaluate(grid.surface(), rough - ground);
-    smooth(lost, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
+    smooth(lost, settings, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
     assign(ground, ground + lost);
   }
   assign(ground, max(ground, 0));

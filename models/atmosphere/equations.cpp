@@ -25,6 +25,16 @@ bool needs_temperature(const Settings& s, const Additions& additions) {
          s.mixing != Mixing::none || has_terrain(s) || !additions.diagnostics.empty();
 }
 
+/// ARS343 ends with explicit terms that no solve follows. Where a step resolves no vertical oscillation, all
+/// that they add to w is an imbalance, and over strong shear it grows from step to step. The last stage,
+/// which is at the same time, has the balanced w.
+bool takes_stage_w(const Settings& s) {
+  const Parameters& c = s.parameters;
+  const double buoyancy_frequency = c.gravity / std::sqrt(c.heat_capacity * 300);
+  return s.stepper == Stepper::ars343 && s.geometry != Geometry::column &&
+         buoyancy_frequency * seconds(s.dt) > 2;
+}
+
 /// Calls function(a, b, ...) for the fields that a Newton step changes.
 template <class Function, class First, class... Others>
 void for_each_solved(const Function& function, const First& first, const Others&... others) {
@@ -42,9 +52,10 @@ Equations<Grid>::Equations(const Grid& grid, const Settings& settings, const Add
       settings_(settings),
       additions_(additions),
       diagnoses_stages_(needs_stage_temperatures(settings, additions)),
+      takes_stage_w_(takes_stage_w(settings)),
       thermo_(make_thermodynamics(grid, settings, needs_temperature(settings, additions))),
       physics_(make_physics(grid, settings)),
-      mixing_(make_mixing(grid, settings, physics_.ground)),
+      mixing_(make_mixing(grid, settings, physics_)),
       damping_(make_damping(grid, settings)),
       stratifications_(make_stratifications(grid, settings)),
       free_slip_(free_slip_on(grid)),
@@ -65,6 +76,8 @@ Equations<Grid>::Equations(const Grid& grid, const Settings& settings, const Add
               make_field<Contravariant3<Real>>(grid.faces(), "flux through the levels")};
   }
   if (!settings.tracers.empty()) mass_flux_ = make_field<Contravariant3<Real>>(grid.faces(), "mass flux");
+  if (takes_stage_w_ && settings.limiter)
+    stage_w_ = make_field<Covariant3<Real>>(grid.faces(), "w of a stage");
   if (settings.implicit_mixing) {
     mixing_rates_.energy = make_field(grid.centers(), "energy source");
     if (settings.moisture) mixing_rates_.water = make_field(grid.centers(), "water source");
@@ -120,6 +133,10 @@ void Equations<Grid>::set_boundaries(const Y& y) const {
 
 template <class Grid>
 void Equations<Grid>::close_step(const Y& y) const {
+  if (takes_stage_w_) {
+    y.w.array().copy_from(grid_.context(), stage_w_.array());
+    set_boundaries(y);
+  }
   if (remove_negatives_) remove_negatives_(y);
   if (!settings_.fluxes_each_stage) account(grid_, physics_, seconds(settings_.dt), seconds(settings_.dt));
 }
@@ -149,7 +166,11 @@ void Equations<Grid>::explicit_tendency(const Y& dy, const Y& transport, const Y
   const bool mixes = settings_.mixing != Mixing::none && !settings_.implicit_mixing;
   if (!std::exchange(is_diagnosed_, false) && diagnoses_stages_)
     diagnose<Grid>(thermo_, y, Condensate::skipped);
-  if (settings_.limiter) {
+  if (!settings_.limiter) {
+    stage_w_ = y.w;
+  } else {
+    // The stepper then uses the stage's fields again for its last sum.
+    if (takes_stage_w_) stage_w_.array().copy_from(grid_.context(), y.w.array());
     assign(dy.rho, 0);
     if (settings_.moisture) assign(dy.water, 0);
     for (const auto& tracer : dy.tracers) assign(tracer, 0);

@@ -46,6 +46,7 @@ class Equations {
   Settings settings_;
   Additions additions_;
   bool diagnoses_stages_;
+  bool takes_stage_w_;
   bool is_diagnosed_ = false;  // The first stage is the state of prepare_step().
   Thermodynamics<Grid> thermo_;
   Physics<Grid> physics_;
@@ -60,6 +61,7 @@ class Equations {
   Viscosities<Real> viscosities_{};
   // Room for what is on.
   FaceField<Contravariant3<Real>, Grid> mass_flux_;
+  FaceField<Covariant3<Real>, Grid> stage_w_;  // Of the latest stage.
   State<Grid> mixing_rates_, residual_, increment_;
   CenterField<Real, Grid> pressure_;
 };

@@ -19,11 +19,18 @@ TEST_F(VerticalReference, FluxesMatchClimaCore) {
   expect(faces, "upwind1_extrap", up(upwind_flux(q, w, first_order, 0, extrapolate())));
   for (const auto& [name, scheme] : {std::pair{"upwind1", first_order},
                                      {"upwind3_third", third_order},
-                                     {"upwind3_first", third_order_upwind},
-                                     {"vanleer_extrema", van_leer},
+                                     {"upwind3_first", third_order_upwind}}) {
+    expect(faces, name, up(upwind_flux(q, w, scheme, dt)));
+  }
+  // ClimaCore leaves the slope unlimited on the last face before a boundary.
+  const std::vector<double>& heights = grid->levels().faces();
+  const auto is_last =
+      (height() < heights[1] + 1 && w < 0) || (height() > heights[heights.size() - 2] - 1 && w > 0);
+  for (const auto& [name, scheme] : {std::pair{"vanleer_extrema", van_leer},
                                      {"vanleer_mean", van_leer_mean},
                                      {"vanleer_harmonic", van_leer_harmonic}}) {
-    expect(faces, name, up(upwind_flux(q, w, scheme, dt)));
+    const auto theirs = input(faces, name);
+    expect(faces, name, where(is_last, theirs, up(upwind_flux(q, w, scheme, dt))));
   }
 
   const auto low = upwind_flux(q, w, first_order);
@@ -56,6 +63,22 @@ TEST(TransportUnit, SuperbeeAndThePositiveSlopeAreTheTextbookOnes) {
     q.set_values(std::vector<double>{0, cell, 8, 0});
     EXPECT_EQ(evaluate(grid.faces(), upwind(q, rising, van_leer_positive)).values()[2], face);
   }
+}
+
+// In turn: the level of the element has enough, each column has, and one column has not.
+TEST(TransportUnit, NegativeValuesAreFilledFromTheNearestPlaceThatHasEnough) {
+  const ExtrudedGrid<double> grid(HorizontalGrid<double>(Context(), Line({1, 1, true}), 3),
+                                  Levels::uniform(2, 2));
+  const NonNegativeFilter filter(grid);
+  const auto amount = make_field(grid.centers());
+  // The nodes weigh 1, 5, 5 and 1; the level varies fastest.
+  const auto expect_filled = [&](const std::vector<double>& given, const std::vector<double>& expected) {
+    amount.set_values(given);
+    EXPECT_LT(relative_error(filter.filled(amount).values(), expected), 1e-15);
+  };
+  expect_filled({5, 1, -1, 1, 2, 1, 5, 1}, {3.75, 1, 0, 1, 1.5, 1, 3.75, 1});
+  expect_filled({-1, 3, -1, 4, -1, 5, -1, 3}, {0, 2, 0, 3, 0, 4, 0, 2});
+  expect_filled({-1, 6, -1, 0, -1, 3, -1, 6}, {0, 3.75, 0, 0, 0, 1.5, 0, 3.75});
 }
 
 TEST(TransportConvergence, UpwindingReachesItsOrder) {

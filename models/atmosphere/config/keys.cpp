@@ -76,7 +76,7 @@ constexpr auto table = std::to_array<Key>({
         "State at the start"),
   built("sounding_file", "~", "A", file, "Table of a vertical profile, for `Sounding`"),
   built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, if it has one"),
-  built("perturbation_seed", "~", "A", whole(0), "Adds random noise of 0.1 K to it. Held-Suarez runs take 0 unless `perturb_initstate` is false"),
+  built("perturbation_seed", "~", "A", whole(0), "Adds random noise of 0.01 K to it. Held-Suarez runs take 0 unless `perturb_initstate` is false"),
   built("discrete_hydrostatic_balance", "auto", "A", partly_built("auto true false", "", "yes=true on=true no=false off=false"),
         "Adjust its pressure to balance on the grid; `auto` keeps an imbalance that the state itself has"),
   built("advection_test", "false", "A", flag, "Freeze the wind"),

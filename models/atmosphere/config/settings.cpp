@@ -149,11 +149,7 @@ void read_damping(LayeredConfig& config, Settings& settings) {
 Balance read_balance(const LayeredConfig& config, const Settings& settings) {
   using enum InitialCondition;
   const InitialCondition kind = settings.initial_condition;
-  // In a deep atmosphere the jets' own motion lifts them.
-  const bool is_deep_wave =
-      settings.deep_atmosphere && (kind == dry_baroclinic_wave || kind == moist_baroclinic_wave);
-  const bool is_hydrostatic =
-      !is_deep_wave && kind != users && kind != density_current && kind != rising_bubble;
+  const bool is_hydrostatic = kind != users && kind != density_current && kind != rising_bubble;
   return chosen<Balance>(config, "discrete_hydrostatic_balance",
                          {{"auto", is_hydrostatic ? Balance::all : Balance::error_of_grid},
                           {"true", Balance::all},
@@ -227,7 +223,8 @@ void read_sounding(LayeredConfig& config, Settings& settings) {
       config.findings().notice("The air is dry, so the sounding's humidity is left out.");
     if (!has_terrain(settings) && sounding.ground() != 0) {
       settings.flat_ground = sounding.ground();
-      config.findings().notice(fmt::format("The ground lies at the sounding's station, {:g} m; z_max counts from there.", sounding.ground()));
+      config.findings().notice(fmt::format(
+          "The ground lies at the sounding's station, {:g} m; z_max counts from there.", sounding.ground()));
     }
     if (sounding.top() < settings.flat_ground + settings.z_max) {
       config.findings().notice(fmt::format(

@@ -14,15 +14,6 @@ using std::numbers::pi;
 /// m/s, for what depends on a wind that is not known yet.
 constexpr double strong_wind = 40;
 
-Wavenumbers horizontal_wavenumbers(const Settings& s) {
-  if (s.geometry == Geometry::sphere)
-    return wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.parameters.planet_radius);
-  std::vector<double> sides;
-  if (s.geometry != Geometry::column) sides.push_back(s.x_max / s.x_elem);
-  if (s.geometry == Geometry::box) sides.push_back(s.y_max / s.y_elem);
-  return wavenumbers_of_elements(s.nh_poly, sides);
-}
-
 /// The deepest modes one by one, and then a sample.
 std::vector<double> vertical_wavenumbers(double depth, double thinnest) {
   std::vector<double> all{0};
@@ -46,6 +37,15 @@ double share_of_sponge(const Settings& s, double start, double z) {
 StepLimit only_safe(const StepLimit& limit) { return {.safe = limit.safe}; }
 
 }  // namespace
+
+Wavenumbers horizontal_wavenumbers(const Settings& s) {
+  if (s.geometry == Geometry::sphere)
+    return wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.parameters.planet_radius);
+  std::vector<double> sides;
+  if (s.geometry != Geometry::column) sides.push_back(s.x_max / s.x_elem);
+  if (s.geometry == Geometry::box) sides.push_back(s.y_max / s.y_elem);
+  return wavenumbers_of_elements(s.nh_poly, sides);
+}
 
 driver::Scheme scheme_of(Stepper stepper) {
   if (stepper == Stepper::ars222) return driver::Scheme::ars222();

@@ -13,6 +13,8 @@ struct TypicalAir {
   double wind = 0;           ///< The greatest.
 };
 
+driver::impl::Wavenumbers horizontal_wavenumbers(const Settings& settings);
+
 driver::Scheme scheme_of(Stepper stepper);
 
 /// What the explicit terms allow. `faces` are the heights of those on flat ground.

@@ -10,35 +10,81 @@ double tunable(const char* name, double fallback) {
   return std::getenv(name) ? std::atof(std::getenv(name)) : fallback;
 }
 
+MELTEMI_INLINE auto across(const auto& on_faces) { return component<0>(grad_z(on_faces)); }
+
+/// Zero on the ground and the lid.
+MELTEMI_INLINE auto slope_on_faces(const auto& x) {
+  return component<0>(grad_z(x, extrapolate())) * reciprocal(thickness());
+}
+
+MELTEMI_INLINE auto slope_on_centers(const auto& x) { return to_centers(extend_interior(slope_on_faces(x))); }
+
+MELTEMI_INLINE auto roughness(const auto& x, const auto& depth_squared) {
+  return depth_squared * across(slope_on_faces(x)) * reciprocal(thickness());
+}
+
+MELTEMI_INLINE auto smoothed(const auto& x, const auto& depth_squared) {
+  return solve(center_unknown() - roughness(center_unknown(), depth_squared) - x);
+}
+
 /// Replaces a scalar's values by its stratification. They may be in either of the fields of `to`.
 template <class Grid>
 struct FromProfile {
-  using Real = typename Grid::Real;
   Stratification<Grid> to;
-  CenterField<Real, Grid> values, laplacian_of_height, slope_squared;
-  Real reach_squared;
-  Real quadratic;
-  Real again;
+  CenterField<typename Grid::Real, Grid> values;
+  Slopes<Grid> slopes;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto on_faces = [](const auto& x) {
-      return component<0>(grad_z(x, extrapolate())) * reciprocal(thickness());
-    };
-    const auto on_centers = [&](const auto& x) { return to_centers(extend_interior(on_faces(x))); };
-    // A neighbour may lie many thin cells higher. Finer structure than that says nothing of its value, and
-    // would make the correction unstable.
-    const auto rise_squared = column[reach_squared * abs(slope_squared)];
-    const auto smoothed = [&](const auto& x, const auto& depth_squared) {
-      const auto g = center_unknown();
-      return solve(g - depth_squared * component<0>(grad_z(on_faces(g))) * reciprocal(thickness()) - x);
-    };
-    const auto gradient = column[smoothed(on_centers(values), rise_squared)];
+    // The derivative of the parabola through the three nearest centres.
+    const auto slope = column[extend_interior(slope_on_faces(values))];
+    const auto spacing = at_faces(thickness());
+    const auto offset = column[2 * interior(spacing) - extend_interior(spacing)];
+    const auto bend = column[across(slope) / to_centers(spacing)];
+    const auto exact = to_centers(slope) - 0.25 * extend_interior(bend) * across(offset);
+
+    const auto gradient = column[smoothed(exact, slopes.depth_squared)];
     if (!to.gradient.empty()) column.store(to.gradient, gradient);
     if (to.laplacian.empty()) return;
-    const auto curvature = column[smoothed(on_centers(gradient), again * rise_squared)];
-    column.store(to.laplacian, gradient * laplacian_of_height + quadratic * curvature * slope_squared);
+    column.store(bend, smoothed(slope_on_centers(gradient), slopes.depth_squared));
+    column.store(to.laplacian, gradient * slopes.per_gradient + bend * slopes.per_curvature);
   }
 };
+
+/// Near the ground, smoothing biases the derivatives of a parabola. This makes up for that.
+template <class Grid>
+struct AllowForSmoothing {
+  Slopes<Grid> slopes;
+
+  MELTEMI_INLINE void operator()(const auto& column) const {
+    const auto& depth_squared = slopes.depth_squared;
+    const auto shift =
+        column[smoothed(depth_squared * across(interior(at_faces(1))) / thickness(), depth_squared)];
+    const auto share = column[1 + smoothed(slope_on_centers(shift), depth_squared)];
+    column.store(slopes.per_curvature,
+                 (slopes.per_curvature - shift * slopes.per_gradient) / max(share, 0.1));
+  }
+};
+
+template <class Grid>
+Slopes<Grid> slopes_of(const Grid& grid, double node_spacing) {
+  const auto continuous_laplacian = [&](const auto& x, const char* name) {
+    const auto field = evaluate(grid.centers(), laplacian(x), name);
+    dss(field);
+    return field;
+  };
+  // The discrete Laplacian of a parabola about a point follows from those of the height and of its square.
+  const auto lift = evaluate(grid.centers(), height() - evaluate(grid.column().centers(), height()));
+  const auto per_gradient = continuous_laplacian(lift, "Laplacian of height");
+  const auto slope_squared =
+      continuous_laplacian(evaluate(grid.centers(), 0.5 * lift * lift), "slope squared");
+  assign(slope_squared, slope_squared - lift * per_gradient);
+  const double reach = tunable("REACH", 0.25) * node_spacing;
+  const Slopes<Grid> slopes{
+      evaluate(grid.centers(), reach * reach * abs(slope_squared), "depth of smoothing"), per_gradient,
+      slope_squared};
+  if (tunable("ALLOW", 1) > 0) for_each_column("slopes", grid, AllowForSmoothing<Grid>{slopes});
+  return slopes;
+}
 
 template <class Real>
 struct ExcessStaticEnergy {
@@ -69,17 +115,7 @@ Stratifications<Grid> make_stratifications([[maybe_unused]] const Grid& grid, co
     allocate(all.heat);
     if (settings.moisture) allocate(all.water);
     for (auto& tracer : all.tracers) allocate(tracer);
-
-    // With these, the discrete Laplacian of a profile is exact to its second derivative.
-    const auto lift = evaluate(grid.centers(), height() - evaluate(grid.column().centers(), height()),
-                               "lift of the levels");
-    all.laplacian_of_height = evaluate(grid.centers(), laplacian(lift), "Laplacian of height");
-    all.slope_squared = evaluate(grid.centers(), 0.5 * lift * lift, "slope squared");
-    assign(all.slope_squared,
-           evaluate(grid.centers(), laplacian(all.slope_squared)) - lift * all.laplacian_of_height);
-    dss(all.laplacian_of_height);
-    dss(all.slope_squared);
-    all.node_spacing = static_cast<typename Grid::Real>(node_spacing(settings));
+    all.slopes = slopes_of(grid, node_spacing(settings));
   }
   return all;
 }
@@ -94,10 +130,7 @@ void update_stratifications([[maybe_unused]] const Stratifications<Grid>& all,
       const auto& values = to.laplacian.empty() ? to.gradient : to.laplacian;
       if (values.empty()) return;
       assign(values, scalar);
-      for_each_column("stratification", y.rho.space().grid(),
-                      FromProfile<Grid>{to, values, all.laplacian_of_height, all.slope_squared,
-                                        Real(std::pow(tunable("REACH", 0.5) * all.node_spacing, 2)),
-                                        Real(tunable("QUAD", 1)), Real(tunable("AGAIN", 1))});
+      for_each_column("stratification", y.rho.space().grid(), FromProfile<Grid>{to, values, all.slopes});
     };
     update({all.heat.gradient, {}}, thermo.air.static_energy(thermo.temperature));
     update({{}, all.heat.laplacian}, packwise(ExcessStaticEnergy<Real>{thermo.air}, y.rho, thermo.temperature,

@@ -31,14 +31,22 @@ struct Stratification {
   }
 };
 
+/// What the grid contributes.
+template <class Grid>
+struct Slopes {
+  /// Of the depth over which a profile is smoothed. A neighbour may lie many thin cells higher; finer
+  /// structure than that says nothing of its value, and would make the correction unstable.
+  CenterField<typename Grid::Real, Grid> depth_squared;
+  /// The Laplacian along the levels, for a unit of the smoothed first and second derivative.
+  CenterField<typename Grid::Real, Grid> per_gradient, per_curvature;
+};
+
 /// Those of all that is diffused.
 template <class Grid>
 struct Stratifications {
   Stratification<Grid> heat, water;
   std::vector<Stratification<Grid>> tracers;
-  // Of the grid.
-  CenterField<typename Grid::Real, Grid> laplacian_of_height, slope_squared;
-  typename Grid::Real node_spacing = 0;
+  Slopes<Grid> slopes;
 };
 
 template <class Grid>

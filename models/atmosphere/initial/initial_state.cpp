@@ -129,7 +129,7 @@ auto temperature_between(const Grid& grid, const Settings& settings, const Addit
   return weather_at(heights, settings, additions).member(&Weather<Real>::temperature);
 }
 
-/// A tenth of a kelvin near the ground.
+/// A hundredth of a kelvin near the ground.
 template <class Real, class Grid>
 void add_noise(const CenterField<Real, Grid>& warming, const Noise& noise, double flat_ground) {
   const Grid& grid = warming.space().grid();
@@ -139,7 +139,7 @@ void add_noise(const CenterField<Real, Grid>& warming, const Noise& noise, doubl
   std::vector<Real> values(x.size());
   for (std::size_t k = 0; k < x.size(); ++k) values[k] = static_cast<Real>(noise.at(x[k], y[k]));
   pattern.set_values(values);
-  assign(warming, warming + 0.1 * pattern * exp((flat_ground - height()) / 3000));
+  assign(warming, warming + 0.01 * pattern * exp((flat_ground - height()) / 3000));
 }
 
 }  // namespace

@@ -43,16 +43,18 @@ struct AirMixing {
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto conductance = column[mixing.conductance];
     const auto response = column[span / y.rho];
-    const auto rate_of = [&](const auto& x) {
-      const auto rate = column[diffusion(conductance, x)];
+    const auto inflow = column[into_lowest_cell()];
+    const auto fluxes = or_zero(mixing.from_ground);
+    const auto rate_of = [&](const auto& x, const auto& flux) {
+      const auto rate = column[diffusion(conductance, x) + inflow * flux];
       if (span != 0) make_implicit(column, rate, conductance, response);
       return rate;
     };
 
     if (mixing.of_momentum) {
       const auto wind = column[local(y.u)];
-      const auto eastward = rate_of(component<0>(wind));
-      const auto northward = rate_of(component<1>(wind));
+      const auto eastward = rate_of(component<0>(wind), member<&Exchange<Real>::eastward_momentum>(fluxes));
+      const auto northward = rate_of(component<1>(wind), member<&Exchange<Real>::northward_momentum>(fluxes));
       column.store(to.u, or_zero(from.u) + horizontal(covariant(east_north(eastward, northward))) / y.rho);
       if (span != 0) column.store(y.u, y.u + span * to.u);
     }
@@ -63,7 +65,7 @@ struct AirMixing {
     const auto heat_response = thermo.air.cp * response / thermo.heat_capacity(y);
     if (thermo.is_moist()) {
       const auto q = column[y.water / y.rho];
-      const auto moistening = rate_of(q);
+      const auto moistening = rate_of(q, member<&Exchange<Real>::water>(fluxes));
       column.store(to.water, or_zero(from.water) + moistening);
       if (!to.rho.empty()) column.store(to.rho, or_zero(from.rho) + moistening);
       column.store(heating, diffusion(conductance * to_faces(thermo.water_enthalpy, extrapolate()),
@@ -72,7 +74,8 @@ struct AirMixing {
       const auto latent = thermo.water.vapor_energy(T) - thermo.water.cv_dry * (T - thermo.water.T0);
       column.store(static_energy, static_energy - heat_response * latent * moistening);
     }
-    column.store(heating, heating + diffusion(conductance, static_energy));
+    column.store(heating, heating + diffusion(conductance, static_energy) +
+                              inflow * member<&Exchange<Real>::energy>(fluxes));
     if (span != 0) {
       column.store(response, heat_response);
       make_implicit(column, heating, conductance, response);
@@ -101,7 +104,7 @@ struct TracerMixing {
 }  // namespace
 
 template <class Grid>
-VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Ground<Grid>& ground) {
+VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Physics<Grid>& physics) {
   if (settings.mixing == Mixing::none) return {};
   const bool by_wind = settings.mixing == Mixing::by_wind;
   return {
@@ -109,8 +112,9 @@ VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, con
       mixes_momentum(settings) && !settings.frozen_wind,
       by_member(grid, settings, by_wind ? &Parameters::mixing_coefficient : &Parameters::ground_diffusivity),
       by_member(grid, settings, &Parameters::diffusivity_height),
-      ground.height,
-      make_field(grid.faces(), "conductance")};
+      physics.ground.height,
+      make_field(grid.faces(), "conductance"),
+      physics.surface.implicit ? physics.surface.scalars : decltype(physics.surface.scalars)()};
 }
 
 template <class Grid>
@@ -132,10 +136,10 @@ void mix(const WholeState<Grid>& to, const WholeState<Grid>& from, const WholeSt
   }
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                               \
-  template VerticalMixing<Grid> make_mixing(const Grid&, const Settings&, const Ground<Grid>&); \
-  template void update_conductance(const VerticalMixing<Grid>&, const State<Grid>&);            \
-  template void mix(const WholeState<Grid>&, const WholeState<Grid>&, const WholeState<Grid>&,  \
+#define MELTEMI_INSTANTIATE(Grid)                                                                \
+  template VerticalMixing<Grid> make_mixing(const Grid&, const Settings&, const Physics<Grid>&); \
+  template void update_conductance(const VerticalMixing<Grid>&, const State<Grid>&);             \
+  template void mix(const WholeState<Grid>&, const WholeState<Grid>&, const WholeState<Grid>&,   \
                     const Thermodynamics<Grid>&, const VerticalMixing<Grid>&, double);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 

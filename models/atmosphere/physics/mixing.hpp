@@ -4,7 +4,7 @@
 
 namespace meltemi::atmosphere::impl {
 
-/// Vertical diffusion. Nothing diffuses through the ground or the lid.
+/// Vertical diffusion. Nothing diffuses through the lid.
 template <class Grid>
 struct VerticalMixing {
   using Real = typename Grid::Real;
@@ -13,11 +13,12 @@ struct VerticalMixing {
   SurfaceField<Real, Grid> strength{};  ///< The coefficient of the wind, or the diffusivity at the ground.
   SurfaceField<Real, Grid> depth{};
   SurfaceField<Real, Grid> ground{};
-  FaceField<Real, Grid> conductance{};  ///< Density times diffusivity, held through a step.
+  FaceField<Real, Grid> conductance{};               ///< Density times diffusivity, held through a step.
+  SurfaceField<Exchange<Real>, Grid> from_ground{};  ///< Empty unless the surface fluxes are implicit.
 };
 
 template <class Grid>
-VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Ground<Grid>& ground);
+VerticalMixing<Grid> make_mixing(const Grid& grid, const Settings& settings, const Physics<Grid>& physics);
 
 MELTEMI_INLINE auto diffusion(const auto& conductance, const auto& x) {
   return div_z(conductance * grad_z(x, extrapolate()));

@@ -19,7 +19,7 @@ struct FluxConvergence {
       column.store(dy.rho, dy.rho + rate);
     };
     if (!physics.radiation.heating.empty()) column.store(dy.energy, dy.energy + physics.radiation.heating);
-    if (const auto& surface = physics.surface; !surface.coefficient.empty()) {
+    if (const auto& surface = physics.surface; !surface.coefficient.empty() && !surface.implicit) {
       const auto per_flux = column[into_lowest_cell()];
       column.store(dy.energy, dy.energy + per_flux * member<&Exchange<Real>::energy>(surface.scalars));
       if (surface.stresses)
@@ -38,6 +38,7 @@ struct Accounting {
   using Real = typename Grid::Real;
   Physics<Grid> physics;
   Real seconds;
+  Real turbulent_seconds;
   Real falling_seconds;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
@@ -49,7 +50,7 @@ struct Accounting {
       column.store(account.total, account.total + account.remainder);
       column.store(account.remainder, account.remainder - (account.total - accounts.scratch));
     };
-    const auto turbulent = seconds * ground_area() * physics.surface.scalars;
+    const auto turbulent = turbulent_seconds * ground_area() * physics.surface.scalars;
     const auto falling = falling_seconds * or_zero(physics.precipitation.of_column);
     const auto exchanged =
         member<&Exchange<Real>::energy>(turbulent) + member<&WaterAndEnergy<Real>::energy>(falling);
@@ -60,11 +61,6 @@ struct Accounting {
     add(accounts.ocean_heat, -(exchanged + at_bottom(radiated)) / ground_area());
   }
 };
-
-template <class Grid>
-bool has_held_fluxes(const Physics<Grid>& physics) {
-  return !physics.radiation.longwave_up.empty() || !physics.surface.coefficient.empty();
-}
 
 template <class Grid>
 Ground<Grid> make_ground(const Grid& grid, const Settings& settings) {
@@ -100,6 +96,7 @@ Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
   physics.ground = make_ground(grid, settings);
   physics.surface.scalars = make_field<Exchange<Real>>(grid.surface(), "surface fluxes");
   physics.surface.momentum = make_field<UV<Real>>(grid.surface(), "surface momentum flux");
+  physics.surface.implicit = settings.implicit_mixing;
   physics.surface.stresses = mixes_momentum(settings);
   if (settings.surface_fluxes) physics.surface.coefficient = parameter(&Parameters::exchange_coefficient);
   if (settings.surface_fluxes && settings.mixing != Mixing::none)
@@ -132,7 +129,8 @@ Physics<Grid> make_physics(const Grid& grid, const Settings& settings) {
 template <class Grid>
 void add_held_fluxes(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics) {
   const bool falls = !physics.precipitation.water.empty() && !physics.precipitation.implicit;
-  if (!has_held_fluxes(physics) && !falls) return;
+  const bool exchanges = !physics.surface.coefficient.empty() && !physics.surface.implicit;
+  if (physics.radiation.heating.empty() && !exchanges && !falls) return;
   for_each_column("held fluxes", y.rho.space().grid(), FluxConvergence<Grid>{dy, y.rho, physics});
 }
 
@@ -140,9 +138,13 @@ template <class Grid>
 void account(const Grid& grid, const Physics<Grid>& physics, double explicit_seconds,
              double implicit_seconds) {
   using Real = typename Grid::Real;
-  if (!has_held_fluxes(physics) && physics.precipitation.water.empty()) return;
-  const double falling_seconds = physics.precipitation.implicit ? implicit_seconds : explicit_seconds;
-  for_each_column("accounts", grid, Accounting<Grid>{physics, Real(explicit_seconds), Real(falling_seconds)});
+  if (physics.radiation.heating.empty() && physics.surface.coefficient.empty() &&
+      physics.precipitation.water.empty())
+    return;
+  const auto seconds = [&](bool implicit) { return Real(implicit ? implicit_seconds : explicit_seconds); };
+  for_each_column("accounts", grid,
+                  Accounting<Grid>{physics, seconds(false), seconds(physics.surface.implicit),
+                                   seconds(physics.precipitation.implicit)});
 }
 
 template <class Grid>

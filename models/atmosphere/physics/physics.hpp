@@ -62,6 +62,8 @@ struct SurfaceFluxes {
   SurfaceField<typename Grid::Real, Grid> coefficient;       ///< Empty if they are off.
   SurfaceField<Outlook<typename Grid::Real>, Grid> outlook;  ///< Empty without mixing.
   bool stresses = true;
+  bool implicit =
+      false;  ///< They then enter with the mixing, so that no stage has them all in one thin cell.
 };
 
 template <class Number>
@@ -127,7 +129,7 @@ template <class Grid>
 void update_precipitation(const Precipitation<Grid>& precipitation, const State<Grid>& y,
                           const Thermodynamics<Grid>& thermo, double dt);
 
-/// Adds radiative heating and the surface fluxes to dy, and the precipitation unless it is implicit.
+/// Adds radiative heating to dy, and the surface fluxes and the precipitation unless they are implicit.
 template <class Grid>
 void add_held_fluxes(const State<Grid>& dy, const State<Grid>& y, const Physics<Grid>& physics);
 

@@ -115,7 +115,8 @@ Outcome run(const Program& program, const JobOptions& options, const Console& co
   const Job job = named_job(program, options);
   Log log(console.out, console.is_terminal);
   for (const auto& notice : job.notices) log.notice(notice);
-  const Summary summary = job.run.finished ? report_finished(job.run, log) : start_and_run(job, program.backend, log);
+  const Summary summary =
+      job.run.finished ? report_finished(job.run, log) : start_and_run(job, program.backend, log);
   if (summary.outcome != Outcome::done) {
     log.copy_only("Error: " + summary.failure);
     console.errors << "Error: " << summary.failure << '\n';
@@ -137,7 +138,8 @@ Outcome check(const Program& program, const JobOptions& options, const Console& 
   if (job.run.restart_file) console.out << "# Continues from: " << job.run.restart_file->string() << '\n';
   console.out << "# Steps: " << job.run.timeline.last_step() << '\n';
   if (const auto& limit = job.step_limit; limit && std::isfinite(limit->longest)) {
-    console.out << fmt::format("# Step limit: {}, set by {}; dt: auto takes at most {}\n", limit_in_words(limit->longest), limit->cause, limit_in_words(limit->safe));
+    console.out << fmt::format("# Step limit: {}, set by {}; dt: auto takes at most {}\n",
+                               limit_in_words(limit->longest), limit->cause, limit_in_words(limit->safe));
   } else if (limit) {
     console.out << "# Step limit: none\n";
   }

@@ -64,8 +64,7 @@ class NetcdfSeries final : public SeriesFile {
     for (const Coordinate& coordinate : header.grid.coordinates) {
       coordinates.push_back(define_coordinate(coordinate, by_name));
       if (coordinate.bounds.empty()) continue;
-      const int id =
-          define_bounds(coordinates.back(), coordinate.dimension, by_name[coordinate.dimension]);
+      const int id = define_bounds(coordinates.back(), coordinate.dimension, by_name[coordinate.dimension]);
       cells[id] = coordinate.bounds;
     }
     if (header.grid.heights) {
@@ -151,8 +150,7 @@ class NetcdfSeries final : public SeriesFile {
     describe(time_, {"time", "", "time", "seconds since " + to_string(header.start_date)}, "Time");
     file_.set_attribute(time_, "calendar", "proleptic_gregorian");
     file_.set_attribute(time_, "axis", "T");
-    if (header.diagnostic.reduction != Reduction::snapshot)
-      bounds_ = define_bounds(time_, "time", dimension);
+    if (header.diagnostic.reduction != Reduction::snapshot) bounds_ = define_bounds(time_, "time", dimension);
     return dimension;
   }
 

@@ -117,7 +117,8 @@ StepLimit limit_of_waves(const Scheme& scheme, const Waves& waves, const std::st
       const double laplacian = std::pow(std::lerp(k, share * greatest.of_laplacian, share * share), 2);
       const auto damping = [&](double nu) { return dt * laplacian * (waves.viscosity + nu * laplacian); };
       for (const double m : waves.vertical) {
-        const Rates rates{waves.speed * k * dt, waves.speed * m * dt, m > 0 ? waves.buoyancy_frequency * dt : 0, damping(waves.hyperviscosity),
+        const Rates rates{waves.speed * k * dt, waves.speed * m * dt,
+                          m > 0 ? waves.buoyancy_frequency * dt : 0, damping(waves.hyperviscosity),
                           damping(waves.hyperdiffusivity)};
         if (!is_bounded(scheme, rates, growth)) return false;
       }

@@ -37,9 +37,9 @@ struct Waves {
   Wavenumbers horizontal;
   std::vector<double> vertical{0.0};  ///< Wavenumbers.
   double buoyancy_frequency = 0;
-  double viscosity = 0;               ///< m²/s, of velocity and pressure.
-  double hyperviscosity = 0;          ///< m⁴/s, of their velocity.
-  double hyperdiffusivity = 0;        ///< Of their pressure.
+  double viscosity = 0;         ///< m²/s, of velocity and pressure.
+  double hyperviscosity = 0;    ///< m⁴/s, of their velocity.
+  double hyperdiffusivity = 0;  ///< Of their pressure.
 };
 
 StepLimit limit_of_waves(const Scheme& scheme, const Waves& waves, const std::string& cause);

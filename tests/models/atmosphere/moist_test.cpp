@@ -63,7 +63,9 @@ TEST(MoistConservation, MassEnergyAndWaterChangeOnlyByTheirSources) {
   for (const std::string& yaml :
        {moist_wave + all_physics +
             "implicit_diffusion: true, topography: DCMIP200, apply_sem_quasimonotone_limiter: true, ",
-        moist_wave + all_physics + "viscous_sponge: true, implicit_microphysics: false, ode_algo: ARS222, ",
+        moist_wave + all_physics +
+            "topography: Hughes2023, implicit_diffusion: false, viscous_sponge: true, implicit_microphysics: "
+            "false, ode_algo: ARS222, ",
         moist_wave + all_physics + "update_cache_every: stage, max_newton_iters_ode: 3, ode_algo: ARS222, ",
         all_physics + "config: column, implicit_diffusion: true, sgs_distribution: mean, dt: 1hours, "}) {
     const auto start = after_steps(in_double(yaml), 0);
@@ -90,7 +92,7 @@ TEST(MoistConservation, TheOceanGainsTheEnergyThatTheAirLoses) {
 }
 
 TEST(MoistProperty, AirWithoutWaterMovesAsDryAirDoes) {
-  const std::string common = "h_elem: 3, hyperdiff: ~, ";
+  const std::string common = "h_elem: 3, ";
   const auto dry = snapshot(*after_steps(wave(common), 10), "ta");
   const auto moist = snapshot(*after_steps(wave(common + "microphysics_model: 0M"), 10), "ta");
   for (std::size_t k = 0; k < dry.size(); ++k) ASSERT_NEAR(moist[k], dry[k], 1e-9);

@@ -1,5 +1,7 @@
 """Vertical diffusion."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from . import constants as c
@@ -8,6 +10,17 @@ from .settings import Settings
 from .state import Air, State, for_each
 from .surface import Array
 from .thermodynamics import vapor_energy
+
+
+class Inflows(NamedTuple):
+    """From the ground, per volume."""
+
+    momentum: Array | tuple[float, float] = (0.0, 0.0)
+    energy: Array | float = 0.0
+    water: Array | float = 0.0
+
+
+NO_INFLOWS = Inflows()
 
 
 def diffusivity(grid: Grid, air: Air, settings: Settings) -> Array:
@@ -32,7 +45,12 @@ def diffusion_matrix(grid: Grid, conductance: Array) -> Array:
 
 
 def vertical_diffusion(
-    grid: Grid, air: Air, conductance: Array, settings: Settings, span: float = 0.0
+    grid: Grid,
+    air: Air,
+    conductance: Array,
+    settings: Settings,
+    span: float = 0.0,
+    inflows: Inflows = NO_INFLOWS,
 ) -> State:
     """The rates of a backward Euler step over the span."""
     operator = diffusion_matrix(grid, conductance)
@@ -45,15 +63,17 @@ def vertical_diffusion(
         matrix = np.eye(grid.levels) - span * operator * response[..., None, :]
         return np.linalg.solve(matrix, forcing[..., None])[..., 0]
 
-    def rate_of(specific: Array) -> Array:
-        return solved(diffused(specific), 1 / air.density)
+    def rate_of(specific: Array, inflow: Array | float = 0.0) -> Array:
+        return solved(diffused(specific) + inflow, 1 / air.density)
 
-    water = rate_of(air.humidity)
+    water = rate_of(air.humidity, inflows.water)
     response = c.CP / (air.mixture.cv * air.density)
     latent = vapor_energy(air.temperature) - c.CV * (air.temperature - c.ZERO_ENTHALPY_TEMPERATURE)
-    forcing = diffused(air.static_energy - span * response * latent * water)
+    forcing = diffused(air.static_energy - span * response * latent * water) + inflows.energy
     forcing += diffused(air.humidity + span * water / air.density, grid.to_faces(air.water_enthalpy))
-    acceleration = settings.has_friction * for_each(rate_of, air.level_wind) / air.density
+    acceleration = (
+        settings.has_friction * np.array(list(map(rate_of, air.level_wind, inflows.momentum))) / air.density
+    )
     return State(
         density=water,
         water=water,

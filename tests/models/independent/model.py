@@ -85,6 +85,7 @@ class Model:
             horizontal=-self.horizontal_damping * air.horizontal,
         )
         ground_heating = -self.radiative_flux[..., :1]
+        implicit_heating = 0.0
         if settings.viscous_sponge:
             explicit += sponges.viscous_sponge(grid, air, self.stratification, settings)
         if settings.rad == "held_suarez":
@@ -95,24 +96,34 @@ class Model:
         if settings.vert_diff and not settings.implicit_diffusion:
             explicit += vertical_diffusion(grid, air, self.conductance, settings)
         if not settings.disable_surface_flux_tendency:
-            explicit += self.surface_fluxes.tendency(air)
-            ground_heating -= self.surface_fluxes.energy
+            if settings.implicit_diffusion:
+                implicit_heating -= self.surface_fluxes.energy
+            else:
+                explicit += self.surface_fluxes.tendency(air)
+                ground_heating -= self.surface_fluxes.energy
         fallen_energy = -grid.column_total(self.precipitation.energy)
         if settings.implicit_microphysics:
-            return Rates(transport, self.allowed(explicit), implicit, ground_heating, fallen_energy)
+            return Rates(
+                transport, self.allowed(explicit), implicit, ground_heating, implicit_heating + fallen_energy
+            )
         return Rates(
             transport,
             self.allowed(explicit + self.precipitation),
             implicit,
             ground_heating + fallen_energy,
-            0.0,
+            implicit_heating,
         )
 
     def implicit_sources(self, state: State, span: float) -> State:
         sources = self.precipitation if self.settings.implicit_microphysics else State()
         if self.settings.implicit_diffusion:
             sources += vertical_diffusion(
-                self.grid, self.diagnosed(state), self.conductance, self.settings, span
+                self.grid,
+                self.diagnosed(state),
+                self.conductance,
+                self.settings,
+                span,
+                self.surface_fluxes.inflows(),
             )
         return self.allowed(sources)
 
@@ -182,6 +193,12 @@ class Model:
                 )
             )
             self.ground_temperature = self.ground_temperature + dt * heating / c.SLAB_HEAT_CAPACITY
+        if (
+            settings.ode_algo == "ARS343"
+            and settings.config != "column"
+            and dt * c.GRAVITY > 2 * np.sqrt(300 * c.CP)
+        ):
+            guess = replace(guess, vertical=stage.vertical)
         self.state = with_closed_boundaries(grid, guess)
         if settings.keep_non_negative:
             self.state = without_negatives(grid, self.state)

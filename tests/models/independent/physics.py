@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import constants as c
-from .diffusion import diffusion_matrix
+from .diffusion import Inflows, diffusion_matrix
 from .grid import Grid, diagonal, with_zero_third
 from .settings import Settings
 from .state import Air, State
@@ -42,6 +42,7 @@ class SurfaceFluxes:
         )
         density = density_with(Mixture(ground, humidity).gas_constant)
         exchange = density * c.EXCHANGE_COEFFICIENT * np.maximum(np.hypot(*air.level_wind[..., :1]), 1.0)
+        self.is_on = not settings.disable_surface_flux_tendency
         self.per_flux = convergence(grid, np.eye(grid.levels + 1)[0])
         backward_euler = diagonal(air.density) - settings.dt * diffusion_matrix(grid, conductance)
 
@@ -65,6 +66,11 @@ class SurfaceFluxes:
         self.sensible += self.evaporation * vapor_heat
         self.energy = self.sensible + self.latent
         self.force = grid.centres.covariant(with_zero_third(self.momentum * self.per_flux))[:2]
+
+    def inflows(self) -> Inflows:
+        return Inflows(
+            *(self.is_on * self.per_flux * flux for flux in (self.momentum, self.energy, self.evaporation))
+        )
 
     def tendency(self, air: Air) -> State:
         water = self.evaporation * self.per_flux

@@ -22,6 +22,16 @@ def derivative(grid: Grid, on_centres: Array) -> Array:
     return grid.to_centres(on_faces)
 
 
+def parabolic_derivative(grid: Grid, on_centres: Array) -> Array:
+    """That of the parabola through the three nearest centres."""
+    middle = np.clip(np.arange(grid.levels), 1, grid.levels - 2)
+    (z0, s0), (z1, s1), (z2, s2) = (
+        (grid.centres.z[..., middle + k], on_centres[..., middle + k]) for k in (-1, 0, 1)
+    )
+    lower, upper = (s1 - s0) / (z1 - z0), (s2 - s1) / (z2 - z1)
+    return lower + (upper - lower) / (z2 - z0) * (2 * grid.centres.z - z0 - z1)
+
+
 class Stratification:
     """Of one state, held through a step."""
 
@@ -31,16 +41,23 @@ class Stratification:
 
         lift = grid.centres.z - grid.unwarped_centres
         slope_squared = laplacian(lift**2 / 2) - lift * laplacian(lift)
-        depth_squared = (grid.surface.node_spacing / 2) ** 2 * np.abs(slope_squared)
+        depth_squared = (grid.surface.node_spacing / 4) ** 2 * np.abs(slope_squared)
         second = diagonal(depth_squared / grid.centres.dz) @ grid.centre_difference
         smoothing = np.eye(grid.levels) - second @ diagonal(1 / grid.faces.dz) @ grid.face_difference
 
-        def smooth_derivative(scalar: Array) -> Array:
-            return np.linalg.solve(smoothing, derivative(grid, scalar)[..., None])[..., 0]
+        def smoothed(scalar: Array) -> Array:
+            return np.linalg.solve(smoothing, scalar[..., None])[..., 0]
+
+        # What the two smoothed derivatives give for a parabola whose derivative is z.
+        shift = smoothed(grid.centres.z) - grid.centres.z
+        share = np.maximum(1 + smoothed(derivative(grid, shift)), 0.1)
 
         def profile(scalar: Array) -> Profile:
-            gradient = smooth_derivative(scalar)
-            return Profile(gradient, gradient * laplacian(lift) + smooth_derivative(gradient) * slope_squared)
+            gradient = smoothed(parabolic_derivative(grid, scalar))
+            curvature = smoothed(derivative(grid, gradient)) / share
+            return Profile(
+                gradient, (gradient - curvature * shift) * laplacian(lift) + curvature * slope_squared
+            )
 
         self.static_energy = profile(air.static_energy)
         self.static_energy_excess = profile(air.static_energy_excess)
