@@ -45,6 +45,27 @@ void smooth(const Heights<Real>& ground, const Settings& settings, long passes, 
   }
 }
 
+template <class Real>
+void damp(const Heights<Real>& ground, const Settings& settings, double factor) {
+  constexpr double share = Terrain::stable_smoothing;
+  smooth(ground, settings, std::lround(std::log(factor) / share), share * std::pow(node_spacing(settings), 2));
+}
+
+/// Diffusion alone would also flatten whole ranges. Giving back the smooth part of what it took, twice, makes a
+/// filter of sixth order.
+template <class Real>
+void remove_shortest_waves(const Heights<Real>& ground, const Settings& settings) {
+  const auto lost = evaluate(ground.space(), ground);
+  const auto smooth_part = make_field(ground.space());
+  assign(ground, 0);
+  for (int round = 0; round < 3; ++round) {
+    assign(smooth_part, lost);
+    damp(smooth_part, settings, 5);
+    assign(ground, ground + smooth_part);
+    assign(lost, lost - smooth_part);
+  }
+}
+
 /// Empty unless there is a checkpoint of this grid.
 template <class Real>
 Heights<Real> stored_ground(const HorizontalGrid<Real>& grid, const std::string& checkpoint) {
@@ -74,13 +95,10 @@ Heights<Real> make_ground(const HorizontalGrid<Real>& grid, const Settings& sett
   const auto ground = sample(grid, [&](double lon, double lat) {
     return map.mean_around(lon, lat, spacing / 2 / grid.mesh().radius());
   });
-  constexpr double share = Terrain::stable_smoothing;
-  const auto rough = evaluate(grid.surface(), ground);
-  smooth(ground, settings, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
-  for (int k = 0; std::getenv("TWICE") && k < std::atoi(std::getenv("TWICE")); ++k) {
-    const auto lost = evaluate(grid.surface(), rough - ground);
-    smooth(lost, settings, std::lround(std::log(terrain.damping_factor) / share), share * spacing * spacing);
-    assign(ground, ground + lost);
+  if (terrain.damping_factor) {
+    damp(ground, settings, *terrain.damping_factor);
+  } else {
+    remove_shortest_waves(ground, settings);
   }
   assign(ground, max(ground, 0));
   return ground;

@@ -61,14 +61,13 @@ struct Water {
     return Real(1) + ((vapor_per_dry - Real(1)) * q - vapor_per_dry * condensate);
   }
 
-  /// The enthalpy that diffusing water carries, per mass of it.
+  /// The enthalpy that diffusing water carries, per mass of it. Where there is none yet, it comes as vapour.
   MELTEMI_INLINE auto carried_enthalpy(const auto& air, const auto& q) const {
     const auto T = air.temperature;
-    const auto vapor = max(q - air.condensate, Real(0));
     constexpr Real least_water = Kokkos::Experimental::epsilon_v<Real>;
-    return (vapor * (vapor_energy(T) + R_vapor * T) +
-            air.condensate * condensate_energy(T, liquid_fraction(T))) *
-           reciprocal(max(vapor + air.condensate, least_water));
+    const auto condensed = air.condensate * reciprocal(max(max(q, air.condensate), least_water));
+    const auto of_vapor = vapor_energy(T) + R_vapor * T;
+    return of_vapor + condensed * (condensate_energy(T, liquid_fraction(T)) - of_vapor);
   }
 
   /// The vapour, per mass of air, that saturates over condensate with this liquid fraction.

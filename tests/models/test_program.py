@@ -36,8 +36,9 @@ def test_bits_do_not_depend_on_threads(program, tmp_path, precision):
     assert len({(r["state_hash"], r["mass_drift"], r["energy_drift"]) for r in runs}) == 1
 
 
-def test_a_time_step_far_too_long_stops_the_run(program, tmp_path):
-    settings = ["h_elem=3", "dt=12hours", "t_end=1000days"]
+def test_a_run_that_blows_up_stops(program, tmp_path):
+    # Thin cells limit this scheme in a way that is not found before the run.
+    settings = ["h_elem=3", "ode_algo=SSP333", "dz_bottom=10", "dt=20mins", "t_end=1000days"]
     summary = run(program, tmp_path, [CONFIGS / "baroclinic_wave.yml"], *settings, status=3)
     assert summary["steps"] <= 50
     assert "latitude" in summary["failure"]

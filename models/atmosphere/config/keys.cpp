@@ -92,7 +92,7 @@ constexpr auto table = std::to_array<Key>({
   built("sleve_eta", "0.7", "B", between(0.001, 1), "Relative height at which SLEVE levels turn flat"),
   built("sleve_s", "10", "B", positive, "How slowly they flatten"),
   built("topo_smoothing", "false", "B", flag, "Smooth idealised terrain"),
-  built("topography_damping_factor", "2", "B", between(1, 1e6), "How much real terrain is smoothed"),
+  built("topography_damping_factor", "~", "B", between(1, 1e6), "How much real terrain is diffused; by default it is filtered, and keeps its height"),
 
   // Physics
   built("rad", "~", "B", partly_built("~ gray held_suarez", "clearsky allsky allskywithclear DYCOMS TRMM_LBA ISDAC"),

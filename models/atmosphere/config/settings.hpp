@@ -72,7 +72,7 @@ struct Terrain {
   double sleve_eta = 0.7;
   double sleve_s = 10;
   bool smoothing = false;
-  double damping_factor = 2;
+  std::optional<double> damping_factor{};  ///< Without one, only the shortest waves are removed.
 
   bool operator==(const Terrain&) const = default;
 };

@@ -78,11 +78,11 @@ Slopes<Grid> slopes_of(const Grid& grid, double node_spacing) {
   const auto slope_squared =
       continuous_laplacian(evaluate(grid.centers(), 0.5 * lift * lift), "slope squared");
   assign(slope_squared, slope_squared - lift * per_gradient);
-  const double reach = tunable("REACH", 0.25) * node_spacing;
+  const double reach = tunable("REACH", 0.5) * node_spacing;
   const Slopes<Grid> slopes{
       evaluate(grid.centers(), reach * reach * abs(slope_squared), "depth of smoothing"), per_gradient,
       slope_squared};
-  if (tunable("ALLOW", 1) > 0) for_each_column("slopes", grid, AllowForSmoothing<Grid>{slopes});
+  for_each_column("slopes", grid, AllowForSmoothing<Grid>{slopes});
   return slopes;
 }
 

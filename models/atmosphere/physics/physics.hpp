@@ -124,7 +124,7 @@ void update_surface_fluxes(const Physics<Grid>& physics, const State<Grid>& y,
                            const Thermodynamics<Grid>& thermo,
                            const FaceField<typename Grid::Real, Grid>& conductance, double dt);
 
-/// No more than a third of the water falls in `dt` seconds.
+/// In `dt` seconds, no more falls than the excess, nor than a third of the water.
 template <class Grid>
 void update_precipitation(const Precipitation<Grid>& precipitation, const State<Grid>& y,
                           const Thermodynamics<Grid>& thermo, double dt);

@@ -11,7 +11,7 @@ struct Removal {
   Precipitation<Grid> precipitation;
   State<Grid> y;
   Thermodynamics<Grid> thermo;
-  Real fastest;  ///< 1/s
+  Real dt;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto rates = [this]<class Number>(const Number& T, const Number& rho, const Number& q,
@@ -19,7 +19,7 @@ struct Removal {
                                             const Number& time, const Number& geopotential) {
       const Water<Real>& water = thermo.water;
       const Number excess = thermo.subgrid.means(water, T, rho, q, spread, Real(1) + threshold).excess;
-      const Number rate = -rho * min(excess / time, fastest * q);
+      const Number rate = -rho * min(excess / max(time, dt), q / (3 * dt));
       return WaterAndEnergy<Number>{
           rate, rate * (water.condensate_energy(T, water.liquid_fraction(T)) + geopotential)};
     };
@@ -38,7 +38,7 @@ template <class Grid>
 void update_precipitation(const Precipitation<Grid>& precipitation, const State<Grid>& y,
                           const Thermodynamics<Grid>& thermo, double dt) {
   for_each_column("precipitation", y.rho.space().grid(),
-                  Removal<Grid>{precipitation, y, thermo, static_cast<typename Grid::Real>(1 / (3 * dt))});
+                  Removal<Grid>{precipitation, y, thermo, static_cast<typename Grid::Real>(dt)});
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                    \

@@ -312,6 +312,16 @@ TEST_F(RunIntegration, ReportsDriftAndChecksItOnRequest) {
   EXPECT_EQ(run().outcome, Outcome::done);
 }
 
+// Each step may round the same way. A leak of 0.01 W/m² from 1e9 J/m² is far more than that.
+TEST_F(RunIntegration, TheConservationCheckAllowsForRoundingInEachStepAndForNoMore) {
+  settings.check_conservation = true;
+  settings.timeline.end = 2000 * settings.timeline.dt;
+  model.leak = std::numeric_limits<double>::epsilon() / 2;
+  EXPECT_EQ(run().outcome, Outcome::done);
+  model.leak = 0.01 * seconds(settings.timeline.dt) / 1e9;
+  EXPECT_EQ(run().outcome, Outcome::check_failed);
+}
+
 TEST_F(RunIntegration, ShowsTheTimeRemainingAndCopiesTheLog) {
   settings.log_to_file = true;
   model.after_step = [&] {

@@ -41,7 +41,7 @@ class Stratification:
 
         lift = grid.centres.z - grid.unwarped_centres
         slope_squared = laplacian(lift**2 / 2) - lift * laplacian(lift)
-        depth_squared = (grid.surface.node_spacing / 4) ** 2 * np.abs(slope_squared)
+        depth_squared = (grid.surface.node_spacing / 2) ** 2 * np.abs(slope_squared)
         second = diagonal(depth_squared / grid.centres.dz) @ grid.centre_difference
         smoothing = np.eye(grid.levels) - second @ diagonal(1 / grid.faces.dz) @ grid.face_difference
 

@@ -56,8 +56,9 @@ class Mixture:
         return (1 - self.total) * dry_energy(self.temperature) + self.energy_of_water()
 
     def enthalpy_per_water(self) -> Array:
-        enthalpy = self.energy_of_water() + self.vapor * c.VAPOR_GAS_CONSTANT * self.temperature
-        return enthalpy / np.maximum(self.total, c.EPSILON)
+        condensed = self.condensate / np.maximum(self.total, c.EPSILON)
+        of_vapor = vapor_energy(self.temperature) + c.VAPOR_GAS_CONSTANT * self.temperature
+        return (1 - condensed) * of_vapor + condensed * condensate_energy(self.temperature, self.liquid_share)
 
 
 @dataclass(frozen=True)
