@@ -48,11 +48,12 @@ void smooth(const Heights<Real>& ground, const Settings& settings, long passes, 
 template <class Real>
 void damp(const Heights<Real>& ground, const Settings& settings, double factor) {
   constexpr double share = Terrain::stable_smoothing;
-  smooth(ground, settings, std::lround(std::log(factor) / share), share * std::pow(node_spacing(settings), 2));
+  smooth(ground, settings, std::lround(std::log(factor) / share),
+         share * std::pow(node_spacing(settings), 2));
 }
 
-/// Diffusion alone would also flatten whole ranges. Giving back the smooth part of what it took, twice, makes a
-/// filter of sixth order.
+/// Diffusion alone would also flatten whole ranges. Giving back the smooth part of what it took, twice, makes
+/// a filter of sixth order.
 template <class Real>
 void remove_shortest_waves(const Heights<Real>& ground, const Settings& settings) {
   const auto lost = evaluate(ground.space(), ground);

@@ -134,8 +134,11 @@ def test_surface_exchange_never_overshoots(run, mixing, dt):
 @NEEDS_ETOPO
 def test_drag_on_a_thin_cell_of_a_deep_atmosphere_is_stable(run):
     keys = {"h_elem": 4, "z_elem": 20, "dz_bottom": 30, "dt": "auto", "t_end": "8hours"}
-    keys |= {"sgs_distribution": "mean", "diagnostics": on_nodes("wa", "1hours")}
-    assert float(abs(run("negative_water", **keys)["wa"]).max()) < 0.05
+    keys |= {"sgs_distribution": "mean", "diagnostics": on_nodes(["wa", "ta"], "1hours")}
+    result = run("negative_water", **keys)
+    assert float(abs(result["wa"]).max()) < 0.05
+    # Nothing mixes, so the ground changes the lowest cell alone.
+    assert float(abs(result["ta"] - result["ta"][0])[:, 2:6].max()) < 3
 
 
 def test_waves_do_not_grow_in_thick_cells(run):

@@ -108,7 +108,8 @@ void read_terrain(LayeredConfig& config, Settings& settings) {
              .sleve_eta = config.real("sleve_eta"),
              .sleve_s = config.real("sleve_s"),
              .smoothing = config.flag("topo_smoothing")};
-  if (!config.text("topography_damping_factor").empty()) terrain.damping_factor = config.real("topography_damping_factor");
+  if (!config.text("topography_damping_factor").empty())
+    terrain.damping_factor = config.real("topography_damping_factor");
   read_terrain_file(config, terrain);
   if (terrain.shape == flat) {
     no_effect(config, {"mesh_warp_type", "sleve_eta", "sleve_s", "topo_smoothing"}, "the ground is flat");

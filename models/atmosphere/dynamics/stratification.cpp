@@ -6,10 +6,6 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
-double tunable(const char* name, double fallback) {
-  return std::getenv(name) ? std::atof(std::getenv(name)) : fallback;
-}
-
 MELTEMI_INLINE auto across(const auto& on_faces) { return component<0>(grad_z(on_faces)); }
 
 /// Zero on the ground and the lid.
@@ -78,10 +74,14 @@ Slopes<Grid> slopes_of(const Grid& grid, double node_spacing) {
   const auto slope_squared =
       continuous_laplacian(evaluate(grid.centers(), 0.5 * lift * lift), "slope squared");
   assign(slope_squared, slope_squared - lift * per_gradient);
-  const double reach = tunable("REACH", 0.5) * node_spacing;
-  const Slopes<Grid> slopes{
-      evaluate(grid.centers(), reach * reach * abs(slope_squared), "depth of smoothing"), per_gradient,
-      slope_squared};
+  // How far a node's neighbours lie above or below it, by the slope and by the curvature of the level.
+  const auto rise_squared = std::pow(node_spacing / 4, 2) * (abs(slope_squared) + power<2>(node_spacing / 2 * per_gradient));
+  // A thin layer on the ground follows the terrain, so the profile there is taken from the air above it.
+  constexpr double surface_layer = 250;
+  const auto ground = evaluate(grid.surface(), evaluate(grid.faces(), height()).level(0));
+  const auto near_ground = (surface_layer * surface_layer + rise_squared / 2) / (height() - ground);
+  const Slopes<Grid> slopes{evaluate(grid.centers(), rise_squared + power<2>(near_ground), "depth of smoothing"),
+                            per_gradient, slope_squared};
   for_each_column("slopes", grid, AllowForSmoothing<Grid>{slopes});
   return slopes;
 }

@@ -36,7 +36,8 @@ def subgrid_spread(grid: Grid, air: Air) -> Spread:
 
 def precipitation(air: Air, settings: Settings) -> State:
     rate = np.minimum(
-        air.cloud.excess / max(settings.toml.precipitation_timescale, settings.dt), air.mixture.total / (3 * settings.dt)
+        air.cloud.excess / max(settings.toml.precipitation_timescale, settings.dt),
+        air.mixture.total / (3 * settings.dt),
     )
     source = -air.density * rate
     energy = condensate_energy(air.temperature, air.mixture.liquid_share) + air.geopotential

@@ -41,7 +41,11 @@ class Stratification:
 
         lift = grid.centres.z - grid.unwarped_centres
         slope_squared = laplacian(lift**2 / 2) - lift * laplacian(lift)
-        depth_squared = (grid.surface.node_spacing / 2) ** 2 * np.abs(slope_squared)
+        spacing = grid.surface.node_spacing
+        rise_squared = (spacing / 4) ** 2 * (np.abs(slope_squared) + (spacing / 2 * laplacian(lift)) ** 2)
+        depth_squared = (
+            rise_squared + ((250**2 + rise_squared / 2) / (grid.centres.z - grid.ground_height)) ** 2
+        )
         second = diagonal(depth_squared / grid.centres.dz) @ grid.centre_difference
         smoothing = np.eye(grid.levels) - second @ diagonal(1 / grid.faces.dz) @ grid.face_difference
 
