@@ -38,7 +38,7 @@ Heights<Real> sample(const HorizontalGrid<Real>& grid, const Function& height_at
 template <class Real>
 void smooth(const Heights<Real>& ground, const Settings& settings, long passes, double square_metres) {
   const double parts =
-      std::ceil(square_metres * std::pow(horizontal_wavenumbers(settings).of_laplacian, 2) / 1.5);
+      std::ceil(square_metres * std::pow(horizontal_wavenumbers(settings).of_laplacian, 2) / 1.9);
   for (long part = 0; part < passes * std::lround(parts); ++part) {
     assign(ground, ground + square_metres / parts * laplacian(ground));
     dss(ground);

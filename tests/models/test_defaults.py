@@ -340,7 +340,7 @@ def test_a_stored_checkpoint_continues_on_its_own_ground(run, version):
     result = run("hilly_aquaplanet", restart_file=f"format_{version}.nc", topography_damping_factor=3)
     np.testing.assert_array_equal(result["orog"][-1], stored.grid_ground)
     # The mean of the lowest level over the first four steps, from the snapshots of the run that stopped.
-    earlier = {1: 286.022, 2: 0}[version]
+    earlier = {1: 286.022, 2: 284.503}[version]
     later = float(result["ta_10m"][:, 0].astype(float).mean())
     assert float(result["ta_1h"][0, 0].astype(float).mean()) == pytest.approx(
         (4 * earlier + 2 * later) / 6, abs=0.01

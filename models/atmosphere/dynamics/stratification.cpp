@@ -75,13 +75,15 @@ Slopes<Grid> slopes_of(const Grid& grid, double node_spacing) {
       continuous_laplacian(evaluate(grid.centers(), 0.5 * lift * lift), "slope squared");
   assign(slope_squared, slope_squared - lift * per_gradient);
   // How far a node's neighbours lie above or below it, by the slope and by the curvature of the level.
-  const auto rise_squared = std::pow(node_spacing / 4, 2) * (abs(slope_squared) + power<2>(node_spacing / 2 * per_gradient));
+  const auto rise_squared =
+      std::pow(node_spacing / 4, 2) * (abs(slope_squared) + power<2>(node_spacing / 2 * per_gradient));
   // A thin layer on the ground follows the terrain, so the profile there is taken from the air above it.
   constexpr double surface_layer = 250;
   const auto ground = evaluate(grid.surface(), evaluate(grid.faces(), height()).level(0));
   const auto near_ground = (surface_layer * surface_layer + rise_squared / 2) / (height() - ground);
-  const Slopes<Grid> slopes{evaluate(grid.centers(), rise_squared + power<2>(near_ground), "depth of smoothing"),
-                            per_gradient, slope_squared};
+  const Slopes<Grid> slopes{
+      evaluate(grid.centers(), rise_squared + power<2>(near_ground), "depth of smoothing"), per_gradient,
+      slope_squared};
   for_each_column("slopes", grid, AllowForSmoothing<Grid>{slopes});
   return slopes;
 }

@@ -1,3 +1,4 @@
+#include <meltemi/models/atmosphere/config/ensemble.hpp>
 #include <meltemi/models/atmosphere/config/variables.hpp>
 #include <meltemi/models/atmosphere/subgrid.hpp>
 
@@ -139,20 +140,21 @@ TEST(TracerProperty, AUniformOneStaysUniformAndTheLimiterKeepsBounds) {
 
 // With a frozen uniform wind, a patch comes round a periodic plane unchanged.
 TEST(TracerConvergence, APatchReturnsEverMoreExactly) {
-  const auto error = [](int elements) {
-    const Settings settings = in_double(
+  const auto error = [](int elements, bool non_negative) {
+    Settings settings = in_double(
         "config: plane, x_max: 1e4, z_elem: 2, z_stretch: false, advection_test: true, hyperdiff: ~, dt: "
         "2secs, "
         "initial_condition: ConstantBuoyancyFrequencyProfile, disable_surface_flux_tendency: true, z_max: "
         "200, "
         "tracers: [{name: bell, peak: 1, x: 5000, radius: 3000}], x_elem: " +
         std::to_string(elements) + ", ");
+    settings.non_negative = non_negative;
     auto change = snapshot(*after_steps(settings, 500), "bell");
     std::ranges::transform(change, snapshot(*after_steps(settings, 0), "bell"), change.begin(), std::minus());
     return largest(change);
   };
-  EXPECT_LT(error(4), 0.1);
-  EXPECT_LT(error(12), error(4) / 5);
+  EXPECT_LT(error(4, false), 0.1);
+  for (const bool non_negative : {false, true}) EXPECT_LT(error(12, non_negative), error(4, non_negative) / 5);
 }
 
 TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
@@ -166,10 +168,11 @@ TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
                                                  "-30, to: 60}, {name: C_E, from: 0.001, to: 0.02}, "
                                                  "{name: precipitation_timescale, from: 500, to: 9e3}, "
                                                  "{name: sea_surface_warming, from: 4, to: -2}]}");
+    const Settings filled = with_ranges_filled(together);
     const auto ensemble = after_steps(together, 50);
     for (const int member : {0, 17, 36}) {
       Settings alone = settings_from_yaml(yaml + "}");
-      for (const auto& varied : together.varied) alone.parameters.*varied.parameter = varied.values[member];
+      for (const auto& varied : filled.varied) alone.parameters.*varied.parameter = varied.values[member];
       const auto lone = after_steps(alone, 50);
       for (const char* name : {"ta", "hus", "ts", "pr", "rlut"}) {
         const auto all = snapshot(*ensemble, name);

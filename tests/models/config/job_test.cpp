@@ -70,6 +70,7 @@ TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
   const driver::Definition definition = definition_of_input();
   for (const driver::Key& key : driver::impl::keys_of(definition)) {
     EXPECT_TRUE(names.insert(key.name).second) << key.name;
+    if (key.rule.type != driver::impl::Rule::Type::choice) continue;
     for (const auto& choice : driver::impl::words(key.rule.choices)) {
       // A choice may need others beside it.
       const std::string why = refusal([&] { read_text(std::string(key.name) + ": " + choice); });

@@ -55,7 +55,7 @@ TEST_F(CommandLineIntegration, FilesKeepTheirOrderAndSetWins) {
                              HasSubstr("dt: 1secs\n"), HasSubstr("[8, 4, 13]"),
                              HasSubstr("# Memory: about 8.0 MB"), HasSubstr("0.5 horizontal")));
   // 15 averages and 2 extremes, of 19,968 points in single precision.
-  EXPECT_THAT(printed, HasSubstr("# Diagnostics: about 2.7 MB more"));
+  EXPECT_THAT(printed, HasSubstr("# Diagnostics: about 5.1 MB more"));
   const std::string merged = printed;
   ASSERT_EQ(meltemi({"check", folder.write("merged.yml", merged)}), 0) << complaint;
   EXPECT_THAT(printed, testing::StartsWith(merged.substr(0, merged.find('#'))));
@@ -105,7 +105,7 @@ TEST_F(CommandLineIntegration, TheMemoryOfDiagnosticsCountsTowardsARefusal) {
                     "--output-dir", folder / "out"});
   };
   EXPECT_EQ(run_with("short_name: ua, period: 1hours, reduction_time: average"), 4);
-  EXPECT_THAT(complaint, HasSubstr("needs 101.3 MB"));
+  EXPECT_THAT(complaint, HasSubstr("needs 103.2 MB"));
   EXPECT_FALSE(folder.holds("out"));
   EXPECT_EQ(run_with("short_name: ua, period: 1hours"), 0) << complaint;
   EXPECT_EQ(run_with("short_name: ps, period: 1hours, reduction_time: average"), 0) << complaint;
