@@ -27,7 +27,7 @@ install(TARGETS meltemi_cli)
 install(DIRECTORY configs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi)
 install(PROGRAMS tools/dependencies.sh tools/quicklook.py DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi/tools)
 install(FILES tools/requirements.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/meltemi/tools)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 configure_package_config_file(cmake/meltemiConfig.cmake.in meltemiConfig.cmake

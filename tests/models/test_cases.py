@@ -44,7 +44,7 @@ def test_the_bubble_rises_and_stays_symmetric(program, tmp_path):
 
 
 def test_mountain_waves_match_linear_theory_only_with_a_sponge(program, tmp_path):
-    small = ["topography=Cosine2D", "x_max=25e3", "x_elem=3", "z_elem=39", "dz_bottom=300", "dt=6secs"]
+    small = ["topography=Cosine2D", "x_max=25e3", "x_elem=4", "z_elem=39", "dz_bottom=300", "dt=4secs"]
     assert figures_of("schar", program, tmp_path / "sponge", *small)["correlation of w with theory"] > 0.95
     summary = run(
         program, tmp_path / "lid", [CONFIGS / "schar.yml"], *small, "rayleigh_sponge=false", status=1

@@ -57,7 +57,7 @@ def test_air_and_its_water_stay_at_rest_over_mountains(run, tmp_path, precision)
     keys = {
         "h_elem": 6,
         "t_end": "12hours",
-        "dt": "auto",
+        "dt": "15mins",
         "FLOAT_TYPE": precision,
         "check_conservation": True,
     }
@@ -68,9 +68,13 @@ def test_air_and_its_water_stay_at_rest_over_mountains(run, tmp_path, precision)
     keys |= {"sounding_file": sounding, "diagnostics": on_nodes(["ua", "hus"], "12hours")}
     keys |= {"viscous_sponge": True, "toml": parameters(tmp_path, zd_viscous=0)}
     result = run(CONFIGS / "mountain_at_rest", **keys)
+    # Under three nodes span a ridge. Diffusion along the levels would give 10 m/s.
+    assert float(abs(result["ua"]).max()) < 3
+    finer = keys | {"h_elem": 16, "z_elem": 15, "dt": "300secs", "t_end": "1hours", "advection_test": True}
+    humidity = run(CONFIGS / "mountain_at_rest", **finer | {"diagnostics": on_nodes("hus", "1hours")})["hus"]
+    # Along the levels it would be 2.5e-4.
+    assert float(abs(humidity[1] - humidity[0]).max()) < 6e-5
     assert "does not test" not in result.said
-    assert float(abs(result["ua"]).max()) < 2
-    assert float(abs(result["hus"][1] - result["hus"][0]).max()) < 3e-4
 
 
 @NEEDS_ETOPO

@@ -157,13 +157,14 @@ def peak_megabytes(words, status=0):
 
 
 def test_memory_is_linear_in_the_count_of_tracers(program, tmp_path):
-    def peak(count):
-        tracers = ",".join(f"{{name: t_{k}}}" for k in range(count))
-        return peak_megabytes(
-            command(program, "run", tmp_path / str(count), [*COLUMN, f"tracers=[{tracers}]"])
-        )
+    def peak_and_estimate(count):
+        settings = [*COLUMN, "tracers=[" + ",".join(f"{{name: t_{k}}}" for k in range(count)) + "]"]
+        checked = meltemi(program, "check", tmp_path, *settings).stdout
+        peak = peak_megabytes(command(program, "run", tmp_path / str(count), settings))
+        return np.array([peak, float(re.search(r"Memory: about ([\d.]+) MB", checked)[1])])
 
-    assert peak(3000) - peak(300) < 100
+    measured, estimated = peak_and_estimate(3000) - peak_and_estimate(300)
+    assert measured == pytest.approx(estimated, rel=0.3)
 
 
 def test_a_huge_ensemble_is_refused_before_it_takes_memory(program, tmp_path):

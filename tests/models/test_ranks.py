@@ -148,8 +148,9 @@ def test_bad_input_is_reported_once(jobs):
 
 
 def test_a_blow_up_is_reported_as_on_one_rank(jobs):
+    unstable = ["ode_algo=SSP333", "z_stretch=true", "dz_bottom=10", "dt=15mins"]
     for ranks in (1, 3):
-        jobs.finish("-n", ranks, *jobs.command(str(ranks), "sphere", *LONG, "dt=12hours"), status=3)
+        jobs.finish("-n", ranks, *jobs.command(str(ranks), "sphere", *LONG, *unstable), status=3)
     assert jobs.summary("3")["failure"] == jobs.summary("1")["failure"]
 
 

@@ -38,6 +38,8 @@ driver::Estimate estimate(const Settings& settings, double lowest_thickness) {
   constexpr int surface_fields = 60;
   const double numbers = fields_needed(settings) * (settings.z_elem + 1.0) + surface_fields;
 
+  constexpr double per_tracer = 40e3;  // bytes, mostly for its variable while a checkpoint is written
+
   constexpr double sound_speed = 347;  // at 300 K
   const double reach = sound_speed * driver::seconds(settings.dt);
   std::ostringstream remark;
@@ -45,7 +47,8 @@ driver::Estimate estimate(const Settings& settings, double lowest_thickness) {
   remark << "Courant number of sound: " << reach / node_spacing(settings) << " horizontal (explicit), "
          << reach / lowest_thickness << " vertical (implicit)";
   return {.points = static_cast<std::int64_t>(columns * settings.z_elem),
-          .bytes = columns * numbers * (settings.single_precision ? 4 : 8),
+          .bytes = columns * numbers * (settings.single_precision ? 4 : 8) +
+                   per_tracer * static_cast<double>(settings.tracers.size()),
           .remark = remark.str(),
           .at_all_points = names_with_levels(settings)};
 }

@@ -154,7 +154,8 @@ TEST(TracerConvergence, APatchReturnsEverMoreExactly) {
     return largest(change);
   };
   EXPECT_LT(error(4, false), 0.1);
-  for (const bool non_negative : {false, true}) EXPECT_LT(error(12, non_negative), error(4, non_negative) / 5);
+  for (const bool non_negative : {false, true})
+    EXPECT_LT(error(12, non_negative), error(4, non_negative) / 5);
 }
 
 TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
