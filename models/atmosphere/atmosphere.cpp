@@ -86,7 +86,8 @@ driver::Model in_precision(const Settings& settings, const Additions& additions)
 // Of a config that has passed its check, so nothing new is found in the copy.
 Settings settings_of(driver::Config config) { return read_settings(layers_of(config)); }
 
-/// The files that gave the ground may be read differently by now, so a continued run takes it from its checkpoint.
+/// The files that gave the ground may be read differently by now, so a continued run takes it from its
+/// checkpoint.
 Settings with_stored_ground(Settings settings, const std::filesystem::path& checkpoint) {
   settings.terrain.checkpoint = checkpoint.string();
   if (!checkpoint.empty() && settings.initial_condition == InitialCondition::sounding) {
@@ -96,7 +97,8 @@ Settings with_stored_ground(Settings settings, const std::filesystem::path& chec
   return settings;
 }
 
-TypicalAir typical_air(const Settings& settings, const Levels& levels, const Additions& additions, const driver::Config& config) {
+TypicalAir typical_air(const Settings& settings, const Levels& levels, const Additions& additions,
+                       const driver::Config& config) {
   TypicalAir typical;
   const auto sample = [&](const auto& air_at) {
     const std::vector<double> heights = levels.centers();
@@ -111,7 +113,9 @@ TypicalAir typical_air(const Settings& settings, const Levels& levels, const Add
     const Sounding sounding(settings.initial_source, settings.parameters);
     sample([&](double z) { return sounding.at(z); });
   } else if (settings.initial_condition == InitialCondition::users) {
-    sample([&](double z) { return additions.initial_conditions.at(settings.initial_source)({0, 0, z, config}); });
+    sample([&](double z) {
+      return additions.initial_conditions.at(settings.initial_source)({0, 0, z, config});
+    });
   }
   return typical;
 }
@@ -141,7 +145,8 @@ driver::Definition definition(const Extensions& extensions) {
     if (layers_of(config).findings().has_errors()) return;
     const Settings settings = settings_of(config);
     const Levels levels = make_levels(settings);
-    limit_step(config, plan, step_limit(settings, levels.faces(), typical_air(settings, levels, additions, config)));
+    limit_step(config, plan,
+               step_limit(settings, levels.faces(), typical_air(settings, levels, additions, config)));
   };
   atmosphere.make_float32 = [additions](driver::Config config) {
     Additions of_run = additions;

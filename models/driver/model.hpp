@@ -27,7 +27,11 @@ class Model {
   Model(const State& y, std::function<void(double t, double dt)> step) {
     parts_.step = std::move(step);
     parts_.device = impl::device_calls(std::get<0>(y.fields()).space().grid().context());
-    for_each_field([this](const auto& field) { if (!field.empty()) parts_.state.push_back(any_field(field)); }, y);
+    for_each_field(
+        [this](const auto& field) {
+          if (!field.empty()) parts_.state.push_back(any_field(field));
+        },
+        y);
   }
 
   /// Says where a variable of the definition is. `refresh` is called before each sample; since it may fill
@@ -98,8 +102,9 @@ class Model {
   }
 
   /// Reports the relative change of a total, as `<name>_drift`. Give `epsilons` if the total is conserved:
-  /// check_conservation then allows a drift of that many machine epsilons, and one more for each step. The change is relative to the
-  /// first total, or to `scale` if that is larger, as it is for a total that starts at zero.
+  /// check_conservation then allows a drift of that many machine epsilons, and one more for each step. The
+  /// change is relative to the first total, or to `scale` if that is larger, as it is for a total that starts
+  /// at zero.
   void budget(std::string name, std::function<double()> total, std::optional<double> epsilons = {},
               std::function<double()> scale = {}) {
     parts_.budgets.push_back({{std::move(name), epsilons, std::move(scale)}, std::move(total)});
@@ -111,7 +116,8 @@ class Model {
   }
 
   /// Puts in checkpoints a field outside the state that one step leaves to the next. An empty one is ignored.
-  /// A checkpoint that lacks it is refused, unless `if_absent` is given: that then runs, after the fields before it were restored.
+  /// A checkpoint that lacks it is refused, unless `if_absent` is given: that then runs, after the fields
+  /// before it were restored.
   template <class Value, class Space>
   void hold(const Field<Value, Space>& field, std::function<void()> if_absent = {}) {
     if (!field.empty()) parts_.held_fields.push_back({any_field(field), std::move(if_absent)});

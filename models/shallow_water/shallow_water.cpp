@@ -70,7 +70,8 @@ driver::StepLimit step_limit(const impl::Settings& s) {
   Waves waves{std::sqrt(s.gravity * depth), wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.radius)};
   waves.hyperviscosity = waves.hyperdiffusivity = s.hyperdiffusion * std::pow(node_spacing(s), 3);
   driver::StepLimit limit = limit_of_waves(scheme, waves, "gravity waves");
-  limit.include(limit_of_damping(scheme, waves.hyperviscosity * std::pow(waves.horizontal.of_laplacian, 4), "hyperdiffusion"));
+  limit.include(limit_of_damping(scheme, waves.hyperviscosity * std::pow(waves.horizontal.of_laplacian, 4),
+                                 "hyperdiffusion"));
   limit.include(limit_of_rotation(scheme, 2 * s.rotation_rate));
   waves.speed += wind;
   limit.include({.safe = limit_of_waves(scheme, waves, "").safe});
@@ -98,7 +99,8 @@ driver::Estimate estimate(const Config& config) {
   std::ostringstream remark;
   remark.precision(3);
   remark << "Courant number of gravity waves at a depth of " << deepest / 1000 << " km: "
-         << std::sqrt(settings.gravity * deepest) * driver::seconds(config.duration("dt")) / node_spacing(settings);
+         << std::sqrt(settings.gravity * deepest) * driver::seconds(config.duration("dt")) /
+                node_spacing(settings);
   return {static_cast<std::int64_t>(points),
           points * numbers * (config.text("FLOAT_TYPE") == "Float32" ? 4 : 8),
           remark.str(),

@@ -66,7 +66,8 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
   if (model.check) model.check(config, plan);
   if (config.text("dt") == "auto") {
     // A model cannot find its limit from a config that is wrong.
-    if (!merged.findings().has_errors()) config.reject("dt", "this model states no limit for its step; give a time");
+    if (!merged.findings().has_errors())
+      config.reject("dt", "this model states no limit for its step; give a time");
     merged.findings().throw_errors();
   }
   reject_missing_files(merged);
@@ -82,7 +83,8 @@ Job read_job(std::span<const Definition> models, const LayeredConfig& layers, co
     estimate.bytes += 1.0 * (*points)[0] * (*points)[1] *
                       (weights_of_a_place + sizeof(double) * static_cast<double>(run.diagnostics.size()));
   }
-  return {&model, std::move(config), std::move(run), std::move(estimate), std::move(notices), plan.step_limit};
+  return {&model,         std::move(config), std::move(run), std::move(estimate), std::move(notices),
+          plan.step_limit};
 }
 
 // This refuses runs, so what depends on the shape of the grid is counted low or left out.
@@ -93,7 +95,8 @@ double Job::least_bytes() const {
     if (std::ranges::count(estimate.at_all_points, diagnostic.short_name) == 0 ||
         diagnostic.on_pressure_levels || run.first_record(diagnostic) == Timeline::never)
       continue;
-    if (diagnostic.reduction != Reduction::snapshot) fields += diagnostic.reduction == Reduction::average ? 2 : 1;
+    if (diagnostic.reduction != Reduction::snapshot)
+      fields += diagnostic.reduction == Reduction::average ? 2 : 1;
     if (diagnostic.writer != Writer::netcdf) {
       fields += 1;
     } else if (!run.output_points) {

@@ -11,7 +11,8 @@ namespace meltemi::driver::impl {
 /// The relative change of each of the model's totals.
 std::vector<double> drifts_since(const std::vector<double>& initial, Runnable& model);
 
-/// Tests the summary's drifts against the model's limits, which grow with the `steps` since the first run began.
+/// Tests the summary's drifts against the model's limits, which grow with the `steps` since the first run
+/// began.
 void check_conservation(Summary& summary, const ModelFacts& facts, std::int64_t steps);
 
 /// Those that the model brings.

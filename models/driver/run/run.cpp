@@ -196,7 +196,8 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
                          summary.stopped_by,
                          (path / checkpoint_name(timeline.time_at(summary.steps))).string()));
   } else if (summary.outcome != Outcome::blew_up) {
-    if (settings.check_conservation) check_conservation(summary, facts, timeline.earlier_steps + summary.steps);
+    if (settings.check_conservation)
+      check_conservation(summary, facts, timeline.earlier_steps + summary.steps);
     run_checks(summary, facts, log);
   }
   if (folder) write_summary(*folder, to_json(summary, facts, settings.provenance.job_id));

@@ -117,7 +117,8 @@ RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const Def
   if (config.flag("enable_diagnostics") && config.flag("output_default_diagnostics"))
     settings.default_set = default_set;
   plan_restart(config, settings);
-  if (Timeline& timeline = settings.timeline; plan.step_is_chosen && timeline.earlier_time % timeline.dt != Duration::zero()) {
+  if (Timeline& timeline = settings.timeline;
+      plan.step_is_chosen && timeline.earlier_time % timeline.dt != Duration::zero()) {
     choose_step(config, seconds(timeline.dt), timeline.earlier_time);
     timeline.dt = config.duration("dt");
     settings.provenance.config = config.merged_yaml();

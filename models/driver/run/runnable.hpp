@@ -78,7 +78,7 @@ struct Saved {
   bool single_precision = false;
   std::function<std::vector<double>()> get;
   std::function<void(std::span<const double>)> set;
-  Portion portion{};  ///< That `get` gives and `set` takes.
+  Portion portion{};                  ///< That `get` gives and `set` takes.
   std::function<void()> if_absent{};  ///< Called in place of `set`; without it, a checkpoint must hold them.
 
   /// Refers to `values`, which must outlive it.

@@ -82,8 +82,9 @@ void limit_step(Config& config, Plan& plan, const StepLimit& limit) {
   if (plan.step_is_chosen) {
     impl::choose_step(layers_of(config), limit.safe);
   } else if (given > limit.longest) {
-    config.reject("dt", fmt::format("is unstable: the limit on this grid is {}, set by {}; shorten it, or set dt: auto",
-                                    impl::limit_in_words(limit.longest), limit.cause));
+    config.reject(
+        "dt", fmt::format("is unstable: the limit on this grid is {}, set by {}; shorten it, or set dt: auto",
+                          impl::limit_in_words(limit.longest), limit.cause));
   }
 }
 
