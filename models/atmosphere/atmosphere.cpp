@@ -122,11 +122,11 @@ TypicalAir typical_air(const Settings& settings, const Levels& levels, const Add
 
 }  // namespace
 
-std::shared_ptr<driver::impl::Runnable> make_model(const Settings& given, const Additions& additions) {
-  const Settings settings = with_ranges_filled(given);
-  if (settings.geometry == Geometry::column) return in_precision<ColumnGrid>(settings, additions);
-  return has_terrain(settings) ? in_precision<TerrainGrid>(settings, additions)
-                               : in_precision<ExtrudedGrid>(settings, additions);
+std::shared_ptr<driver::impl::Runnable> make_model(const Settings& settings, const Additions& additions) {
+  const Settings filled = with_ranges_filled(settings);
+  if (filled.geometry == Geometry::column) return in_precision<ColumnGrid>(filled, additions);
+  return has_terrain(filled) ? in_precision<TerrainGrid>(filled, additions)
+                             : in_precision<ExtrudedGrid>(filled, additions);
 }
 
 }  // namespace impl
