@@ -22,6 +22,9 @@ MELTEMI_INLINE auto along_levels(const State<Grid>& y) {
 /// Of a cell, per area of the ground.
 MELTEMI_INLINE auto volume() { return power<2>(radius_ratio()) * thickness(); }
 
+/// The value on a cell's upper face, less that on its lower one.
+MELTEMI_INLINE auto across_cell(const auto& on_faces) { return component<0>(grad_z(on_faces)); }
+
 /// Per area of the planet's surface.
 MELTEMI_INLINE auto ground_area() { return at_bottom(at_faces(power<2>(radius_ratio()))); }
 
@@ -35,9 +38,7 @@ MELTEMI_INLINE auto face_density(const auto& rho) { return face_mass(rho) * reci
 
 /// What a flux through the faces, per area of the ground, adds to each unit of volume. Unlike div_z() it
 /// needs no metric on the faces.
-MELTEMI_INLINE auto convergence(const auto& flux) {
-  return -component<0>(grad_z(flux)) * reciprocal(volume());
-}
+MELTEMI_INLINE auto convergence(const auto& flux) { return -across_cell(flux) * reciprocal(volume()); }
 
 /// A vertical velocity in levels a second.
 MELTEMI_INLINE auto crossing_rate(const auto& flow) { return component<0>(contravariant(flow)); }

@@ -59,7 +59,7 @@ struct SpreadFromGradients {
         column[per_exner * (T - latent / (thermo.heat_capacity(y) + air.R * thermo.virtual_temperature / T))];
     const auto theta_virtual = per_exner * thermo.virtual_temperature;
     const auto buoyancy = column[air.g * on_faces(theta_virtual) / to_faces(theta_virtual, extrapolate())];
-    const auto most_stable = to_centers(buoyancy) + 0.5 * abs(component<0>(grad_z(buoyancy)));
+    const auto most_stable = to_centers(buoyancy) + 0.5 * abs(across_cell(buoyancy));
     const auto wind = column[local(y.u)];
     const auto shear = power<2>(slope(component<0>(wind))) + power<2>(slope(component<1>(wind)));
 

@@ -6,8 +6,6 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
-MELTEMI_INLINE auto across(const auto& on_faces) { return component<0>(grad_z(on_faces)); }
-
 /// Zero on the ground and the lid.
 MELTEMI_INLINE auto slope_on_faces(const auto& x) {
   return component<0>(grad_z(x, extrapolate())) * reciprocal(thickness());
@@ -16,7 +14,7 @@ MELTEMI_INLINE auto slope_on_faces(const auto& x) {
 MELTEMI_INLINE auto slope_on_centers(const auto& x) { return to_centers(extend_interior(slope_on_faces(x))); }
 
 MELTEMI_INLINE auto roughness(const auto& x, const auto& depth_squared) {
-  return depth_squared * across(slope_on_faces(x)) * reciprocal(thickness());
+  return depth_squared * across_cell(slope_on_faces(x)) * reciprocal(thickness());
 }
 
 MELTEMI_INLINE auto smoothed(const auto& x, const auto& depth_squared) {
@@ -35,8 +33,8 @@ struct FromProfile {
     const auto slope = column[extend_interior(slope_on_faces(values))];
     const auto spacing = at_faces(thickness());
     const auto offset = column[2 * interior(spacing) - extend_interior(spacing)];
-    const auto bend = column[across(slope) / to_centers(spacing)];
-    const auto exact = to_centers(slope) - 0.25 * extend_interior(bend) * across(offset);
+    const auto bend = column[across_cell(slope) / to_centers(spacing)];
+    const auto exact = to_centers(slope) - 0.25 * extend_interior(bend) * across_cell(offset);
 
     const auto gradient = column[smoothed(exact, slopes.depth_squared)];
     if (!to.gradient.empty()) column.store(to.gradient, gradient);
@@ -54,7 +52,7 @@ struct AllowForSmoothing {
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto& depth_squared = slopes.depth_squared;
     const auto shift =
-        column[smoothed(depth_squared * across(interior(at_faces(1))) / thickness(), depth_squared)];
+        column[smoothed(depth_squared * across_cell(interior(at_faces(1))) / thickness(), depth_squared)];
     const auto share = column[1 + smoothed(slope_on_centers(shift), depth_squared)];
     column.store(slopes.per_curvature,
                  (slopes.per_curvature - shift * slopes.per_gradient) / max(share, 0.1));

@@ -61,12 +61,11 @@ struct BalanceAbove {
 template <class Real, class Grid>
 void balance(const CenterField<Real, Grid>& T, const CenterField<Real, Grid>& p,
              const CenterField<Real, Grid>& T_between, const BalanceAbove<Real>& above) {
-  const auto step = [](const auto& on_faces) { return component<0>(grad_z(on_faces)); };
   const Air<Real>& air = above.air;
   const auto on_upper_faces = member<&BalancedCell<Real>::change>(scan_up(
       above, BalancedCell<Real>{}, air.kappa * log(air.inverse_p0 * p), T, height(), or_zero(T_between)));
   const auto on_faces = evaluate(T.space().grid().faces(), on_upper_faces);
-  const auto change = to_centers(on_faces) + step(on_faces) / 2;
+  const auto change = to_centers(on_faces) + across_cell(on_faces) / 2;
   assign(T, T * exp(above.theta_kept * change));
   assign(p, p * exp(change / air.kappa));
 }

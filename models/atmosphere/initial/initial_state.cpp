@@ -125,7 +125,7 @@ template <class Grid>
 auto temperature_between(const Grid& grid, const Settings& settings, const Additions& additions) {
   using Real = typename Grid::Real;
   const auto midway = to_faces(at_centers(height()), extrapolate());
-  const auto heights = evaluate(grid.centers(), to_centers(midway) - component<0>(grad_z(midway)) / 2);
+  const auto heights = evaluate(grid.centers(), to_centers(midway) - across_cell(midway) / 2);
   return weather_at(heights, settings, additions).member(&Weather<Real>::temperature);
 }
 

@@ -14,9 +14,8 @@ struct ThroughLayer {
   }
 };
 
-MELTEMI_INLINE auto across_layer(const auto& on_faces) { return component<0>(grad_z(on_faces)); }
-MELTEMI_INLINE auto from_below(const auto& flux) { return to_centers(flux) - 0.5 * across_layer(flux); }
-MELTEMI_INLINE auto from_above(const auto& flux) { return to_centers(flux) + 0.5 * across_layer(flux); }
+MELTEMI_INLINE auto from_below(const auto& flux) { return to_centers(flux) - 0.5 * across_cell(flux); }
+MELTEMI_INLINE auto from_above(const auto& flux) { return to_centers(flux) + 0.5 * across_cell(flux); }
 
 /// Two streams of longwave and of shortwave radiation, without scattering.
 template <class Grid>
@@ -54,7 +53,7 @@ struct GrayRadiation {
     const auto B = column[stefan_boltzmann * power<4>(lower(T) * (1 + fraction * warming))];
 
     const auto sigma = column[p / at_bottom(p_face)];
-    const auto d_sigma = column[abs(component<0>(grad_z(p_face))) / at_bottom(p_face)];
+    const auto d_sigma = column[abs(across_cell(p_face)) / at_bottom(p_face)];
     const auto sigma_top = top_layer * at_top(p_face) / at_bottom(p_face);
 
     // Emission is linear in optical depth from each face to the centre. Without the centre's own value,
@@ -64,7 +63,7 @@ struct GrayRadiation {
     const auto B_center = stefan_boltzmann * power<4>(T);
     const auto even = column[absorption * to_centers(B) +
                              2 / depth * power<2>(expm1(-0.5 * depth)) * (B_center - to_centers(B))];
-    const auto odd = column[(1 - absorption / 2 - absorption / depth) * across_layer(B)];
+    const auto odd = column[(1 - absorption / 2 - absorption / depth) * across_cell(B)];
     const auto from_top_layer = -expm1(-longwave_depth(sigma_top / 2, sigma_top)) * at_top(B);
     const auto from_ground = stefan_boltzmann * power<4>(ground.temperature);
     const auto up = column[scan_up(ThroughLayer{}, from_ground, absorption, even + odd)];
@@ -76,7 +75,7 @@ struct GrayRadiation {
     const auto downward_share = to_faces(sigma, set_value(1), set_value(0));
     column.store(fluxes.longwave_up, up + (1 - downward_share) * more);
     column.store(fluxes.longwave_down, down - downward_share * more);
-    column.store(fluxes.heating, (gain - across_layer(more)) / volume());
+    column.store(fluxes.heating, (gain - across_cell(more)) / volume());
   }
 
   /// Sets the shortwave fluxes, and adds what each layer absorbs of them to `gain`.
@@ -102,8 +101,7 @@ struct GrayRadiation {
     // In two streams the net flux diffuses the mean intensity. The least depth keeps that well conditioned.
     const auto opacity = max(depth, 1e-3);
     const auto flux = face_unknown();
-    const auto intensity =
-        emission_per_gain * gain - (emission_per_gain + 0.5 / opacity) * across_layer(flux);
+    const auto intensity = emission_per_gain * gain - (emission_per_gain + 0.5 / opacity) * across_cell(flux);
     return solve(to_faces(opacity, set_value(2)) * flux + 2 * component<0>(grad_z(intensity, set_value(0))));
   }
 };
