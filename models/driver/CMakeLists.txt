@@ -36,10 +36,13 @@ add_library(meltemi_driver_host STATIC
   fields/places.cpp
   fields/probes.cpp
   fields/routes.cpp
+  netcdf/classic_header.cpp
+  netcdf/coordinates.cpp
+  netcdf/netcdf_file.cpp
+  netcdf/unpacking.cpp
   output/compare.cpp
   output/diagnostic.cpp
   output/folder.cpp
-  output/netcdf_file.cpp
   output/recorder.cpp
   output/series_file.cpp
   output/superseded.cpp

@@ -6,7 +6,6 @@ add_library(meltemi_atmosphere_config STATIC
   elevation/cells.cpp
   elevation/map.cpp
   elevation/notes.cpp
-  elevation/unpacking.cpp
   estimate.cpp
   keys.cpp
   lists.cpp
@@ -20,7 +19,6 @@ add_library(meltemi_atmosphere_config STATIC
   step_limit.cpp
   tracer_patch.cpp
   variables.cpp)
-target_include_directories(meltemi_atmosphere_config SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})
-target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt ${NETCDF_LIBRARY})
+target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt)
 # No inner loop is here, and this shortens the build.
 target_compile_options(meltemi_atmosphere_config PRIVATE $<$<CONFIG:Release>:-O1>)

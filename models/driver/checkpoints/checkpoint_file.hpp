@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <meltemi/models/driver/output/folder.hpp>
-#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
 // docs/checkpoints.md describes the format. Any change to it needs a new number.

@@ -5,12 +5,12 @@
 #include <ostream>
 
 #include <fmt/format.h>
-#include <netcdf.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/ranks/machine.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
+#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 #include <meltemi/models/driver/run/step_choice.hpp>
@@ -180,7 +180,7 @@ Outcome info(const Program& program, const Console& console) {
 
 void guard_exit_code() {
   // Handlers run in the reverse of the order in which they were registered.
-  nc_initialize();
+  NetcdfFile::start_library();
   const auto leave_at_once = [](int code, void* /*unused*/) {
     if (code != static_cast<int>(Outcome::machine_failed)) return;
     std::fflush(nullptr);

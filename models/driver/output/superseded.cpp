@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/output/superseded.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 

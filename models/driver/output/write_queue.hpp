@@ -11,7 +11,7 @@
 namespace meltemi::driver::impl {
 
 /// Runs tasks in order on a thread of its own. Once one has thrown, the rest are dropped, and every call
-/// throws the same. NetCDF is not thread-safe, so drain() must come before any other use of it.
+/// throws the same.
 class WriteQueue {
  public:
   /// Without `overlap` there is no thread, and add() runs its task.

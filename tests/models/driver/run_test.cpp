@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
-#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <meltemi/models/atmosphere/atmosphere.hpp>
-#include <meltemi/models/driver/output/netcdf_file.hpp>
+#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/shallow_water/shallow_water.hpp>
 
 #include "models/driver/scratch_folder.hpp"

@@ -1,10 +1,12 @@
 #include <array>
 #include <cmath>
 
-#include <meltemi/models/atmosphere/config/elevation/unpacking.hpp>
+#include <netcdf.h>
+
+#include <meltemi/models/driver/netcdf/unpacking.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
-namespace meltemi::atmosphere::impl::elevation {
+namespace meltemi::driver::impl {
 namespace {
 
 struct Storage {
@@ -27,7 +29,7 @@ constexpr auto storages = std::to_array<Storage>({{NC_BYTE, NC_FILL_BYTE, 8},
 
 }  // namespace
 
-Unpacking::Unpacking(const Source& file, int variable)
+Unpacking::Unpacking(const NetcdfFile& file, int variable)
     : scale_(file.number(variable, "scale_factor", 1)),
       offset_(file.number(variable, "add_offset", 0)),
       missing_(file.numbers(variable, "missing_value")) {
@@ -36,7 +38,7 @@ Unpacking::Unpacking(const Source& file, int variable)
   const bool is_integer = storage->bits > 0;
   const double count = std::ldexp(1, storage->bits);
   if (is_integer && storage->is_signed &&
-      driver::impl::lower_case(file.text(variable, "_Unsigned")) == "true")
+      lower_case(file.attribute(variable, "_Unsigned")) == "true")
     wrap_ = count;
   const auto as_stored = [&](double number) -> double {
     // Files often describe single-precision data with double-precision attributes.
@@ -68,4 +70,4 @@ Unpacking::Unpacking(const Source& file, int variable)
   if (bounds[1]) most_ = bounds_are_unpacked_ ? *bounds[1] : as_stored(*bounds[1]);
 }
 
-}  // namespace meltemi::atmosphere::impl::elevation
+}  // namespace meltemi::driver::impl

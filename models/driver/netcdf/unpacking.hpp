@@ -5,15 +5,15 @@
 #include <optional>
 #include <vector>
 
-#include <meltemi/models/atmosphere/config/elevation/source.hpp>
+#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 
-namespace meltemi::atmosphere::impl::elevation {
+namespace meltemi::driver::impl {
 
 /// Turns the stored numbers of a variable into values, as its attributes say: _Unsigned, _FillValue,
 /// missing_value, valid_range, valid_min, valid_max, scale_factor and add_offset.
 class Unpacking {
  public:
-  Unpacking(const Source& file, int variable);
+  Unpacking(const NetcdfFile& file, int variable);
 
   /// Nothing if the value is missing.
   std::optional<double> operator()(double stored) const {
@@ -33,4 +33,4 @@ class Unpacking {
   bool bounds_are_unpacked_ = false;
 };
 
-}  // namespace meltemi::atmosphere::impl::elevation
+}  // namespace meltemi::driver::impl

@@ -12,7 +12,8 @@
 namespace meltemi::driver::impl {
 
 /// An open NetCDF file. A failure throws InputError when reading, and MachineError when writing.
-/// Dimensions and variables are known by NetCDF's own numbers.
+/// Dimensions and variables are known by NetCDF's own numbers. The library is not thread-safe, so calls to it
+/// take turns: threads may use different files at once.
 class NetcdfFile {
  public:
   enum class Mode : std::uint8_t {
@@ -32,6 +33,9 @@ class NetcdfFile {
 
   /// `record_bytes` is a hint for the size of its buffer.
   NetcdfFile(std::filesystem::path path, Mode mode, std::size_t record_bytes = 0);
+  /// Opens a user's file for reading, and refuses one that is absent or cut short. `title` is what messages
+  /// call it, such as "The elevation file ground.nc".
+  NetcdfFile(std::filesystem::path path, std::string title);
   ~NetcdfFile();
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
@@ -59,12 +63,32 @@ class NetcdfFile {
   /// The file stays open.
   void rename(std::filesystem::path path);
 
+  /// Throws an InputError that reads as a sentence about the file, if `problem` is like "has no levels."
+  [[noreturn]] void refuse(const std::string& problem) const;
+
+  [[nodiscard]] int variable_count() const;
+  [[nodiscard]] std::string name(int variable) const;
   /// Indexed by their numbers.
   [[nodiscard]] std::vector<std::string> variable_names() const;
   /// Empty if there is none.
   [[nodiscard]] std::string attribute(int variable, const char* name) const;
+  /// Empty if there is no such attribute.
+  [[nodiscard]] std::vector<double> numbers(int variable, const char* attribute) const;
+  [[nodiscard]] double number(int variable, const char* attribute, double fallback) const;
   [[nodiscard]] std::optional<double> fill_value(int variable) const;
+  /// Whether values that were never written read as the fill value.
+  [[nodiscard]] bool is_prefilled(int variable) const;
+  /// An nc_type.
+  [[nodiscard]] int type(int variable) const;
+  [[nodiscard]] std::vector<int> dimensions(int variable) const;
+  [[nodiscard]] std::string dimension_name(int dimension) const;
   [[nodiscard]] std::vector<std::size_t> shape(int variable) const;
+  [[nodiscard]] std::size_t size(int variable) const;
+  /// Ones if the variable is not stored in chunks.
+  [[nodiscard]] std::vector<std::size_t> chunk_shape(int variable) const;
+  /// Resizes `values` to hold the box.
+  void read_box(int variable, const std::vector<std::size_t>& start, const std::vector<std::size_t>& count,
+                std::vector<double>& values) const;
   /// Reads all values at `count` indices of the first dimension.
   [[nodiscard]] std::vector<double> read_records(int variable, std::size_t first, std::size_t count) const;
   /// Counts as write_from() does.
@@ -73,9 +97,9 @@ class NetcdfFile {
 
  private:
   void check(int status) const;
-  void check_size(int variable, std::size_t size) const;
 
   std::filesystem::path path_;
+  std::string title_;  // Empty for the project's own files.
   Mode mode_;
   int id_ = -1;
 };
