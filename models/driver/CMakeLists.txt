@@ -36,6 +36,14 @@ add_library(meltemi_driver_host STATIC
   fields/places.cpp
   fields/probes.cpp
   fields/routes.cpp
+  input/axes.cpp
+  input/file_calendar.cpp
+  input/level_axis.cpp
+  input/lon_lat_variable.cpp
+  input/node_reader.cpp
+  input/stencils.cpp
+  input/time_axis.cpp
+  input/time_units.cpp
   netcdf/classic_header.cpp
   netcdf/coordinates.cpp
   netcdf/netcdf_file.cpp

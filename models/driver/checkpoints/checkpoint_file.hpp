@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
+#include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
 // docs/checkpoints.md describes the format. Any change to it needs a new number.

@@ -46,14 +46,16 @@ std::optional<Coordinate> find_coordinate(const NetcdfFile& file, int field, con
 
 std::vector<double> read_radians(const NetcdfFile& file, int variable) {
   std::vector<double> values = file.read_records(variable, 0, file.size(variable));
-  const double scale = file.number(variable, "scale_factor", 1), offset = file.number(variable, "add_offset", 0);
+  const double scale = file.number(variable, "scale_factor", 1),
+               offset = file.number(variable, "add_offset", 0);
   for (double& value : values) value = (scale * value + offset) * degree;
   return values;
 }
 
 void refuse_if_single(const NetcdfFile& file, int variable, const std::vector<double>& values) {
   if (values.size() < 2)
-    file.refuse("has under 2 different values of " + file.name(variable) + ". Use a grid that spans an area.");
+    file.refuse("has under 2 different values of " + file.name(variable) +
+                ". Use a grid that spans an area.");
 }
 
 Points in_rising_order(const NetcdfFile& file, int variable, const std::vector<double>& stored) {
@@ -76,8 +78,10 @@ Points in_rising_order(const NetcdfFile& file, int variable, const std::vector<d
 /// A region that was cut out across the seam of its grid has longitudes like 350, 355, 0, 5.
 void unwrap(std::vector<double>& longitudes) {
   if (std::ranges::is_sorted(longitudes) || std::ranges::is_sorted(longitudes, std::greater{})) return;
-  for (size_t i = 1; i < longitudes.size(); ++i)
-    longitudes[i] -= 2 * pi * std::round((longitudes[i] - longitudes[i - 1]) / (2 * pi));
+  for (size_t i = 1; i < longitudes.size(); ++i) {
+    const double step = longitudes[i] - longitudes[i - 1];
+    if (std::abs(step) > 1.5 * pi) longitudes[i] -= 2 * pi * std::round(step / (2 * pi));
+  }
 }
 
 }  // namespace

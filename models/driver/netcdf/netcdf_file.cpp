@@ -100,7 +100,8 @@ NetcdfFile::NetcdfFile(std::filesystem::path path, Mode mode, std::size_t record
 NetcdfFile::NetcdfFile(std::filesystem::path path, std::string title)
     : path_(std::move(path)), title_(std::move(title)), mode_(Mode::read) {
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path_, error)) refuse("is not there, or is not a file. Check the path.");
+  if (!std::filesystem::is_regular_file(path_, error))
+    refuse("is not there, or is not a file. Check the path.");
   if (is_cut_short(path_)) refuse("is cut short. Copy or download it again.");
   check(locked(nc_open, library_name(path_).c_str(), NC_NOWRITE, &id_));
 }
@@ -118,14 +119,14 @@ void NetcdfFile::check(int status) const {
   const int cause = errno;
   const std::string reason = reason_for(status);
   if (!title_.empty())
-    refuse("cannot be read (" + reason + "). If it is NetCDF, copy or download it again; if not, convert it.");
+    refuse("cannot be read (" + reason +
+           "). If it is NetCDF, copy or download it again; if not, convert it.");
   if (mode_ == Mode::read)
     refuse(fmt::format("cannot be read{}: {}", status < 0 ? ", and may be damaged" : "", reason));
   // NetCDF reports a lack of space as "HDF error" or "Permission denied".
   const bool is_exhausted = cause == ENOSPC || cause == EDQUOT || cause == EFBIG || cause == EMFILE;
-  throw MachineError(
-      fmt::format("{}: cannot be written: {}", path_.string(),
-                  is_exhausted ? std::generic_category().message(cause) : reason));
+  throw MachineError(fmt::format("{}: cannot be written: {}", path_.string(),
+                                 is_exhausted ? std::generic_category().message(cause) : reason));
 }
 
 int NetcdfFile::add_dimension(const std::string& name, std::size_t size) {
@@ -138,7 +139,7 @@ int NetcdfFile::add_variable(const std::string& name, const std::vector<int>& di
                              bool single_precision) {
   int variable = 0;
   check(locked(nc_def_var, id_, name.c_str(), single_precision ? NC_FLOAT : NC_DOUBLE,
-                   static_cast<int>(dimensions.size()), dimensions.data(), &variable));
+               static_cast<int>(dimensions.size()), dimensions.data(), &variable));
   return variable;
 }
 

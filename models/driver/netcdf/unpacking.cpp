@@ -37,8 +37,7 @@ Unpacking::Unpacking(const NetcdfFile& file, int variable)
   if (storage == storages.end()) file.refuse("has no numbers in " + file.name(variable) + ".");
   const bool is_integer = storage->bits > 0;
   const double count = std::ldexp(1, storage->bits);
-  if (is_integer && storage->is_signed &&
-      lower_case(file.attribute(variable, "_Unsigned")) == "true")
+  if (is_integer && storage->is_signed && lower_case(file.attribute(variable, "_Unsigned")) == "true")
     wrap_ = count;
   const auto as_stored = [&](double number) -> double {
     // Files often describe single-precision data with double-precision attributes.

@@ -8,8 +8,8 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/names.hpp>
-#include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
+#include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::driver::impl {

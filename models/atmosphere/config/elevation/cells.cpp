@@ -71,11 +71,13 @@ double metres_per_unit(const NetcdfFile& file, int variable, bool is_chosen) {
 }
 
 void refuse_if_too_few(const NetcdfFile& file, int variable) {
-  if (file.size(variable) < 3) file.refuse("has under 3 values of " + file.name(variable) + ". Use a global grid.");
+  if (file.size(variable) < 3)
+    file.refuse("has under 3 values of " + file.name(variable) + ". Use a global grid.");
 }
 
 /// `margin` is the widest stretch beyond the points that they would have to stand for.
-void refuse_unless_global(const NetcdfFile& file, const Points& points, double margin, const std::string& what) {
+void refuse_unless_global(const NetcdfFile& file, const Points& points, double margin,
+                          const std::string& what) {
   if (margin < 1.5 * points.widest_step && points.widest_step < 4 * points.usual_step) return;
   const auto in_degrees = [](double angle) { return std::to_string(std::lround(angle / degree)); };
   file.refuse("covers only part of the globe: its " + what + ", from " + in_degrees(points.values.front()) +
@@ -178,8 +180,7 @@ void read_heights(const NetcdfFile& file, const LonLatField& field, double unit,
 Cells read_cells(const std::filesystem::path& path, const std::string& variable) {
   const NetcdfFile file(path, "The elevation file " + path.string());
   const LonLatField field = find_heights(file, variable);
-  Cells cells{
-      east_axis(file, field.longitude.variable), north_axis(file, field.latitude.variable), {}};
+  Cells cells{east_axis(file, field.longitude.variable), north_axis(file, field.latitude.variable), {}};
   cells.heights.resize(cells.east.centres.size() * cells.north.centres.size());
   cells.variable = file.name(field.variable);
   cells.has_units = !plain(file.attribute(field.variable, "units")).empty();
