@@ -1,0 +1,178 @@
+#include <set>
+
+#include <meltemi/models/atmosphere/config/ensemble.hpp>
+#include <meltemi/models/driver/config/common_keys.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
+
+#include "from_yaml.hpp"
+#include "read_job.hpp"
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+using namespace std::chrono_literals;
+using test::refusal;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(SettingsUnit, TheTableAndTheStructHaveTheSameDefaults) {
+  EXPECT_EQ(settings_from_yaml("{}"), Settings{});
+  EXPECT_THAT(read_text("{}").notices, testing::IsEmpty());
+}
+
+TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
+  const std::string accepted = refusal([] {});
+  std::set<std::string_view> names;
+  const driver::Definition definition = definition_of_input();
+  for (const driver::Key& key : driver::impl::keys_of(definition)) {
+    EXPECT_TRUE(names.insert(key.name).second) << key.name;
+    if (key.rule.type != driver::impl::Rule::Type::choice) continue;
+    for (const auto& choice : driver::impl::words(key.rule.choices)) {
+      // A choice may need others beside it.
+      const std::string why = refusal([&] { read_text(std::string(key.name) + ": " + choice); });
+      EXPECT_THAT(why, testing::AnyOf(accepted, HasSubstr(": needs "))) << key.name << choice;
+    }
+  }
+}
+
+TEST(SettingsUnit, EachKeyReachesItsSetting) {
+  const Settings expected{
+      .single_precision = false,
+      .h_elem = 4,
+      .nh_poly = 5,
+      .z_elem = 20,
+      .z_max = 4e4,
+      .stretching = Stretching::exponential,
+      .dz_bottom = 50,
+      .dz_top = 5000,
+      .deep_atmosphere = false,
+      .terrain = {.shape = Topography::hughes2023, .sleve_eta = 0.5, .sleve_s = 3, .smoothing = true},
+      .dt = 90s,
+      .dt_rad = 1h,
+      .stepper = Stepper::ssp333,
+      .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2},
+      .energy_upwinding = Upwinding::third_order,
+      .initial_condition = InitialCondition::dry_baroclinic_wave,
+      .perturb_initstate = false,
+      .radiation = Radiation::gray,
+      .add_isothermal_boundary_layer = false,
+      .surface_fluxes = false,
+      .parameters = {}};
+  const Job job =
+      read_text(R"({FLOAT_TYPE: Float64, h_elem: 4, nh_poly: 5, z_elem: 20, z_max: 40e3, dz_bottom: 50,
+    dz_top: 5000, deep_atmosphere: false, dt: 90secs, dt_rad: 1hours, ode_algo: SSP333, hyperdiff: "true",
+    vorticity_hyperdiffusion_coefficient: 1.5, scalar_hyperdiffusion_coefficient: 3, divergence_damping_factor: 2,
+    energy_upwinding: third_order, initial_condition: DryBaroclinicWave, perturb_initstate: false, rad: gray,
+    add_isothermal_boundary_layer: false, topography: Hughes2023, sleve_eta: 0.5, sleve_s: 3, topo_smoothing: true})")
+          .job;
+  EXPECT_EQ(job.settings, expected);
+  EXPECT_EQ(settings_from_yaml(job.run.provenance.config), expected);
+  EXPECT_EQ(settings_from_yaml("z_stretch: false").stretching, Stretching::uniform);
+  EXPECT_EQ(settings_from_yaml("dz_bottom: 3000").stretching, Stretching::uniform);
+  EXPECT_FALSE(settings_from_yaml("hyperdiff: ~").hyperdiffusion);
+  EXPECT_FALSE(settings_from_yaml("surface_setup: PrescribedSurface").surface_fluxes);
+  EXPECT_FALSE(settings_from_yaml("disable_surface_flux_tendency: true").surface_fluxes);
+}
+
+TEST(SettingsUnit, TheMoistKeysOf2024SetTodays) {
+  EXPECT_EQ(settings_from_yaml("{moist: equil, precip_model: 0M, forcing: held_suarez, vert_diff: true, "
+                               "apply_limiter: true, prognostic_surface: true}"),
+            settings_from_yaml("{microphysics_model: 0M, rad: held_suarez, vert_diff: VerticalDiffusion, "
+                               "apply_sem_quasimonotone_limiter: true, prognostic_surface: SlabOceanSST}"));
+}
+
+TEST(SettingsUnit, AnEnsembleTakesListsAndRanges) {
+  const Job job = read_text(
+                      "{config: column, ensemble_size: 3, ensemble: [{name: latitude, from: 60, to: -20}, "
+                      "{name: C_H, values: [0, 1e-3, 0.5]}]}")
+                      .job;
+  ASSERT_EQ(job.settings.varied.size(), 2U);
+  EXPECT_THAT(with_ranges_filled(job.settings).varied[0].values, ElementsAre(60, 20, -20));
+  EXPECT_THAT(job.settings.varied[1].values, ElementsAre(0, 1e-3, 0.5));
+  EXPECT_EQ(job.settings.varied[1].parameter, &Parameters::exchange_coefficient);
+  EXPECT_EQ(settings_from_yaml(job.run.provenance.config), job.settings);
+}
+
+TEST(SettingsUnit, RefusesBadEnsemblesAndTracers) {
+  const std::string pair = "{config: column, ensemble_size: 2, ensemble: ";
+  expect_refusals({{"ensemble_size: 2", "needs config: column"},
+                   {pair + "[{name: latitude, values: [1]}]}", "has 1 values, and ensemble_size is 2"},
+                   {pair + "[{name: latitude, from: 0, to: 91}]}", "from -90 to 90"},
+                   {pair + "[{name: lattitude, from: 0, to: 1}]}", "did you mean latitude"},
+                   {pair + "[{name: gravitational_acceleration, from: 9, to: 10}]}", "members can differ in"},
+                   {pair + "[{name: C_H, from: 0}]}", "give either values, or from and to"},
+                   {pair + "[{name: C_H, from: 0, to: 1}, {name: C_H, from: 0, to: 1}]}", "listed twice"},
+                   {"tracers: [smoke]", "each entry is a mapping"},
+                   {"tracers: [{peak: 1, depth: 1}]", "name is missing"},
+                   {"tracers: [{name: ta}]", "another variable is called ta"},
+                   {"tracers: [{name: a/b}]", "letters, digits and underscores"},
+                   {"tracers: [{name: a, peak: 1}]", "a patch needs"},
+                   {"tracers: [{name: a, peak: 1, raduis: 1}]", "did you mean radius"},
+                   {"initial_condition: MoistBaroclinicWave", "needs microphysics_model: 0M"},
+                   {"{initial_condition: Sounding, sounding_file: absent.csv}", "no such file"},
+                   {"{microphysics_model: 0M, use_sgs_quadrature: false}", "set sgs_distribution: mean"}});
+}
+
+TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
+  for (const std::string line : {"microphysics_model: 1M", "vert_diff: FriersonDiffusion", "split_ode: false",
+                                 "turbconv: prognostic_edmfx", "moist: nonequil"}) {
+    expect_refusals({{line, "case:1: " + line + ": not built yet"}});
+  }
+  expect_refusals({{"insolation: timevarying", "timevarying: unknown or not built yet; use idealized"}});
+}
+
+TEST(SettingsUnit, RefusesContradictions) {
+  expect_refusals(
+      {{"z_elem: 100", "dz_bottom: 500: stretched levels start thinner than z_max / z_elem = 30000 / 100"},
+       {"dz_top: 100", "dz_top: 100: must lie between"},
+       {"nh_poly: 8", "from 1 to 7"},
+       {"{config: column, initial_condition: DryBaroclinicWave}", "needs config: sphere"},
+       {"topography: Schar", "needs config: plane or box"},
+       {"{config: plane, topography: Cosine3D}", "needs config: box"},
+       {"{config: box, topography: DCMIP200}", "needs config: sphere"},
+       {"topography: Earth", "needs topography_file"},
+       {"{topography: Earth, topography_file: absent.nc}", "no such file"},
+       {"{config: plane, topography: Agnesi, x_elem: 60, topo_smoothing: true}", "is unstable unless"},
+       {"{config: box, rad: held_suarez}", "needs config: sphere"},
+       {"viscosity: 75", "with flat ground"},
+       {"initial_condition: JablonowskiWilliamson", "needs deep_atmosphere: false and topography"},
+       {"initial_condition: StrakaDensityCurrent", "needs config: plane or box"},
+       {"{config: plane, check_steady_state: true}", "needs initial_condition: ConstantBuoyancy"},
+       {"{hyperdiff: CAM_SE, divergence_damping_factor: 1}", "CAM_SE: fixes"},
+       {"{energy_upwinding: none, energy_q_tot_upwinding: first_order}", "contradicts"},
+       {"{t_start: 2days, t_end: 1days}", "before t_start"},
+       {"netcdf_interpolation_num_points: [360, 180]", "[longitudes, latitudes, heights]"},
+       {"job_id: a/b", "without slashes"}});
+}
+
+TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
+  for (const auto& [yaml, notice] :
+       Cases{{"{config: column, h_elem: 6}", "h_elem has no effect: the domain is a column"},
+             {"dt_save_state_to_disk: 3months", "the run ends before a checkpoint is due"},
+             {"dt_rad: 1hours", "radiation is off"},
+             {"{z_stretch: false, dz_bottom: 1}", "z_stretch is false"},
+             {"{config: plane, y_elem: 2}", "the domain is a plane"},
+             {"sleve_s: 5", "the ground is flat"},
+             {"{rayleigh_sponge: true, z_max: 10000}", "zd_rayleigh is not below z_max"},
+             {"update_jacobian_every: dt", "each solve has a fresh one"},
+             {"quadrature_order: 2", "the air is dry"},
+             {"implicit_diffusion: true", "vert_diff is off"},
+             {"apply_sem_quasimonotone_limiter: true", "carries no tracers"},
+             {"latitude: 10", "the domain is a sphere"},
+             {"{config: column, ensemble_size: 2, ensemble: [{name: C_E, from: 0, to: 1}]}",
+              "C_E has no effect"},
+             {"use_krylov_method: true", "solved directly"},
+             {"{dt: 7secs, t_end: 20secs}", "ends at 21secs"},
+             {"{strict_config: false, colour: red}", "colour is ignored"}}) {
+    EXPECT_THAT(read_text(yaml).notices, ElementsAre(HasSubstr(notice))) << yaml;
+  }
+}
+
+TEST(SettingsUnit, ATildeIsTheHomeFolder) {
+  const char* const home = std::getenv("HOME");
+  if (home == nullptr) GTEST_SKIP() << "HOME is not set.";
+  EXPECT_EQ(read_text("output_dir: ~/runs").job.run.folder.base, std::string(home) + "/runs");
+}
+
+}  // namespace
+}  // namespace meltemi::atmosphere::impl
