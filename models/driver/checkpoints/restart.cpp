@@ -54,6 +54,11 @@ void continue_named(LayeredConfig& config, RunSettings& settings) {
   config.resolve("restart_file", named, in_quotes(named.text));
   settings.provenance.config = config.merged_yaml();
   settings.restart_file = named.text;
+  settings.config_restarting_from = [config, named](const std::string& path) {
+    LayeredConfig changed = config;
+    changed.resolve("restart_file", named, in_quotes(path));
+    return changed.merged_yaml();
+  };
   continue_from(Checkpoint(named.text, settings.ranks), config, settings);
 }
 

@@ -32,15 +32,10 @@ class Stopwatch {
 
 // A checkpoint that the config names may just have moved, with the other files of its run.
 std::string saved_config(const RunSettings& settings, const OutputFolder& folder) {
-  std::string config = settings.provenance.config;
-  if (!settings.restart_file || std::filesystem::exists(*settings.restart_file)) return config;
-  const std::string named = in_quotes(settings.restart_file->string());
-  if (const auto at = config.find(named); at != std::string::npos) {
-    const auto moved =
-        std::filesystem::weakly_canonical(folder.moved_to()) / settings.restart_file->filename();
-    config.replace(at, named.size(), in_quotes(moved.string()));
-  }
-  return config;
+  if (!settings.config_restarting_from || std::filesystem::exists(*settings.restart_file))
+    return settings.provenance.config;
+  return settings.config_restarting_from(std::filesystem::weakly_canonical(folder.moved_to()) /
+                                         settings.restart_file->filename());
 }
 
 OutputFolder open_folder(const RunSettings& settings, const std::vector<Diagnostic>& diagnostics, Log& log) {

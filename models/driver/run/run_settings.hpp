@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct RunSettings {
   bool overlap_output = true;
   Period checkpoints;
   std::optional<std::filesystem::path> restart_file;
+  /// The merged config with another path as its restart_file. Empty unless the config names a checkpoint.
+  std::function<std::string(const std::string&)> config_restarting_from;
   /// Folders of the job's unfinished runs, whose later records this run writes again.
   std::vector<std::filesystem::path> unfinished_runs;
   /// How the job ended, if it has reached its end already. There is then nothing to run.

@@ -70,6 +70,13 @@ TEST_F(CommandLineIntegration, TakesClimaAtmosOptions) {
               AllOf(HasSubstr("profiled from step 0"), HasSubstr("writer: h5 is written as NetCDF")));
 }
 
+TEST_F(CommandLineIntegration, TheSavedConfigFollowsACheckpointThatIsMovedAside) {
+  ASSERT_EQ(run_into("out", "dt_save_state_to_disk=2hours"), 0) << complaint;
+  ASSERT_EQ(run_into("out", "restart_file=" + (folder / "out/day0.7200.nc").string()), 0) << complaint;
+  const auto moved = std::filesystem::canonical(folder / "out/earlier_0000/day0.7200.nc");
+  EXPECT_THAT(folder.read("out/case.yml"), HasSubstr("\nrestart_file: \"" + moved.string() + "\"\n"));
+}
+
 TEST_F(CommandLineIntegration, BadInputExitsWith2AndWritesNothing) {
   EXPECT_EQ(run_into("out", "z_elme=3"), 2);
   EXPECT_THAT(complaint, HasSubstr("did you mean z_elem?"));
