@@ -1,6 +1,8 @@
 target_sources(meltemi PRIVATE
   comm/halo_exchange.cpp
+  fields/geometry_check.cpp
   fields/inspector.cpp
+  fields/record.cpp
   geometry/bubble.cpp
   geometry/tables.cpp
   geometry/warp.cpp

@@ -5,7 +5,9 @@ target_sources(meltemi PRIVATE
   launch/profile_table.cpp
   storage/array.cpp
   storage/buffer.cpp
-  storage/download.cpp)
+  storage/download.cpp
+  storage/foreign.cpp
+  storage/owner.cpp)
 
 # Apart from the rest, so that the driver's host code has it without Kokkos.
 add_library(meltemi_ranks STATIC

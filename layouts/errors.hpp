@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace meltemi {
 
@@ -14,4 +16,12 @@ struct MachineError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+namespace impl {
+
+/// A name as messages give it.
+inline std::string in_quotes(std::string_view name) {
+  return std::string(1, '\'').append(name).append(1, '\'');
+}
+
+}  // namespace impl
 }  // namespace meltemi

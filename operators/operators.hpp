@@ -3,6 +3,7 @@
 // All operators, and all of core.
 #include <meltemi/core/core.hpp>
 #include <meltemi/operators/dss/dss.hpp>
+#include <meltemi/operators/elliptic/conjugate_gradients.hpp>
 #include <meltemi/operators/limiters/non_negative.hpp>
 #include <meltemi/operators/limiters/quasi_monotone.hpp>
 #include <meltemi/operators/matrix/solve.hpp>

@@ -10,7 +10,15 @@ add_executable(meltemi_tests
   operators/identities_test.cpp
   operators/column_test.cpp
   operators/dss_remap_test.cpp
+  operators/solves_test.cpp
+  operators/elliptic_test.cpp
+  core/aliases_test.cpp
   core/broadcast_test.cpp
+  core/bundle_test.cpp
+  core/interop_test.cpp
+  core/plain_column_test.cpp
+  core/table_test.cpp
+  core/views_test.cpp
   core/reductions_test.cpp
   core/meshes_test.cpp
   core/topology_test.cpp
@@ -18,11 +26,13 @@ add_executable(meltemi_tests
   models/atmosphere/atmosphere_test.cpp
   models/atmosphere/moist_test.cpp
   models/atmosphere/terrain_cases_test.cpp
+  models/driver/input_data_test.cpp
   models/steppers/stepper_test.cpp
   support/main.cpp)
 target_include_directories(meltemi_tests PRIVATE .)
+target_include_directories(meltemi_tests SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})
 target_compile_definitions(meltemi_tests PRIVATE MELTEMI_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(meltemi_tests PRIVATE meltemi meltemi_atmosphere GTest::gmock)
+target_link_libraries(meltemi_tests PRIVATE meltemi meltemi_atmosphere GTest::gmock ${NETCDF_LIBRARY})
 gtest_discover_tests(meltemi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_test(NAME Layers.IncludeOnlyEarlierLayers

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meltemi/core/broadcast/tuple.hpp>
-#include <meltemi/core/fields/field.hpp>
+#include <meltemi/core/fields/bundle.hpp>
 
 // An operation (Op) is a function of a Point and of its arguments' values there. It may also declare:
 //   Taps          the half levels at which it reads its first argument, one parameter each;
@@ -9,6 +9,7 @@
 //   lazy          that it takes its arguments unevaluated, to read them at other points;
 //   whole_column  that it takes a Column and its unevaluated arguments, and gives an expression;
 //   basis         of its result, or keeps_basis for that of its arguments, to find mistakes early;
+//   traits        that it adds to those of its arguments, and those that it settles;
 //   Real, position, has_nodes, warped and visit_fields(), if it is a source of values.
 namespace meltemi {
 namespace impl {
@@ -99,6 +100,14 @@ struct OpPosition<Op, Tapped, Others...>
                          : (Tapped == Position::face ? Position::center : Position::face),
                      Others...> {};
 
+template <class Op>
+constexpr unsigned traits_of_result(unsigned of_args) {
+  if constexpr (StencilOp<Op> || SpectralOp<Op>) of_args |= trait::curvature;
+  if constexpr (requires { Op::traits; }) of_args |= Op::traits;
+  if constexpr (requires { Op::settles; }) of_args &= ~Op::settles;
+  return of_args;
+}
+
 template <int... Half, class Op, class P, class Tapped, class... Others>
 MELTEMI_INLINE auto stencil_at(TapsAt<Half...> /*taps*/, const Op& op, const P& p, const Tapped& tapped,
                                const Others&... others) {
@@ -107,17 +116,18 @@ MELTEMI_INLINE auto stencil_at(TapsAt<Half...> /*taps*/, const Op& op, const P& 
 
 }  // namespace impl
 
-/// A computation that has not been carried out. Like a string_view it does not keep its fields alive.
-/// Programs only pass it on: its parameters and members are the library's. It stands outside impl so that
-/// they find its operators.
+/// A computation that has not been carried out. Programs only pass it on: its parameters and members are the
+/// library's. It stands outside impl so that they find its operators.
 template <class OpT, class... Args>
 struct Expression {
+  using Tree = Expression;
   using Op = OpT;
   using Real = typename impl::CommonReal<typename impl::OpReal<Op>::type, typename Args::Real...>::type;
   static constexpr Position position = impl::OpPosition<Op, Args::position...>::value;
   static constexpr bool has_nodes = impl::NodalOp<Op> || (Args::has_nodes || ...);
   static constexpr bool warped = impl::WarpedOp<Op> || (Args::warped || ...);
   static constexpr int known_basis = impl::basis_of_result<Op, Args::known_basis...>();
+  static constexpr unsigned traits = impl::traits_of_result<Op>((0U | ... | Args::traits));
   static constexpr bool whole_column = impl::ColumnOp<Op> || (Args::whole_column || ...);
   /// How many times a horizontal operator is evaluated, counting a stencil as two.
   static constexpr int spectral_count =
@@ -166,8 +176,38 @@ struct Expression {
 
 namespace impl {
 
+/// An expression as a program holds it: its fields live as long as it does. Only the root has an owner.
+template <class Tree>
+struct Owning : Tree {
+  Owner owner;
+
+  MELTEMI_INLINE friend const Counted* owned_by(const Owning& expression) { return expression.owner.get(); }
+};
+
+template <class T>
+concept Owns = requires(const T& x) { owned_by(x); };
+
+/// The expression, as an owner of all that the sources own.
+template <class Tree, class... Sources>
+MELTEMI_INLINE auto owning(const Tree& tree, [[maybe_unused]] const Sources&... sources) {
+  if constexpr ((Owns<Sources> || ...)) {
+    const auto owned = []<class Source>([[maybe_unused]] const Source& source) -> const Counted* {
+      if constexpr (Owns<Source>) {
+        return owned_by(source);
+      } else {
+        return nullptr;
+      }
+    };
+    return Owning<Tree>{tree, Owner(owned(sources)...)};
+  } else {
+    return tree;
+  }
+}
+
 template <class T>
 inline constexpr bool is_expression = false;
+template <class Tree>
+inline constexpr bool is_expression<Owning<Tree>> = true;
 template <class Op, class... Args>
 inline constexpr bool is_expression<Expression<Op, Args...>> = true;
 
@@ -217,12 +257,13 @@ struct Nothing {
   }
 };
 
-/// A field, a constant or an expression as an expression. A constant takes the precision Real, if not void.
+/// A field, a constant or an expression as an expression that owns nothing. A constant takes the precision
+/// Real, if not void.
 template <class Real, class T>
 MELTEMI_INLINE decltype(auto) as_expression(const T& x) {
   if constexpr (is_expression<T>) {
-    return (x);
-  } else if constexpr (is_field<T>) {
+    return static_cast<const typename T::Tree&>(x);
+  } else if constexpr (Stores<T>) {
     return make_expression(access_of(x));
   } else if constexpr (std::is_same_v<T, Nothing>) {
     return make_expression(x);

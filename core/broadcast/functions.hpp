@@ -18,14 +18,21 @@ namespace meltemi {
   };                                                                      \
   }
 
-#define MELTEMI_BINARY_OPERATOR(symbol, Name)                   \
-  MELTEMI_OPERATION(Name, (x symbol...))                        \
-  template <class A, class B>                                   \
-    requires impl::AnyOperand<A, B>                             \
-  MELTEMI_INLINE auto operator symbol(const A& a, const B& b) { \
-    using Operands = impl::Agreement<A, B>;                     \
-    MELTEMI_REQUIRE_AGREEMENT(Operands);                        \
-    return impl::operate(impl::Name{}, a, b);                   \
+#define MELTEMI_BINARY_OPERATOR(symbol, Name, is_linear)                          \
+  MELTEMI_OPERATION(Name, (x symbol...))                                          \
+  template <class A, class B>                                                     \
+    requires impl::AnyOperand<A, B>                                               \
+  MELTEMI_INLINE auto operator symbol(const A& a, const B& b) {                   \
+    using Operands = impl::Agreement<A, B>;                                       \
+    MELTEMI_REQUIRE_AGREEMENT(Operands);                                          \
+    [[maybe_unused]] constexpr bool left = impl::holds<impl::trait::unknown, A>;  \
+    [[maybe_unused]] constexpr bool right = impl::holds<impl::trait::unknown, B>; \
+    if constexpr (is_linear) {                                                    \
+      return impl::operate(impl::Name{}, a, b);                                   \
+    } else {                                                                      \
+      static_assert(impl::never<A>, MELTEMI_NOT_LINEAR);                          \
+      return impl::operate(impl::Plus{}, a, b);                                   \
+    }                                                                             \
   }
 
 #define MELTEMI_UNARY_OPERATOR(symbol, Name)        \
@@ -36,52 +43,57 @@ namespace meltemi {
   }
 
 // Functions also take plain numbers and packs, so that one formula serves fields and single values.
-#define MELTEMI_FUNCTION(name)                                                                     \
-  MELTEMI_OPERATION(name##_of, math::name(x...))                                                   \
+#define MELTEMI_FUNCTION(name) MELTEMI_FUNCTION_BY(name, name)
+#define MELTEMI_FUNCTION_BY(name, formula)                                                         \
+  MELTEMI_OPERATION(name##_of, math::formula(x...))                                                \
   template <class... A>                                                                            \
     requires(impl::AnyOperand<A...> || ((std::is_floating_point_v<A> || impl::is_pack<A>) && ...)) \
   MELTEMI_INLINE auto name(const A&... a) {                                                        \
-    if constexpr (impl::AnyOperand<A...>) {                                                        \
+    if constexpr (impl::holds<impl::trait::unknown, A...>) {                                       \
+      static_assert(impl::never<A...>, MELTEMI_NOT_LINEAR);                                        \
+      return (a + ...);                                                                            \
+    } else if constexpr (impl::AnyOperand<A...>) {                                                 \
       return impl::operate(impl::name##_of{}, a...);                                               \
     } else {                                                                                       \
       using Common = std::common_type_t<A...>;                                                     \
-      return impl::math::name(Common(a)...);                                                       \
+      return impl::math::formula(Common(a)...);                                                    \
     }                                                                                              \
   }
 
 /// Arithmetic, comparisons and logic, at each point. Both sides of && and || are computed.
-MELTEMI_BINARY_OPERATOR(+, Plus)
-MELTEMI_BINARY_OPERATOR(-, Minus)
-MELTEMI_BINARY_OPERATOR(*, Times)
-MELTEMI_BINARY_OPERATOR(/, Over)
-MELTEMI_BINARY_OPERATOR(<, Less)
-MELTEMI_BINARY_OPERATOR(<=, LessOrEqual)
-MELTEMI_BINARY_OPERATOR(>, Greater)
-MELTEMI_BINARY_OPERATOR(>=, GreaterOrEqual)
-MELTEMI_BINARY_OPERATOR(==, Equal)
-MELTEMI_BINARY_OPERATOR(!=, Unequal)
-MELTEMI_BINARY_OPERATOR(&&, And)
-MELTEMI_BINARY_OPERATOR(||, Or)
+MELTEMI_BINARY_OPERATOR(+, Plus, true)
+MELTEMI_BINARY_OPERATOR(-, Minus, true)
+MELTEMI_BINARY_OPERATOR(*, Times, !(left && right))
+MELTEMI_BINARY_OPERATOR(/, Over, !right)
+MELTEMI_BINARY_OPERATOR(<, Less, !(left || right))
+MELTEMI_BINARY_OPERATOR(<=, LessOrEqual, !(left || right))
+MELTEMI_BINARY_OPERATOR(>, Greater, !(left || right))
+MELTEMI_BINARY_OPERATOR(>=, GreaterOrEqual, !(left || right))
+MELTEMI_BINARY_OPERATOR(==, Equal, !(left || right))
+MELTEMI_BINARY_OPERATOR(!=, Unequal, !(left || right))
+MELTEMI_BINARY_OPERATOR(&&, And, !(left || right))
+MELTEMI_BINARY_OPERATOR(||, Or, !(left || right))
 MELTEMI_UNARY_OPERATOR(-, Negate)
 MELTEMI_UNARY_OPERATOR(!, Not)
 
 /// The functions of <cmath> with these names, at each point: exp, expm1, log, log1p, cbrt, sin, cos, tan,
-/// asin, acos, atan, sinh, cosh, tanh, pow, atan2, sqrt, abs and copysign.
+/// asin, acos, atan, sinh, cosh, tanh, erf, erfc, pow, atan2, sqrt, abs and copysign.
 MELTEMI_UNARY_FUNCTIONS(MELTEMI_FUNCTION)
 MELTEMI_BINARY_FUNCTIONS(MELTEMI_FUNCTION)
 MELTEMI_FUNCTION(sqrt)
 MELTEMI_FUNCTION(abs)
 MELTEMI_FUNCTION(copysign)
-/// The lesser of two numbers.
-MELTEMI_FUNCTION(min)
-/// The greater of two numbers.
-MELTEMI_FUNCTION(max)
+/// The lesser of two numbers; NaN if either is.
+MELTEMI_FUNCTION_BY(min, min_or_nan)
+/// The greater of two numbers; NaN if either is.
+MELTEMI_FUNCTION_BY(max, max_or_nan)
 /// 1 / x, faster on a GPU; there 0 and infinity may give NaN.
 MELTEMI_FUNCTION(reciprocal)
 
 MELTEMI_OPERATION(Where, choose(x...))
 
 #undef MELTEMI_FUNCTION
+#undef MELTEMI_FUNCTION_BY
 #undef MELTEMI_UNARY_OPERATOR
 #undef MELTEMI_BINARY_OPERATOR
 #undef MELTEMI_OPERATION
@@ -114,6 +126,22 @@ struct Power {
   }
 };
 
+struct LaneRange {
+  int first;
+  int last;  ///< One past it.
+};
+
+/// The other lanes hold rubbish, which a user's function must never see.
+template <class P>
+MELTEMI_INLINE LaneRange lanes_in_column([[maybe_unused]] const P& p) {
+  constexpr int width = width_of<typename P::Lanes>;
+  if constexpr (P::position == Position::none) {
+    return {0, width};
+  } else {
+    return {P::level_offset < 0 ? math::max(0, -p.level()) : 0, math::min(width, p.levels() - p.level())};
+  }
+}
+
 template <class Function>
 struct LaneByLane {
   Function function;
@@ -125,13 +153,7 @@ struct LaneByLane {
     using Result = decltype(function(value_in_lane<Real>(x, 0)...));
     using Number = std::conditional_t<std::is_same_v<Result, bool>, bool, Real>;
     InKernel<Result, Lanes> result{};
-    int first = 0;
-    int last = width_of<Lanes>;
-    if constexpr (is_pack<Lanes> && P::position != Position::none) {
-      // Lanes outside the column hold rubbish, which a user's function must never see.
-      first = math::max(first, -p.level());
-      last = math::min(last, p.levels() - p.level());
-    }
+    const auto [first, last] = lanes_in_column(p);
     for (int lane = first; lane < last; ++lane) {
       const auto value = by_component(function(value_in_lane<Real>(x, lane)...));
       MELTEMI_UNROLL
@@ -142,8 +164,9 @@ struct LaneByLane {
   }
 };
 
-template <int First, class Value>
+template <int First, class ValueT>
 struct Components {
+  using Value = ValueT;
   template <class P, class X>
   MELTEMI_INLINE auto operator()(const P& /*p*/, const X& x) const {
     using Number = std::remove_cvref_t<decltype(part(x, 0))>;
@@ -160,7 +183,7 @@ template <class Access>
 struct ZeroIfEmpty : Access {
   template <class P>
   MELTEMI_INLINE auto operator()(const P& p) const {
-    InKernel<typename Access::Value, typename P::Lanes> value{};
+    decltype(Access::operator()(p)) value{};
     if (this->record != nullptr) value = Access::operator()(p);
     return value;
   }
@@ -173,13 +196,36 @@ struct ZeroIfEmpty : Access {
 template <class Struct, class Member>
 Member member_type(Member Struct::* which);
 
+/// An operation that brings its one argument from another level, as at_bottom() does.
+template <class X>
+concept FromOtherLevel = X::Op::displaces;
+
+/// Components are picked where they are stored, before a vector is moved. Numbers in `Value` may be floats in
+/// a kernel of either precision.
+template <int First, class Value, class X>
+MELTEMI_INLINE auto pick(const X& x) {
+  if constexpr (Stores<X> && holds<trait::view, X>) {
+    using Part = Stored<InKernel<Value, typename X::Real>, typename X::Real>;
+    static_assert(First >= 0 && First + components_of<Part> <= components_of<typename X::Value>,
+                  "There is no such component.");
+    return owning(make_expression(access_of(x).template part<Part>(First)), x);
+  } else if constexpr (FromOtherLevel<X>) {
+    return owning(x.args.unpack([](const auto& inner) { return X::Op::of(pick<First, Value>(inner)); }), x);
+  } else {
+    return operate(Components<First, Value>{}, x);
+  }
+}
+
 }  // namespace impl
 
 /// x to a positive whole power, by multiplication.
 template <int Exponent, class X>
   requires(Exponent > 0)
 MELTEMI_INLINE auto power(const X& x) {
-  if constexpr (impl::Operand<X>) {
+  if constexpr (Exponent > 1 && impl::holds<impl::trait::unknown, X>) {
+    static_assert(impl::never<X>, MELTEMI_NOT_LINEAR);
+    return x;
+  } else if constexpr (impl::Operand<X>) {
     return impl::operate(impl::Power<Exponent>{}, x);
   } else {
     return impl::Power<Exponent>{}(0, x);
@@ -190,26 +236,33 @@ MELTEMI_INLINE auto power(const X& x) {
 /// these, or a bool. A CPU calls it level by level; packwise() is faster.
 template <class Function, class... Args>
 MELTEMI_INLINE auto pointwise(const Function& function, const Args&... args) {
-  return impl::operate(impl::LaneByLane<Function>{function}, args...);
+  if constexpr (impl::holds<impl::trait::unknown, Args...>) {
+    static_assert(impl::never<Function>, MELTEMI_NOT_LINEAR);
+    return (args + ...);
+  } else {
+    return impl::operate(impl::LaneByLane<Function>{function}, args...);
+  }
 }
 
 /// The field, or zero if it is empty. One kernel then serves runs with and without that field.
-template <class Value, class Space>
-MELTEMI_INLINE auto or_zero(const Field<Value, Space>& field) {
-  return impl::make_expression(impl::ZeroIfEmpty<impl::FieldAccess<Value, Space>>{access_of(field)});
+template <impl::Stores F>
+MELTEMI_INLINE auto or_zero(const F& field) {
+  const auto& access = impl::for_storing(access_of(field));
+  return impl::owning(impl::make_expression(impl::ZeroIfEmpty<std::remove_cvref_t<decltype(access)>>{access}),
+                      field);
 }
 
 /// One stored number of a vector or struct, counted from 0.
 template <int Index, impl::Operand X>
 MELTEMI_INLINE auto component(const X& x) {
-  return impl::operate(impl::Components<Index, float>{}, x);
+  return impl::pick<Index, float>(x);
 }
 
 /// One member of a struct, as in member<&Air::temperature>(air).
 template <auto Which, impl::Operand X>
 MELTEMI_INLINE auto member(const X& x) {
   constexpr int first = impl::first_component(Which);
-  return impl::operate(impl::Components<first, decltype(impl::member_type(Which))>{}, x);
+  return impl::pick<first, decltype(impl::member_type(Which))>(x);
 }
 
 /// Evaluates on centres what could be evaluated anywhere, such as height().

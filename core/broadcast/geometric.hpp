@@ -7,8 +7,9 @@
 namespace meltemi {
 namespace impl {
 
-template <auto Term>
+template <auto Term, unsigned Traits>
 struct TableTerm {
+  static constexpr unsigned traits = Traits;
   template <class P>
   MELTEMI_INLINE auto operator()(const P& p) const {
     return p[Term];
@@ -16,6 +17,7 @@ struct TableTerm {
 };
 
 struct JacobianOf {
+  static constexpr unsigned traits = trait::volume;
   template <class P>
   MELTEMI_INLINE auto operator()(const P& p) const {
     return jacobian_at(p);
@@ -23,6 +25,7 @@ struct JacobianOf {
 };
 
 struct PerJacobian {
+  static constexpr unsigned traits = trait::volume;
   template <class P, class X>
   MELTEMI_INLINE auto operator()(const P& p, const X& x) const {
     return inverse_jacobian_at(p) * x;
@@ -32,9 +35,10 @@ struct PerJacobian {
 template <Basis To>
 struct InBasis {
   static constexpr Basis basis = To;
+  static constexpr unsigned settles = To == Basis::local ? trait::displaced_vector : 0;
   template <class P, class V>
   MELTEMI_INLINE auto operator()(const P& p, const V& v) const {
-    return in_basis<To>(p, v);
+    return in_basis<To>(metric_point(p), v);
   }
 };
 
@@ -43,11 +47,7 @@ struct PartAlong {
   static constexpr bool keeps_basis = true;
   template <class P, class V>
   MELTEMI_INLINE auto operator()(const P& /*p*/, const V& v) const {
-    if constexpr (A == Axes::horizontal) {
-      return horizontal_part(v);
-    } else {
-      return vertical_part(v);
-    }
+    return part_along<A>(v);
   }
 };
 
@@ -63,13 +63,14 @@ struct FromComponents {
 };
 
 struct Dot {
+  static constexpr unsigned settles = trait::displaced_vector;
   template <class P, class A, class B>
   MELTEMI_INLINE auto operator()(const P& p, const A& a, const B& b) const {
-    return dot_at(p, a, b);
+    return dot_at(metric_point(p), a, b);
   }
   template <class P, class A>
   MELTEMI_INLINE auto operator()(const P& p, const A& a) const {
-    return dot_at(p, a, a);
+    return dot_at(metric_point(p), a, a);
   }
 };
 
@@ -77,21 +78,33 @@ struct Cross {
   static constexpr Basis basis = Basis::covariant;
   template <class P, class A, class B>
   MELTEMI_INLINE auto operator()(const P& p, const A& a, const B& b) const {
-    return cross_at(p, a, b);
+    return cross_at(metric_point(p), a, b);
   }
 };
+
+/// The longitude or x, and the latitude or y, on a mesh of any kind.
+template <unsigned Traits = 0>
+MELTEMI_INLINE auto first_coordinate() {
+  return make_expression(TableTerm<SurfaceTerm::first_coordinate, Traits>{});
+}
+template <unsigned Traits = 0>
+MELTEMI_INLINE auto second_coordinate() {
+  return make_expression(TableTerm<SurfaceTerm::second_coordinate, Traits>{});
+}
 
 }  // namespace impl
 
 /// In metres; over terrain, it includes the height of the ground.
-MELTEMI_INLINE auto height() { return impl::make_expression(impl::TableTerm<impl::HeightTerm::height>{}); }
+MELTEMI_INLINE auto height() {
+  return impl::make_expression(impl::TableTerm<impl::HeightTerm::height, impl::trait::heights>{});
+}
 /// Of a cell; at a face, the distance between the centres beside it.
 MELTEMI_INLINE auto thickness() {
-  return impl::make_expression(impl::TableTerm<impl::HeightTerm::thickness>{});
+  return impl::make_expression(impl::TableTerm<impl::HeightTerm::thickness, impl::trait::heights>{});
 }
 /// The distance from the planet's centre over its radius in a deep atmosphere, and 1 otherwise.
 MELTEMI_INLINE auto radius_ratio() {
-  return impl::make_expression(impl::TableTerm<impl::HeightTerm::widening>{});
+  return impl::make_expression(impl::TableTerm<impl::HeightTerm::widening, impl::trait::curvature>{});
 }
 /// Volume per unit of the reference coordinates.
 MELTEMI_INLINE auto jacobian() { return impl::make_expression(impl::JacobianOf{}); }
@@ -100,18 +113,14 @@ template <class X>
 MELTEMI_INLINE auto operator/(const X& x, const Expression<impl::JacobianOf>& /*jacobian*/) {
   return impl::operate(impl::PerJacobian{}, x);
 }
-/// In radians, from -π to π; 0 at the poles.
-MELTEMI_INLINE auto longitude() {
-  return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::first_coordinate>{});
-}
-/// In radians.
-MELTEMI_INLINE auto latitude() {
-  return impl::make_expression(impl::TableTerm<impl::SurfaceTerm::second_coordinate>{});
-}
+/// On a sphere, in radians from -π to π; 0 at the poles.
+MELTEMI_INLINE auto longitude() { return impl::first_coordinate<impl::trait::sphere>(); }
+/// On a sphere, in radians.
+MELTEMI_INLINE auto latitude() { return impl::second_coordinate<impl::trait::sphere>(); }
 /// In metres, on a plane.
-MELTEMI_INLINE auto x_coordinate() { return longitude(); }
+MELTEMI_INLINE auto x_coordinate() { return impl::first_coordinate<impl::trait::plane>(); }
 /// In metres, on a plane.
-MELTEMI_INLINE auto y_coordinate() { return latitude(); }
+MELTEMI_INLINE auto y_coordinate() { return impl::second_coordinate<impl::trait::plane>(); }
 
 /// The same vector in covariant components.
 template <class V>

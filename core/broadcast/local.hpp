@@ -14,10 +14,12 @@ struct Local {
   static constexpr int half = Half;
   static constexpr Position position = impl::position_of<Half>;
   static constexpr int known_basis = impl::basis_number<Value>;
+  static constexpr unsigned traits = 0;
 
   MELTEMI_INLINE explicit Local(const Element& owner) : element(&owner) {}
 
   const Element* element;
+  bool weak = false;  ///< As trait::weak; only a rehearsal looks at it.
   Value nodes[Element::capacity];
 };
 
@@ -30,7 +32,7 @@ inline constexpr bool is_local<Local<Value, Element, Half>> = true;
 
 /// What varies in space.
 template <class T>
-concept Operand = is_field<T> || is_expression<T> || is_local<T>;
+concept Operand = is_expression<T> || is_local<T> || Stores<T>;
 
 template <class... T>
 concept AnyOperand = (Operand<T> || ...);
@@ -40,19 +42,36 @@ struct OperandTraits {
   using Real = void;
   static constexpr Position position = Position::none;
   static constexpr int basis = basis_number<T>;
+  static constexpr unsigned traits = 0;
 };
-template <Operand T>
+template <class T>
+  requires is_expression<T> || is_local<T>
 struct OperandTraits<T> {
   using Real = typename T::Real;
   static constexpr Position position = T::position;
   static constexpr int basis = T::known_basis;
+  static constexpr unsigned traits = T::traits;
 };
-template <class Value, class Space>
-struct OperandTraits<Field<Value, Space>> {
-  using Real = typename Space::Real;
-  static constexpr Position position = Space::position;
-  static constexpr int basis = basis_number<Value>;
+template <Stores T>
+struct OperandTraits<T> {
+  using Real = typename T::Real;
+  static constexpr Position position = T::Space::position;
+  static constexpr int basis = basis_number<typename T::Value>;
+  static constexpr unsigned traits = AccessOf<T>::traits;
 };
+
+/// Whether any of these operands has any of those traits.
+template <unsigned Traits, class... T>
+inline constexpr bool holds = (((OperandTraits<T>::traits & Traits) != 0) || ...);
+
+template <class T>
+MELTEMI_INLINE bool is_weak([[maybe_unused]] const T& x) {
+  if constexpr (is_local<T>) {
+    return x.weak;
+  } else {
+    return holds<trait::weak, T>;
+  }
+}
 
 /// Whether two operands go together.
 template <class A, class B>
@@ -85,6 +104,9 @@ MELTEMI_INLINE auto zip(const Element& element, const Op& op, const Args&... arg
     const P p = element.template point<Half>(n);
     result.nodes[n] = op(p, value_at(args, p, n)...);
   });
+  using Value = typename decltype(result)::Value;
+  if constexpr (Half == nowhere && follows_grid<Value> && holds<trait::displaced_vector, Args...>)
+    element.note_vector_on_surface(has_vertical<Value>);
   return result;
 }
 
@@ -170,7 +192,9 @@ MELTEMI_INLINE decltype(auto) as_local([[maybe_unused]] const Element& element, 
   if constexpr (is_local<T>) {
     return (x);
   } else {
-    return evaluate_over<Half>(element, noted(element, x));
+    auto result = evaluate_over<Half>(element, noted(element, x));
+    result.weak = is_weak(x);
+    return result;
   }
 }
 
@@ -185,13 +209,22 @@ MELTEMI_INLINE auto operate(const Op& op, const Args&... args) {
     constexpr int own_half = std::remove_cvref_t<decltype(first_local(args...))>::half;
     constexpr Position position = OpPosition<Op, OperandTraits<Args>::position...>::value;
     constexpr int half = own_half == nowhere ? half_of<position> : own_half;
+    constexpr bool makes_weak = (traits_of_result<Op>(0) & trait::weak) != 0;
+    constexpr bool keeps_weak = (traits_of_result<Op>(trait::weak) & trait::weak) != 0;
+    const bool any_weak = (is_weak(args) || ...);
     if constexpr (SpectralOp<Op>) {
-      return op(as_local<half>(element, args)...);
+      element.note_derivative(any_weak);
+      auto result = op(as_local<half>(element, args)...);
+      result.weak = makes_weak;
+      return result;
     } else {
-      return zip<half>(element, op, ready_to_zip<half>(element, noted(element, args))...);
+      auto result = zip<half>(element, op, ready_to_zip<half>(element, noted(element, args))...);
+      result.weak = makes_weak || (keeps_weak && any_weak);
+      return result;
     }
   } else {
-    return make_expression(op, as_expression<Real>(args)...);
+    static_assert(!SpectralOp<Op> || !holds<trait::weak, Args...>, MELTEMI_NEEDS_DSS);
+    return owning(make_expression(op, as_expression<Real>(args)...), args...);
   }
 }
 

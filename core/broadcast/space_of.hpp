@@ -32,7 +32,7 @@ auto grid_of(const E& expression) {
   if (widest.found.record == nullptr) {
     throw InputError("No field in this expression spans its space. Evaluate it on that space first.");
   }
-  auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid)->shared_from_this();
+  auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid.get())->shared_from_this();
   if (!GridShape::has_nodes && widest.found.element_bytes == 0 && grid->column) grid = grid->column;
   if (!GridShape::has_levels && grid->surface) grid = grid->surface;
   return GridOfShape<Real, GridShape>(grid);
@@ -40,7 +40,7 @@ auto grid_of(const E& expression) {
 
 template <Operand X>
 auto space_of(const X& x) {
-  if constexpr (is_field<X>) {
+  if constexpr (Stores<X>) {
     return x.space();
   } else {
     static_assert(!std::is_void_v<typename X::Real>,

@@ -36,11 +36,12 @@ std::unique_ptr<Messages> messages_of(const Halo& halo, const Link& link, void* 
   return link.prepare(cut(outbox, &Halo::Peer::sent), cut(inbox, &Halo::Peer::received));
 }
 
-/// One component of an array, and where its levels lie among the numbers of an item.
+/// An array, and where its levels lie among the numbers of an item.
 template <class Real>
 struct Part {
   Strided<Real> numbers;
   int levels;
+  int components;
   int offset;
 };
 
@@ -55,10 +56,12 @@ struct Carry {
   MELTEMI_INLINE void operator()(int v, int row, int index) const {
     const Part<Real>& part = parts[row];
     if (v >= part.levels) return;
-    Real* const in_array = &part.numbers(v, items[index].node, 0, items[index].element);
-    Real* const in_box = box + (std::int64_t{index} * width + part.offset + v);
-    store_lanes(Packs ? in_box : in_array, load_lanes<NativeLanes<Real>>(Packs ? in_array : in_box),
-                part.levels - v);
+    for (int f = 0; f < part.components; ++f) {
+      Real* const in_array = &part.numbers(v, items[index].node, f, items[index].element);
+      Real* const in_box = box + (std::int64_t{index} * width + part.offset + f * part.levels + v);
+      store_lanes(Packs ? in_box : in_array, load_lanes<NativeLanes<Real>>(Packs ? in_array : in_box),
+                  part.levels - v);
+    }
   }
 };
 
@@ -112,7 +115,7 @@ struct HaloExchange<Real>::State {
       for (; loops.rows < Kernel::most_parts && first + loops.rows < parts.size(); ++loops.rows) {
         const Part<Real>& part = kernel.parts[loops.rows] = parts[first + loops.rows];
         loops.levels = std::max(loops.levels, part.levels);
-        bytes += 2.0 * sizeof(Real) * part.levels * items.count;
+        bytes += 2.0 * sizeof(Real) * part.levels * part.components * items.count;
       }
       for_each_tile<NativeLanes<Real>>(context, {action, {}, bytes}, loops, kernel);
     }
@@ -135,11 +138,8 @@ void HaloExchange<Real>::clear() {
 
 template <class Real>
 void HaloExchange<Real>::add(const Strided<Real>& numbers, int levels, int components) {
-  Strided<Real> component = numbers;
-  for (int f = 0; f < components; ++f, component.data += numbers.component_stride) {
-    state_->parts.push_back({component, levels, state_->width});
-    state_->width += levels;
-  }
+  state_->parts.push_back({numbers, levels, components, state_->width});
+  state_->width += levels * components;
 }
 
 template <class Real>

@@ -1,21 +1,24 @@
 #pragma once
 
 #include <meltemi/core/fields/inspector.hpp>
-#include <meltemi/core/geometry/point.hpp>
+#include <meltemi/core/fields/traits.hpp>
+#include <meltemi/core/geometry/moved.hpp>
 #include <meltemi/core/values/advice.hpp>
 #include <meltemi/layouts/storage/value.hpp>
 
 namespace meltemi::impl {
 
-/// Loads and stores one field inside kernels. It does not keep the field alive.
-template <class ValueT, class SpaceT>
+/// Loads and stores one field inside kernels, or the member of a bundle that the point names.
+template <class ValueT, class SpaceT, bool Bundle = false>
 struct FieldAccess {
   using Value = ValueT;
+  using Space = SpaceT;
   using Real = typename SpaceT::Real;
   static constexpr Position position = SpaceT::position;
   static constexpr bool has_nodes = SpaceT::has_nodes;
   static constexpr bool warped = SpaceT::warped;
   static constexpr int components = components_of<Value>;
+  static constexpr unsigned traits = Bundle ? trait::bundle : 0;
 
   Strided<Real> strided;
   const FieldRecord* record = nullptr;
@@ -23,6 +26,18 @@ struct FieldAccess {
   /// With a `shift` in bytes, loads from another field that is laid out as this one.
   template <class P>
   MELTEMI_INLINE auto operator()(const P& p, std::ptrdiff_t shift = 0) const {
+    constexpr bool is_profile = SpaceT::has_levels && !has_nodes && P::GridShape::has_metric;
+    if constexpr (is_profile &&
+                  (follows_element_axes<Value> || (follows_grid<Value> && P::GridShape::warped))) {
+      return moved<false>(plain_point<true, false>(p), p, load(p, shift));
+    } else {
+      return load(p, shift);
+    }
+  }
+
+  /// The components as they are stored.
+  template <class P>
+  MELTEMI_INLINE auto load(const P& p, std::ptrdiff_t shift = 0) const {
     using Lanes = typename P::Lanes;
     InKernel<Value, Lanes> value;
     MELTEMI_UNROLL
@@ -63,8 +78,15 @@ struct FieldAccess {
   }
 
   [[nodiscard]] FieldUse use(bool elsewhere = false) const {
-    return {record,    strided.data,          components, sizeof(Real), position,
-            has_nodes, strided.element_bytes, elsewhere};
+    const int count = Bundle && record != nullptr ? record->components : components;
+    FieldUse result{record,    strided.data,          count,     sizeof(Real), position,
+                    has_nodes, strided.element_bytes, elsewhere, Bundle};
+    if constexpr (follows_grid<Value>) {
+      result.horizontal = has_horizontal<Value>;
+      result.vertical = has_vertical<Value>;
+      result.follows_slope = follows_slope<Value>;
+    }
+    return result;
   }
   template <class Visitor>
   void visit_fields(Visitor& visitor, bool elsewhere) const {
@@ -89,6 +111,7 @@ struct FieldAccess {
                   "A field with a horizontal grid does not fit in a column.");
     static_assert(!SpaceT::has_levels || P::position != Position::none,
                   "A field with levels does not fit on a surface. Take one level of it.");
+    if constexpr (Bundle) f = p.member;
     if constexpr (SpaceT::has_levels && has_nodes) {
       // All such fields of a grid have these strides, so a kernel computes each offset once for all of them.
       return Offset(p.node + f * p.nodes) * p.stride();
@@ -97,5 +120,65 @@ struct FieldAccess {
     }
   }
 };
+
+/// The same for a level or a column of a grid of the shape `WholeT`. Read at another place, a vector gets the
+/// components that it has there.
+template <class ValueT, class SpaceT, class WholeT>
+struct ViewAccess : FieldAccess<ValueT, SpaceT> {
+  using Base = FieldAccess<ValueT, SpaceT>;
+  using Real = typename SpaceT::Real;
+  using Whole = WholeT;
+  static constexpr unsigned traits = trait::view | (follows_grid<ValueT> ? trait::displaced_vector : 0);
+  Tables<Real> geometry;
+
+  ViewAccess() = default;
+  MELTEMI_INLINE ViewAccess(const Base& field, const Tables<Real>& at_place)
+      : Base(field), geometry(at_place) {}
+  explicit ViewAccess(const Base& field) : Base(field) {
+    const Tables<Real>& whole = static_cast<const GridData<Real>*>(field.record->grid.get())->tables;
+    geometry = with_geometry_at(whole, whole, field.record->place);
+  }
+
+  template <class P>
+  MELTEMI_INLINE auto operator()(const P& p) const {
+    const auto value = this->load(p);
+    if constexpr (follows_grid<ValueT>) {
+      const Point<typename P::Lanes, CutFrom<SpaceT, Whole>, SpaceT::has_levels ? P::half : nowhere> own{
+          &geometry, p.v, p.node, p.h, p.nodes, 0};
+      constexpr bool same_column = SpaceT::has_nodes || !(Whole::has_nodes || P::GridShape::has_metric);
+      if constexpr (P::GridShape::cut) {
+        // GeometryCheck refuses a move that would need more components.
+        if (p.grid->height == geometry.height && p.grid->surface == geometry.surface) return value;
+        return part_along<ValueT::axes>(moved<same_column>(own, metric_point(p), value));
+      } else {
+        return moved<same_column>(own, metric_point(p), value);
+      }
+    } else {
+      return value;
+    }
+  }
+
+  /// Of the components from `first` on.
+  template <class Part>
+  [[nodiscard]] MELTEMI_INLINE auto part(int first) const {
+    FieldAccess<Part, SpaceT> field{this->strided, this->record};
+    field.strided.data += first * field.strided.component_stride;
+    return ViewAccess<Part, SpaceT, Whole>(field, geometry);
+  }
+
+  template <class Visitor>
+  void visit_fields(Visitor& visitor, bool elsewhere) const {
+    FieldUse use = Base::use(elsewhere);
+    use.knows_place = true;
+    visitor.read(use);
+  }
+};
+
+/// What stores to a field or a view.
+template <class Value, class Space, bool Bundle>
+MELTEMI_INLINE const FieldAccess<Value, Space, Bundle>& for_storing(
+    const FieldAccess<Value, Space, Bundle>& access) {
+  return access;
+}
 
 }  // namespace meltemi::impl

@@ -7,34 +7,58 @@
 namespace meltemi::impl {
 namespace {
 
-int first_component(const FieldUse& use) {
-  const auto offset = static_cast<const char*>(use.data) - static_cast<const char*>(use.record->origin);
-  return static_cast<int>(offset / use.record->component_bytes % use.record->components);
-}
-
-bool overlap(const FieldUse& a, const FieldUse& b) {
-  return a.record == b.record && first_component(a) < first_component(b) + b.components &&
-         first_component(b) < first_component(a) + a.components;
-}
-
 bool is_one_column(const FieldUse& use) { return !use.has_nodes && use.element_bytes == 0; }
 
 }  // namespace
-
-int levels_of(const FieldUse& use) {
-  if (use.position == Position::none) return 1;
-  return use.record->identity->cells + (use.position == Position::face ? 1 : 0);
-}
 
 Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels)
     : subject_(subject), grid_(grid), loop_has_levels_(loop_has_levels) {
   entries_.reserve(buffer_.size() / sizeof(Entry) - 1);
 }
 
+Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels,
+                     const KernelPlace& place)
+    : Inspector(subject, grid, loop_has_levels) {
+  geometry_.emplace(subject, grid, place);
+}
+
+void Inspector::note_traits(unsigned traits) {
+  if (geometry_) geometry_->note_traits(traits);
+}
+
+void Inspector::note_vector_on_surface(bool has_vertical) const {
+  if (geometry_) geometry_->note_vector_on_surface(has_vertical);
+}
+
+void Inspector::set_members(int count) {
+  if (count > 0 && members_ > 0) {
+    throw InputError(in_quotes(subject_) +
+                     " calls for_each_member() within itself. In the inner loop, take members with [].");
+  }
+  members_ = count;
+  if (count > 0) ++member_loops_;
+}
+
+void Inspector::note_crossing(const Entry& entry) {
+  for (const Entry& other : entries_) {
+    if (other.member_loop == entry.member_loop && other.use.is_bundle != entry.use.is_bundle &&
+        (other.written || entry.written) && overlap(other.use, entry.use))
+      crossed_ = entry.use.record;
+  }
+}
+
+void Inspector::check_members(const FieldUse& use) const {
+  if (!use.is_bundle || use.components == members_) return;
+  const std::string both = in_quotes(subject_) + " uses the bundle '" + use.record->name + "'";
+  if (members_ == 0)
+    throw InputError(both + " as one field. Take a member with [], or use it within for_each_member().");
+  throw InputError(both + ", which has " + std::to_string(use.components) + " members, with one that has " +
+                   std::to_string(members_) + ".");
+}
+
 void Inspector::check_grid(const FieldUse& use, bool written) const {
   if (use.record == nullptr) {
-    throw InputError("'" + std::string(subject_) +
-                     "' uses an empty field. Construct each field from a space.");
+    throw InputError(in_quotes(subject_) + " uses an empty field. Construct each field from a space.");
   }
   const GridIdentity& own = *use.record->identity;
   const bool has_levels = use.position != Position::none;
@@ -55,11 +79,22 @@ void Inspector::add(const FieldUse& use, bool written) {
     const FieldUse& known = each.use;
     return known.data == use.data && known.components == use.components && known.position == use.position &&
            known.has_nodes == use.has_nodes && known.element_bytes == use.element_bytes &&
-           each.written == written;
+           known.is_bundle == use.is_bundle && each.written == written;
   });
   if (entry == entries_.end()) {
     check_grid(use, written);
     entry = entries_.insert(entry, {use, written, false});
+  }
+  check_members(use);
+  if (members_ > 0) {
+    entry->member_loop = member_loops_;
+    note_crossing(*entry);
+  }
+  if (geometry_) geometry_->note_field(use, written);
+  if (written) {
+    before_write(use);
+  } else {
+    before_read(use);
   }
   entry->use.elsewhere = use.elsewhere || (entry->use.elsewhere && !entry->settled);
   entry->settled = false;
@@ -88,6 +123,7 @@ void Inspector::next_statement(bool loop_has_levels) {
 }
 
 const FieldRecord* Inspector::overwritten_input() const {
+  if (crossed_ != nullptr) return crossed_;
   for (const Entry& output : entries_) {
     if (!output.written || output.settled) continue;
     for (const Entry& input : entries_) {
@@ -117,7 +153,7 @@ ReadAhead Inspector::read_ahead() const {
 
 void Inspector::refuse_overwritten_input() const {
   if (const FieldRecord* field = overwritten_input()) {
-    throw InputError("'" + std::string(subject_) + "' stores to '" + field->name +
+    throw InputError(in_quotes(subject_) + " stores to '" + field->name +
                      "' while it reads other points of it. Store to another field, or read a copy.");
   }
 }

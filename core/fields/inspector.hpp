@@ -3,39 +3,15 @@
 #include <array>
 #include <cstddef>
 #include <memory_resource>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <meltemi/core/geometry/point.hpp>
-#include <meltemi/core/spaces/grid_data.hpp>
+#include <meltemi/core/fields/geometry_check.hpp>
 #include <meltemi/layouts/launch/read_ahead.hpp>
 
 namespace meltemi::impl {
-
-/// What a field and all its views have in common.
-struct FieldRecord {
-  std::string name;
-  const GridIdentity* identity = nullptr;
-  const void* grid = nullptr;  ///< GridData of the field's precision.
-  const void* origin = nullptr;
-  std::size_t component_bytes = 0;  ///< Between components.
-  int components = 0;
-};
-
-/// One appearance of a field, or of a view of it, in a kernel.
-struct FieldUse {
-  const FieldRecord* record = nullptr;
-  const void* data = nullptr;
-  int components = 0;
-  int number_bytes = 0;
-  Position position = Position::none;
-  bool has_nodes = false;
-  int element_bytes = 0;   ///< Zero if one element serves all.
-  bool elsewhere = false;  ///< Read at other points than the one being computed.
-};
-
-int levels_of(const FieldUse& use);
 
 /// Looks over the fields of a kernel before its launch. Throws InputError for an empty field, or
 /// for one of another grid.
@@ -43,12 +19,24 @@ class Inspector {
  public:
   /// `loop_has_levels` says whether the kernel's threads run along levels.
   Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels);
+  /// The same for a kernel that computes with its geometry.
+  Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels,
+            const KernelPlace& place);
   Inspector(const Inspector&) = delete;
   Inspector& operator=(const Inspector&) = delete;
   ~Inspector() = default;
 
   void read(const FieldUse& use);
   void write(const FieldUse& use);
+  template <class E>
+  void read_expression(const E& expression) {
+    note_traits(E::traits);
+    expression.visit_fields(*this);
+  }
+  void note_traits(unsigned traits);
+  void note_vector_on_surface(bool has_vertical) const;
+  /// The uses that follow are made for each of so many members of bundles; 0 ends that.
+  void set_members(int count);
 
   /// A written field that a thread reads where another thread writes it; null if there is none.
   [[nodiscard]] const FieldRecord* overwritten_input() const;
@@ -70,12 +58,19 @@ class Inspector {
     bool written;
     bool settled;
     bool on_all_levels = false;
+    int member_loop = 0;  ///< The latest in which it was used.
   };
   void check_grid(const FieldUse& use, bool written) const;
+  void check_members(const FieldUse& use) const;
+  void note_crossing(const Entry& entry);
   void add(const FieldUse& use, bool written);
 
   std::string_view subject_;
   const GridIdentity& grid_;
+  std::optional<GeometryCheck> geometry_;
+  int members_ = 0;
+  int member_loops_ = 0;
+  const FieldRecord* crossed_ = nullptr;  // One turn of a loop over its members changes what another reads.
   bool loop_has_levels_;
   bool picks_a_level_ = false;  // The statement reads only an end of each column.
   double bytes_ = 0;

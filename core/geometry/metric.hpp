@@ -8,7 +8,7 @@ namespace meltemi::impl {
 
 template <class P>
 MELTEMI_INLINE auto surface_term_or_one([[maybe_unused]] const P& p, [[maybe_unused]] SurfaceTerm term) {
-  if constexpr (P::GridShape::has_nodes) {
+  if constexpr (P::GridShape::has_metric) {
     return p[term];
   } else {
     return typename P::Lanes(1);
@@ -49,7 +49,7 @@ MELTEMI_INLINE auto horizontal_in_basis([[maybe_unused]] const P& p,
                                         const Vector<From, Axes::horizontal, Number>& v) {
   using Result = Vector<To, Axes::horizontal, Number>;
   using enum SurfaceTerm;
-  if constexpr (!P::GridShape::has_nodes) {
+  if constexpr (!P::GridShape::has_metric) {
     return Result{v[0], v[1]};
   } else {
     const auto times = [&](SurfaceTerm a, SurfaceTerm b, SurfaceTerm c, SurfaceTerm d) {

@@ -11,12 +11,15 @@ enum class Position : std::uint8_t { none, face, center };
 
 namespace impl {
 
-/// Which axes a grid has, and whether its levels follow terrain.
-template <bool Levels, bool Nodes, bool Warped = false>
+/// Which axes a grid has, and whether its levels follow terrain. A level or a column that is cut from a grid
+/// keeps the geometry of the axis that it has lost.
+template <bool Levels, bool Nodes, bool Warped = false, bool Cut = false, bool Metric = Nodes>
 struct Shape {
   static constexpr bool has_levels = Levels;
   static constexpr bool has_nodes = Nodes;
   static constexpr bool warped = Warped;
+  static constexpr bool cut = Cut;
+  static constexpr bool has_metric = Metric;  ///< A horizontal one.
 };
 
 // Height within a stencil is counted in half levels from a thread's own face v: 0 is that face, 1 the centre
@@ -50,6 +53,7 @@ struct Point {
   int h;
   int nodes;           ///< As in the tables, but a constant where the kernel knows it.
   int scratch_offset;  ///< Of this column, in a column kernel.
+  int member = 0;      ///< Of any bundle.
   // Where this thread will be a little later; a CPU fetches that early.
   int elements_ahead = 1;
   int nodes_ahead = 0;
@@ -58,7 +62,7 @@ struct Point {
   [[nodiscard]] MELTEMI_INLINE Point<Lanes, GridShape, Half + Halves> shifted() const {
     static_assert(GridShape::has_levels, "A vertical operator needs a space with levels.");
     static_assert(Half != nowhere, "Say where to evaluate this, with at_centers() or at_faces().");
-    return {grid, v, node, h, nodes, scratch_offset};
+    return {grid, v, node, h, nodes, scratch_offset, member};
   }
 
   /// The level of the first lane. Where a stencil leaves the column, its condition discards the result.
@@ -93,14 +97,14 @@ struct Point {
   }
 
   MELTEMI_INLINE Lanes operator[](SurfaceTerm term) const {
-    static_assert(GridShape::has_nodes, "A column has no horizontal geometry.");
+    static_assert(GridShape::has_metric, "A column has no horizontal geometry.");
     return at_node(grid->surface, surface_terms, static_cast<int>(term));
   }
 
   MELTEMI_INLINE Lanes operator[](HeightTerm term) const {
     if constexpr (GridShape::warped) {
       return over_terrain(term);
-    } else if constexpr (GridShape::has_levels) {
+    } else if constexpr (GridShape::has_levels || GridShape::cut) {
       return over_flat_ground(term);
     } else {
       return Lanes(term == HeightTerm::height ? 0 : 1);
@@ -112,12 +116,12 @@ struct Point {
   }
 
   MELTEMI_INLINE Lanes operator[](WarpTerm term) const {
-    return at_level(2 * height_terms + (position == Position::center ? warp_terms : 0) +
-                    static_cast<int>(term));
+    return at_level(height_terms + static_cast<int>(term));
   }
 
  private:
   MELTEMI_INLINE Lanes at_node(const Real* first, int terms, int term) const {
+    if constexpr (!GridShape::has_nodes) return Lanes(first[term * grid->term_stride]);
     // The alignment lets a GPU thread load its four nodes at once.
     // Counting elements in bytes keeps its compiler from widening the rest of the index.
     const auto* table = static_cast<const char*>(__builtin_assume_aligned(first, 16));
@@ -125,13 +129,16 @@ struct Point {
     return Lanes(reinterpret_cast<const Real*>(table)[Offset(term * nodes + node)]);
   }
 
-  MELTEMI_INLINE Lanes at_level(int row) const {
-    return load_lanes<Lanes>(grid->height + (Offset(row) * grid->height_pitch + loaded_level()));
+  MELTEMI_INLINE Lanes at_level(int term) const {
+    const Offset row = (position == Position::center ? terms_of_a_level : 0) + term;
+    if constexpr (GridShape::has_levels) {
+      return load_lanes<Lanes>(grid->height + (row * grid->height_pitch + loaded_level()));
+    } else {
+      return Lanes(grid->height[row * grid->height_pitch]);
+    }
   }
 
-  MELTEMI_INLINE Lanes over_flat_ground(HeightTerm term) const {
-    return at_level((position == Position::center ? height_terms : 0) + static_cast<int>(term));
-  }
+  MELTEMI_INLINE Lanes over_flat_ground(HeightTerm term) const { return at_level(static_cast<int>(term)); }
 
   // All inverses come from one division, which the compiler shares among them.
   MELTEMI_INLINE Lanes over_terrain(HeightTerm term) const {

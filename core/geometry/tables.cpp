@@ -81,7 +81,7 @@ std::vector<double> height_table(const Levels& levels, double radius, const Warp
   const std::vector<double> centers = levels.centers();
   const auto following = [&](double z) { return warp.share_of_ground(z, levels); };
   const std::size_t pitch = height_pitch(levels);
-  std::vector<double> table(pitch * (height_terms + warp_terms) * 2);
+  std::vector<double> table(pitch * terms_of_a_level * 2);
   for (const int on_centers : {0, 1}) {
     for (std::size_t place = 0; place < pitch; ++place) {
       const int v = std::clamp(static_cast<int>(place) - height_margin, 0, cells - on_centers);
@@ -96,8 +96,8 @@ std::vector<double> height_table(const Levels& levels, double radius, const Warp
       const auto fill = [&](int row, std::initializer_list<double> terms) {
         for (const double term : terms) table[row++ * pitch + place] = term;
       };
-      fill(on_centers * height_terms, {z, dz, 1 / dz, r, 1 / r, r * r * dz, 1 / (r * r * dz)});
-      fill(2 * height_terms + on_centers * warp_terms,
+      fill(on_centers * terms_of_a_level, {z, dz, 1 / dz, r, 1 / r, r * r * dz, 1 / (r * r * dz)});
+      fill(on_centers * terms_of_a_level + height_terms,
            {following(z), following(above) - following(below), following(z) / radius});
     }
   }

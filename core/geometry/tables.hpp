@@ -55,13 +55,14 @@ enum class Derivative : std::uint8_t { strong, weak };
 inline constexpr int surface_terms = static_cast<int>(SurfaceTerm::count);
 inline constexpr int height_terms = static_cast<int>(HeightTerm::count);
 inline constexpr int warp_terms = static_cast<int>(WarpTerm::count);
+inline constexpr int terms_of_a_level = height_terms + warp_terms;
 inline constexpr int ground_terms = static_cast<int>(GroundTerm::count);
 
 /// A grid as a kernel sees it.
 template <class Real>
 struct Tables {
   const Real* surface = nullptr;     ///< [h][term][node]
-  const Real* height = nullptr;      ///< [faces, centres][term][level], and then the same of WarpTerm
+  const Real* height = nullptr;      ///< [faces, centres][HeightTerm, WarpTerm][level]
   const Real* derivative = nullptr;  ///< [strong, weak][row][column]
   const Real* ground = nullptr;      ///< [h][term][node]
   int height_pitch = 0;
@@ -71,6 +72,7 @@ struct Tables {
   int elements = 1;
   int face_stride = 1;  ///< Between the columns of a field on faces.
   int center_stride = 1;
+  int term_stride = 0;  ///< In `surface` and `ground`, where they point at one column of a wider grid.
 };
 
 std::vector<double> surface_table(const Mesh& mesh, Share share, const GllRule& rule, bool bubble);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <meltemi/core/kernels/column_access.hpp>
+#include <meltemi/core/kernels/kernel_grid.hpp>
 
 namespace meltemi {
 namespace impl {
@@ -27,6 +28,7 @@ struct ColumnTeams {
   Divisor teams_per_group;
 
   MELTEMI_INLINE void operator()(const Team<Real>& team) const {
+    const KernelScope scope;
     const auto [group, part] = teams_per_group.divide(static_cast<std::uint64_t>(team.index));
     if (part == 0) ahead.request(team.rank, group, grid.elements);
     const int first = part * columns_per_team;
@@ -37,7 +39,7 @@ struct ColumnTeams {
 };
 
 template <class GridShape, class Real, class Kernel>
-void launch_column_kernel(const GridData<Real>& grid, const Label& label, int slots,
+void launch_column_kernel(const KernelGrid<Real, GridShape>& grid, const Label& label, int slots,
                           const Inspector& inspector, const Kernel& kernel) {
   constexpr int width = width_of<NativeLanes<Real>>;
   const Tables<Real>& tables = grid.tables;
@@ -50,8 +52,8 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
   const int levels = slots == 0 && inspector.written_levels() == 1 ? 1 : span;
   const Loops loops =
       GridShape::has_nodes ? Loops{levels, tables.nodes, tables.elements} : Loops{levels, tables.elements, 1};
-  const ColumnPlan plan =
-      plan_column_teams(loops, sizeof(Real) * slots * layout.pitch, column_threads, grid.context.limits());
+  const ColumnPlan plan = plan_column_teams(loops, sizeof(Real) * slots * layout.pitch, column_threads,
+                                            grid.data.context.limits());
   layout.lanes = Divisor(plan.lanes);
   // On a CPU one more pack keeps the slots out of each other's cache sets.
   layout.slot_size = plan.columns * layout.pitch + (on_gpu ? 0 : width);
@@ -64,21 +66,20 @@ void launch_column_kernel(const GridData<Real>& grid, const Label& label, int sl
   if constexpr (on_gpu) {
     if (plan.on_chip)
       return for_each_team<Real, true, column_threads, resident_teams<Real, GridShape, Kernel>>(
-          grid.context, label, shape, body);
+          grid.data.context, label, shape, body);
   }
-  for_each_team<Real, false, column_threads, 1>(grid.context, label, shape, body);
+  for_each_team<Real, false, column_threads, 1>(grid.data.context, label, shape, body);
 }
 
-template <class Grid, class Kernel>
-void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
-  using GridShape = typename Grid::GridShape;
+template <class Real, class GridShape, class Kernel>
+void run_column_kernel(Label label, const KernelGrid<Real, GridShape>& grid, const Kernel& kernel) {
   static_assert(GridShape::has_levels, "A column kernel needs a grid with levels.");
-  const auto& data = data_of(grid);
-  Inspector inspector(label.subject.empty() ? label.action : label.subject, data.identity, true);
+  Inspector inspector(label.subject.empty() ? label.action : label.subject, grid.data.identity, true,
+                      grid.place);
   ColumnNeeds needs{&inspector};
-  kernel(Column<typename Grid::Real, GridShape, true>(data.tables, needs));
+  rehearse(kernel, Column<Real, GridShape, true>(grid.tables, needs));
   label.bytes = inspector.bytes();
-  launch_column_kernel<GridShape>(data, label, needs.slots, inspector, kernel);
+  launch_column_kernel(grid, label, needs.slots, inspector, kernel);
 }
 
 }  // namespace impl
@@ -86,12 +87,14 @@ void run_column_kernel(Label label, const Grid& grid, const Kernel& kernel) {
 /// Runs kernel(column) over a grid in one launch. The kernel takes `const auto& column`, which offers:
 ///   column[x]               evaluates x once into scratch, and gives an expression that reads it back;
 ///   column.store(field, x)  stores x, which later statements see;
-///   column.store(kept, x)   replaces a kept value, which x may read, but not through a vertical operator.
+///   column.store(kept, x)   replaces a kept value, which x may read;
+///   column.repeat(count, body)  calls body(k) so often, and reuses the scratch that it takes;
+///   column.for_each_member(bundle, body)  the same for each member; in body(), bundles stand for that one.
 /// Its branches must be the same at all points. With a member `static constexpr bool heavy = true`, a GPU
 /// gives it more registers.
 template <class Grid, class Kernel>
 void for_each_column(std::string_view name, const Grid& grid, const Kernel& kernel) {
-  impl::run_column_kernel({name}, grid, kernel);
+  impl::run_column_kernel({name}, impl::kernel_grid(grid), kernel);
 }
 
 }  // namespace meltemi

@@ -13,6 +13,7 @@ struct Kept {
   static constexpr Position position = P;
   Real* data;
   int slot_size;
+  int slot = -1;  ///< The first one.
 
   template <class At>
   MELTEMI_INLINE auto operator()(const At& p) const {
@@ -25,6 +26,22 @@ struct Kept {
     return value;
   }
 };
+
+/// Whether an expression reads a kept value at other levels than the one that it computes.
+template <bool Elsewhere = false, class Target, class Op, class... Args>
+MELTEMI_INLINE bool reads_elsewhere([[maybe_unused]] const Target& kept,
+                                    [[maybe_unused]] const Expression<Op, Args...>& expression) {
+  if constexpr (std::is_same_v<Op, Target>) {
+    return Elsewhere && expression.op.slot == kept.slot;
+  } else if constexpr (sizeof...(Args) > 0 && (Elsewhere || Expression<Op, Args...>::reads_other_levels)) {
+    return expression.args.unpack([&](const auto& first, const auto&... others) {
+      return reads_elsewhere<(Elsewhere || LazyOp<Op> || StencilOp<Op>)>(kept, first) ||
+             (reads_elsewhere<(Elsewhere || LazyOp<Op>)>(kept, others) || ...);
+    });
+  } else {
+    return false;
+  }
+}
 
 /// How a team's scratch is divided.
 struct ScratchLayout {
@@ -41,8 +58,18 @@ struct ColumnNeeds {
   template <class E, class... Target>
   void note_statement(const E& expression, bool has_levels, const Target&... target) const {
     inspector->next_statement(has_levels);
-    expression.visit_fields(*inspector);
+    inspector->read_expression(expression);
     (inspector->write(target), ...);
+    inspector->refuse_overwritten_input();
+  }
+
+  void note_use(const FieldUse& use, int members, bool written) const {
+    if (use.is_bundle && members == 0) return;
+    inspector->next_statement(use.position != Position::none);
+    inspector->note_traits(0);
+    inspector->set_members(members);
+    written ? inspector->write(use) : inspector->read(use);
+    inspector->set_members(0);
     inspector->refuse_overwritten_input();
   }
 };
@@ -65,45 +92,49 @@ class Column {
   }
 
   /// Stores an expression or a constant in a field; later statements see the new values.
-  template <class Value, class Space, class X>
-  MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
-    using Operands = Agreement<Field<Value, Space>, X>;
+  template <Stores F, class X>
+  MELTEMI_INLINE void store(const F& field, const X& x) const {
+    using Operands = Agreement<F, X>;
     MELTEMI_REQUIRE_AGREEMENT(Operands);
-    constexpr Position position = CommonPosition<Space::position, OperandTraits<X>::position>::value;
-    static_assert(position == Space::position,
-                  "Pick a level for a field on a surface, with at_bottom() or at_top().");
-    const auto expression = resolved(as_expression<Real>(x));
-    const auto& target = access_of(field);
-    if constexpr (Rehearsing) {
-      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, Space::has_levels, target.use());))
-    } else if constexpr (position == Position::none) {
-      each_column([&](int column) {
-        const auto p = point<Real, nowhere>(0, column);
-        target.store(p, expression.at(p));
-      });
-    } else {
-      if (read_other_levels_) barrier();
-      before_statement(expression);
-      each_point<position>(on_gpu, [&](const auto& p) {
-        decltype(expression.at(p)) value{};
-        if (is_pack<Lanes> || p.v < p.levels()) value = expression.at(p);
-        target.store(p, value);
-      });
-    }
+    store_through(for_storing(access_of(field)), x);
   }
 
-  /// Replaces what column[...] has kept. The expression may read the old values, but not through a vertical
-  /// operator.
+  /// Replaces what column[...] has kept. The expression sees the old values.
   template <class Value, Position P, class X>
   MELTEMI_INLINE void store(const Expression<Kept<Value, Real, P>>& kept, const X& x) const {
+    const int slots = used_slots_;
     const auto expression = resolved(as_expression<Real>(x));
     static_assert(std::is_same_v<Value, Stored<HeldAt<P, decltype(expression)>, Real>> &&
                       CommonPosition<P, decltype(expression)::position>::value == P,
                   "Store the same kind of value as was kept.");
-    if constexpr (!Rehearsing) {
-      if (read_other_levels_) barrier();
+    const bool needs_copy = reads_elsewhere(kept.op, expression);
+    const auto result = needs_copy ? reserve<Value, P>() : kept.op;
+    finish_reading();
+    fill(result, expression);
+    if constexpr (decltype(expression)::reads_other_levels) {
+      if (needs_copy) {
+        finish_reading();
+        fill(kept.op, make_expression(result));
+      }
     }
-    fill(kept.op, expression);
+    free_down_to(slots);
+  }
+
+  /// Calls body(k) for k from 0 to count - 1. What one call keeps ends with it, so all share their scratch.
+  template <class Body>
+  MELTEMI_INLINE void repeat(int count, const Body& body) const {
+    const int slots = used_slots_;
+    MELTEMI_NO_UNROLL
+    for (int k = 0; k < count; ++k) {
+      body(k);
+      free_down_to(slots);
+    }
+  }
+
+  /// The same for each member of the bundle. In body(), every bundle stands for that member of its own.
+  template <class Space, class Body>
+  MELTEMI_INLINE void for_each_member(const FieldBundle<Space>& bundle, const Body& body) const {
+    for_members(bundle.size(), body);
   }
 
   // The rest is for scans, solves and the launch.
@@ -124,6 +155,64 @@ class Column {
   [[nodiscard]] MELTEMI_INLINE int cells() const { return grid_->cells; }
   [[nodiscard]] MELTEMI_INLINE int count() const { return count_; }
   [[nodiscard]] MELTEMI_INLINE int pitch() const { return layout_.pitch; }
+
+  [[nodiscard]] MELTEMI_INLINE int member() const { return member_; }
+
+  template <class Access, class X>
+  MELTEMI_INLINE void store_through(const Access& target, const X& x) const {
+    constexpr Position position = CommonPosition<Access::position, OperandTraits<X>::position>::value;
+    static_assert(position == Access::position,
+                  "Pick a level for a field on a surface, with at_bottom() or at_top().");
+    const int slots = used_slots_;
+    const auto expression = resolved(as_expression<Real>(x));
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, position != Position::none, target.use());))
+    } else if constexpr (position == Position::none) {
+      each_column([&](int column) {
+        const auto p = point<Real, nowhere>(0, column);
+        target.store(p, expression.at(p));
+      });
+    } else {
+      finish_reading();
+      before_statement(expression);
+      each_point<position>(on_gpu, [&](const auto& p) {
+        decltype(expression.at(p)) value{};
+        if (is_pack<Lanes> || p.v < p.levels()) value = expression.at(p);
+        target.store(p, value);
+      });
+    }
+    free_down_to(slots);
+  }
+
+  template <class Body>
+  MELTEMI_INLINE void for_members(int count, const Body& body) const {
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->inspector->set_members(count);))
+    }
+    repeat(Rehearsing && count > 0 ? 1 : count, [&](int k) {
+      member_ = k;
+      body();
+    });
+    member_ = 0;
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->inspector->set_members(0);))
+    }
+  }
+
+  /// These two are for what a kernel reads or writes by itself, one column on each thread.
+  template <class E>
+  MELTEMI_INLINE void note_read([[maybe_unused]] const E& expression) const {
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_statement(expression, false);))
+    }
+  }
+  template <class Access>
+  MELTEMI_INLINE void note_use([[maybe_unused]] const Access& access, [[maybe_unused]] int members,
+                               [[maybe_unused]] bool written) const {
+    if constexpr (Rehearsing) {
+      KOKKOS_IF_ON_HOST((needs_->note_use(access.use(), members, written);))
+    }
+  }
 
   /// The same expression, with its scans and solves carried out.
   template <class Op, class... Args>
@@ -160,9 +249,10 @@ class Column {
     used_slots_ += slots;
     if constexpr (Rehearsing) {
       if (used_slots_ > needs_->slots) needs_->slots = used_slots_;
-      return {nullptr, 0};
+      return {nullptr, 0, first};
     } else {
-      return {team_->scratch + (on_gpu ? 0 : guard_numbers) + first * layout_.slot_size, layout_.slot_size};
+      return {team_->scratch + (on_gpu ? 0 : guard_numbers) + first * layout_.slot_size, layout_.slot_size,
+              first};
     }
   }
   /// Frees the latest slots. Only just after a barrier.
@@ -203,10 +293,23 @@ class Column {
             GridShape::has_nodes ? place : 0,
             GridShape::has_nodes ? group_ : place,
             grid_->nodes,
-            column * layout_.pitch};
+            column * layout_.pitch,
+            member_};
   }
 
  private:
+  /// Frees the slots that have been taken since so many were in use.
+  MELTEMI_INLINE void free_down_to(int slots) const {
+    if (used_slots_ > slots) finish_reading();
+    used_slots_ = slots;
+  }
+
+  MELTEMI_INLINE void finish_reading() const {
+    if constexpr (!Rehearsing) {
+      if (read_other_levels_) barrier();
+    }
+  }
+
   template <class Value, Position P, class E>
   MELTEMI_INLINE void fill(const Kept<Value, Real, P>& kept, const E& expression) const {
     compute<P>(expression, [&](const auto& p, const auto& value) {
@@ -264,6 +367,7 @@ class Column {
   Divisor::Result own_{};  // this thread's first column, and its first level
   int column_step_ = 1;
   mutable int used_slots_ = 0;
+  mutable int member_ = 0;
   mutable bool wrote_ = false;
   mutable bool read_other_levels_ = false;
 };

@@ -18,11 +18,17 @@ class Element {
   }
 
   /// Stores a local, an expression or a constant in a field.
-  template <class Value, class Space, class X>
-  MELTEMI_INLINE void store(const Field<Value, Space>& field, const X& x) const {
-    using Operands = Agreement<Field<Value, Space>, X>;
+  template <Stores F, class X>
+  MELTEMI_INLINE void store(const F& field, const X& x) const {
+    using Operands = Agreement<F, X>;
     MELTEMI_REQUIRE_AGREEMENT(Operands);
-    store_through(access_of(field), x);
+    store_through(for_storing(access_of(field)), x);
+  }
+
+  /// Calls body() once for each member of the bundle. In it, every bundle stands for that member of its own.
+  template <class Space, class Body>
+  MELTEMI_INLINE void for_each_member(const FieldBundle<Space>& bundle, const Body& body) const {
+    for_members(bundle.size(), body);
   }
 
   // The rest is for operators and the launch.
@@ -36,7 +42,7 @@ class Element {
 
   template <int Half>
   [[nodiscard]] MELTEMI_INLINE Point<Lanes, GridShape, Half> point(int n) const {
-    return {grid_, v_, mapping_.node(n), h_, mapping_.nodes(), 0};
+    return {grid_, v_, mapping_.node(n), h_, mapping_.nodes(), 0, member_};
   }
 
   template <class Function>
@@ -47,7 +53,32 @@ class Element {
   template <class E>
   MELTEMI_INLINE void note_read([[maybe_unused]] const E& expression) const {
     if constexpr (rehearsing) {
-      KOKKOS_IF_ON_HOST((expression.visit_fields(*mapping_.inspector);))
+      KOKKOS_IF_ON_HOST((mapping_.inspector->read_expression(expression);))
+    }
+  }
+
+  MELTEMI_INLINE void note_derivative([[maybe_unused]] bool of_weak_result) const {
+    if constexpr (rehearsing) {
+      KOKKOS_IF_ON_HOST((if (of_weak_result) throw InputError(MELTEMI_NEEDS_DSS);
+                         mapping_.inspector->note_traits(trait::curvature);))
+    }
+  }
+
+  MELTEMI_INLINE void note_vector_on_surface([[maybe_unused]] bool has_vertical) const {
+    if constexpr (rehearsing && !GridShape::cut) {
+      KOKKOS_IF_ON_HOST((mapping_.inspector->note_vector_on_surface(has_vertical);))
+    }
+  }
+
+  template <class Body>
+  MELTEMI_INLINE void for_members(int count, const Body& body) const {
+    if constexpr (rehearsing) {
+      KOKKOS_IF_ON_HOST((if (count == 0) return; mapping_.inspector->set_members(count); body();
+                         mapping_.inspector->set_members(0);))
+    } else {
+      MELTEMI_NO_UNROLL
+      for (member_ = 0; member_ < count; ++member_) body();
+      member_ = 0;
     }
   }
 
@@ -76,6 +107,7 @@ class Element {
   int v_;
   int h_;
   bool stores_;
+  mutable int member_ = 0;
 };
 
 }  // namespace meltemi::impl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/core/broadcast/local.hpp>
+#include <meltemi/core/kernels/kernel_grid.hpp>
 #include <meltemi/layouts/launch/tiles.hpp>
 
 // The kernel for assignments that need neither whole elements nor whole columns.
@@ -11,43 +11,66 @@ struct Assignment {
   static_assert(CommonPosition<Access::position, E::position>::value == Access::position,
                 "Values with levels do not fit in a field on a surface. Take one level of them.");
   static constexpr int half = half_of<Access::position>;
+  static constexpr bool of_bundle = (Access::traits & trait::bundle) != 0;
   Access target;
   E source;
+  int members;  ///< Of a bundle; otherwise 0.
 
   void show_to(Inspector& inspector) const {
-    source.visit_fields(inspector);
+    inspector.set_members(members);
+    inspector.read_expression(source);
     inspector.write(target.use());
+    inspector.set_members(0);
+  }
+
+  template <class Part, class Body>
+  MELTEMI_INLINE void for_all_members([[maybe_unused]] const Part& element_or_column,
+                                      const Body& body) const {
+    if constexpr (of_bundle) {
+      element_or_column.for_members(members, body);
+    } else {
+      body();
+    }
   }
 
   /// An assignment is also an element kernel.
   template <class Element>
   MELTEMI_INLINE void operator()(const Element& element) const {
-    element.store_through(target, source);
+    for_all_members(element, [&] { element.store_through(target, source); });
   }
 };
 
-template <class Value, class Space, class X>
-auto make_assignment(const Field<Value, Space>& field, const X& x) {
-  using Real = typename CommonReal<typename Space::Real, typename OperandTraits<X>::Real>::type;
-  return Assignment<FieldAccess<Value, Space>, ExpressionOf<Real, X>>{access_of(field),
-                                                                      as_expression<Real>(x)};
+template <Stores F, class X>
+auto make_assignment(const F& field, const X& x) {
+  using Real = typename CommonReal<typename F::Real, typename OperandTraits<X>::Real>::type;
+  const auto& target = for_storing(access_of(field));
+  return Assignment<std::remove_cvref_t<decltype(target)>, ExpressionOf<Real, X>>{
+      target, as_expression<Real>(x), members_of(field)};
 }
 
-/// Each thread takes `Batch` nodes of one element, or that many columns.
+/// Each thread takes `Batch` nodes of one element, or that many columns. The members of a bundle are further
+/// rows.
 template <int Batch, class Real, class LoopShape, class... Assignments>
 struct Pointwise {
   using Lanes = LanesFor<Real, LoopShape>;
   Tables<Real> grid;
   ReadAhead ahead;
   Tuple<Assignments...> assignments;
+  Divisor rows_of_member;
 
   template <int Half>
   [[nodiscard]] MELTEMI_INLINE Point<Lanes, LoopShape, Half> point(int v, int row, int outer, int n) const {
+    int member = 0;
+    if constexpr ((Assignments::of_bundle || ...)) {
+      const auto [quotient, remainder] = rows_of_member.divide(row);
+      member = quotient;
+      row = remainder;
+    }
     if constexpr (LoopShape::has_nodes) {
-      return {&grid, v, row * Batch + n, outer, grid.nodes, 0};
+      return {&grid, v, row * Batch + n, outer, grid.nodes, 0, member};
     } else {
       const int column = outer * Batch + n;  // past the end, the last one repeats
-      return {&grid, v, 0, column < grid.elements ? column : grid.elements - 1, 1, 0};
+      return {&grid, v, 0, column < grid.elements ? column : grid.elements - 1, 1, 0, member};
     }
   }
 
@@ -72,17 +95,18 @@ template <class Real, class... Assignments>
 inline constexpr int doubling = on_gpu && sizeof(Real) == 4 && (sizeof(Assignments) + ...) <= 384 ? 2 : 1;
 
 template <class LoopShape, class Real, class... Assignments>
-void launch_pointwise(const GridData<Real>& grid, const Label& label, const Inspector& inspector,
+void launch_pointwise(const KernelGrid<Real, LoopShape>& grid, const Label& label, const Inspector& inspector,
                       const Assignments&... assignments) {
   const Tables<Real>& tables = grid.tables;
   const auto launch = [&]<int Batch>(std::integral_constant<int, Batch> /*batch*/) {
     const int levels = inspector.written_levels();
-    const Loops loops = LoopShape::has_nodes ? Loops{levels, tables.nodes / Batch, tables.elements}
-                                             : Loops{levels, 1, (tables.elements + Batch - 1) / Batch};
+    const int rows = LoopShape::has_nodes ? tables.nodes / Batch : 1;
+    const Loops loops{levels, rows * std::max({1, assignments.members...}),
+                      LoopShape::has_nodes ? tables.elements : (tables.elements + Batch - 1) / Batch};
     for_each_tile<LanesFor<Real, LoopShape>>(
-        grid.context, label, loops,
-        Pointwise<Batch, Real, LoopShape, Assignments...>{tables, inspector.read_ahead(),
-                                                          Tuple<Assignments...>(assignments...)});
+        grid.data.context, label, loops,
+        Pointwise<Batch, Real, LoopShape, Assignments...>{
+            tables, inspector.read_ahead(), Tuple<Assignments...>(assignments...), Divisor(rows)});
   };
   constexpr int batch = on_gpu ? 4 * doubling<Real, Assignments...> : 1;
   if constexpr (LoopShape::has_nodes && batch > 1) {
@@ -90,8 +114,5 @@ void launch_pointwise(const GridData<Real>& grid, const Label& label, const Insp
   }
   launch(std::integral_constant<int, batch>{});
 }
-
-template <class Space>
-using ShapeOf = Shape<Space::has_levels, Space::has_nodes, Space::warped>;
 
 }  // namespace meltemi::impl

@@ -94,6 +94,12 @@ Levels Levels::generalized_exponential(int cells, double top, double dz_bottom, 
   });
 }
 
+Levels Levels::below_surface() const {
+  std::vector<double> faces(faces_.rbegin(), faces_.rend());
+  for (double& face : faces) face = 0 - face;  // and not -0
+  return Levels(std::move(faces));
+}
+
 std::vector<double> Levels::centers() const {
   std::vector<double> result(cells());
   for (int k = 0; k < cells(); ++k) result[k] = 0.5 * (faces_[k] + faces_[k + 1]);

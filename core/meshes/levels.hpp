@@ -17,6 +17,10 @@ class Levels {
   /// Cells that thicken from `dz_bottom` to `dz_top`, along a blend of two exponentials.
   static Levels generalized_exponential(int cells, double top, double dz_bottom, double dz_top);
 
+  /// The same cells upside down, so that the first lies under the surface: heights z become -z. As
+  /// everywhere, levels count from the bottom.
+  [[nodiscard]] Levels below_surface() const;
+
   /// One fewer than the faces.
   [[nodiscard]] int cells() const { return static_cast<int>(faces_.size()) - 1; }
   /// Their heights, from the bottom up.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -53,6 +54,30 @@ struct FixedPointSum {
                                          std::ldexp(static_cast<double>(digit[2]), -digit_bits),
                                      -digit_bits));
   }
+};
+
+/// The power of two that fits numbers with given extremes into a FixedPointSum.
+template <class Real>
+struct SumScale {
+  Real factors[2] = {1, 1};  // two, since one might overflow
+  int shift = 0;
+  bool is_trivial = true;  ///< All are zero, or some are not finite.
+
+  SumScale() = default;
+  explicit SumScale(const Extremes<Real>& extremes) {
+    const double largest = std::max(-extremes.least, extremes.greatest);
+    is_trivial = extremes.any_nan != 0 || std::isinf(largest) || largest == 0;
+    if (is_trivial) return;
+    shift = FixedPointSum::digit_bits - 1 - std::ilogb(largest);
+    factors[0] = std::ldexp(Real(1), shift / 2);
+    factors[1] = std::ldexp(Real(1), shift - shift / 2);
+  }
+
+  template <class Lanes>
+  MELTEMI_INLINE Lanes operator()(const Lanes& x) const {
+    return x * factors[0] * factors[1];
+  }
+  [[nodiscard]] double undone(const FixedPointSum& sum) const { return std::ldexp(sum.value(), -shift); }
 };
 
 }  // namespace meltemi::impl

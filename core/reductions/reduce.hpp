@@ -15,11 +15,20 @@ namespace impl {
 
 /// Multiplies by the volume, area or thickness that a point stands for.
 struct TimesMeasure {
+  static constexpr unsigned traits = trait::curvature;
   template <class P, class X>
   MELTEMI_INLINE auto operator()(const P& p, const X& x) const {
     using Lanes = typename P::Lanes;
-    Lanes measure = jacobian_at(p);
-    if constexpr (P::GridShape::has_nodes) measure = measure * p[SurfaceTerm::weight];
+    using GridShape = typename P::GridShape;
+    Lanes measure(1);
+    if constexpr (!GridShape::cut) {
+      measure = jacobian_at(p);
+    } else if constexpr (GridShape::has_levels) {
+      measure = p[HeightTerm::thickness];
+    } else if constexpr (GridShape::has_nodes) {
+      measure = p[SurfaceTerm::area] * p[HeightTerm::widening] * p[HeightTerm::widening];
+    }
+    if constexpr (GridShape::has_nodes) measure = measure * p[SurfaceTerm::weight];
     if constexpr (P::position == Position::face) {
       measure = measure * select(p.near_bottom() || p.near_top(), Lanes(0.5), Lanes(1));
     }
@@ -27,17 +36,17 @@ struct TimesMeasure {
   }
 };
 
-template <class Space, class E>
+template <class Space, class GridShape, class E>
 struct ComponentReader {
   using Real = typename Space::Real;
-  using Lanes = LanesFor<Real, ShapeOf<Space>>;
-  using At = Point<Lanes, ShapeOf<Space>, half_of<Space::position>>;
+  using Lanes = LanesFor<Real, GridShape>;
+  using At = Point<Lanes, GridShape, half_of<Space::position>>;
   using Held = decltype(std::declval<E>().at(std::declval<At>()));
   Tables<Real> grid;
   E expression;
   int levels;
   int chosen_part = 0;
-  Real scale[2] = {1, 1};  // two factors, since one might overflow
+  SumScale<Real> scale{};
 
   template <class Accumulator>
   MELTEMI_INLINE void operator()(int v, int node, int h, Accumulator& accumulator) const {
@@ -45,7 +54,7 @@ struct ComponentReader {
     Lanes chosen = part(value, 0);
     MELTEMI_UNROLL
     for (int f = 1; f < size_of<Held>; ++f) chosen = f == chosen_part ? part(value, f) : chosen;
-    chosen = chosen * scale[0] * scale[1];
+    chosen = scale(chosen);
     for (int lane = 0; lane < width_of<Lanes> && v + lane < levels; ++lane)
       accumulator.add(lane_of(chosen, lane));
   }
@@ -61,14 +70,10 @@ double reduce_component(const GridData<Real>& grid, double bytes, Reader reader)
       grid.ranks, reduce_tiles<Lanes, Extremes<Real>>(grid.context, {"extremes", {}, bytes}, loops, reader));
   if (extremes.any_nan != 0) return std::numeric_limits<double>::quiet_NaN();
   if constexpr (Kind == Reduce::sum) {
-    const double largest = std::max(-extremes.least, extremes.greatest);
-    if (std::isinf(largest)) return extremes.least + extremes.greatest;
-    if (largest == 0) return 0;
-    const int shift = FixedPointSum::digit_bits - 1 - std::ilogb(largest);
-    reader.scale[0] = std::ldexp(Real(1), shift / 2);
-    reader.scale[1] = std::ldexp(Real(1), shift - shift / 2);
+    reader.scale = SumScale<Real>(extremes);
+    if (reader.scale.is_trivial) return extremes.least + extremes.greatest;
     const auto own = reduce_tiles<Lanes, FixedPointSum>(grid.context, {"sum", {}, bytes}, loops, reader);
-    return std::ldexp(joined_over(grid.ranks, own).value(), -shift);
+    return reader.scale.undone(joined_over(grid.ranks, own));
   } else {
     return Kind == Reduce::minimum ? extremes.least : extremes.greatest;
   }
@@ -80,14 +85,18 @@ auto reduce(const Space& space, const X& x) {
   using E = ExpressionOf<Real, X>;
   static_assert(CommonPosition<Space::position, E::position>::value == Space::position,
                 "Values with levels cannot be reduced over a surface. Take one level of them.");
+  static_assert(!holds<trait::bundle, E>, "Take one member of the bundle with [], or use integrals().");
   if constexpr (E::spectral || takes_columns<Space, E>) {
     return reduce<Kind>(space, evaluate(space, x));
   } else {
-    const auto& grid = data_of(space.grid());
-    ComponentReader<Space, E> reader{grid.tables, as_expression<Real>(x), space.extents().levels};
+    const E expression = as_expression<Real>(x);
+    const auto points = grid_for(space, expression);
+    const auto& grid = points.data;
+    ComponentReader<Space, typename decltype(points)::GridShape, E> reader{points.tables, expression,
+                                                                           space.extents().levels};
     using Held = typename decltype(reader)::Held;
-    Inspector inspector("the reduction", grid.identity, Space::has_levels);
-    reader.expression.visit_fields(inspector);
+    Inspector inspector("the reduction", grid.identity, Space::has_levels, points.place);
+    inspector.read_expression(expression);
     if constexpr (Compound<Held>) {
       typename Held::template With<Real> result;
       for (; reader.chosen_part < Held::size; ++reader.chosen_part) {

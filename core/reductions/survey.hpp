@@ -28,8 +28,8 @@ struct Surveyed {
   template <class Value, class Space>
   explicit Surveyed(const Field<Value, Space>& field)
       : grid(data_of(field.space().grid())),
-        numbers(field.array().strided()),
-        extents(field.array().extents()),
+        numbers(to_read(field).strided()),
+        extents(field.space().extents()),
         components(components_of<Value>) {}
 
   [[nodiscard]] std::uint64_t hash() const;

@@ -121,6 +121,7 @@ auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<co
   const GllRule rule(degree + 1);
   auto grid = std::make_shared<GridData>(context);
   grid->mesh = mesh;
+  grid->identity.is_sphere = std::isfinite(mesh->radius());
   grid->tables.nq = rule.points;
   grid->tables.nodes = grid->identity.nodes = nodes_per_element(*mesh, rule.points);
   grid->identity.description = mesh->description() + ", degree " + std::to_string(degree) +

@@ -25,6 +25,7 @@ struct GridIdentity {
   int nodes = 1;
   int elements = 1;  ///< On this rank.
   bool is_one_column = false;
+  bool is_sphere = false;
   std::string description;
 };
 

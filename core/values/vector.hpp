@@ -68,6 +68,21 @@ inline constexpr bool has_horizontal = T::axes != Axes::vertical;
 template <class T>
 inline constexpr bool has_vertical = T::axes != Axes::horizontal;
 
+/// Whether its components depend on the metric: at all, on an element's axes, and on the slope of a level.
+template <class T>
+inline constexpr bool follows_grid = false;
+template <Basis B, Axes A, class Number>
+inline constexpr bool follows_grid<Vector<B, A, Number>> = B != Basis::local;
+template <class T>
+inline constexpr bool follows_element_axes = false;
+template <Basis B, Axes A, class Number>
+inline constexpr bool follows_element_axes<Vector<B, A, Number>> = B != Basis::local && A != Axes::vertical;
+template <class T>
+inline constexpr bool follows_slope = false;
+template <Basis B, Axes A, class Number>
+inline constexpr bool follows_slope<Vector<B, A, Number>> =
+    (B == Basis::covariant && A != Axes::horizontal) || (B == Basis::contravariant && A != Axes::vertical);
+
 template <Basis B, Axes A, class Number>
 MELTEMI_INLINE Vector<B, Axes::horizontal, Number> horizontal_part(const Vector<B, A, Number>& v) {
   static_assert(A != Axes::vertical, "This vector has no horizontal part.");

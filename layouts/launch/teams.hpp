@@ -53,9 +53,10 @@ struct TeamKernel {
 };
 
 /// Calls body(team) for each team. A kernel's registers are limited so that `Resident` teams of `MostThreads`
-/// fit on one multiprocessor.
+/// fit on one multiprocessor. Never inline, as launch_tiles().
 template <class Real, bool OnChip, int MostThreads, int Resident, class Body>
-void for_each_team(const Context& context, const Label& label, const TeamShape& shape, const Body& body) {
+[[gnu::noinline]] void for_each_team(const Context& context, const Label& label, const TeamShape& shape,
+                                     const Body& body) {
   using Policy =
       Kokkos::TeamPolicy<Kokkos::LaunchBounds<MostThreads, Resident>, typename Delivery<Body>::type>;
   Launch launch(context, label);

@@ -48,10 +48,11 @@ struct TileKernel {
   }
 };
 
-/// Calls launch(name, policy, kernel) as often as the plan asks.
+/// Calls launch(name, policy, kernel) as often as the plan asks. Never inline, so that no KernelScope reaches
+/// into the caller.
 template <class Lanes, class Body, class LaunchOne>
-void launch_tiles(const Context& context, const Label& label, const Loops& loops, const Body& body,
-                  const LaunchOne& launch_one) {
+[[gnu::noinline]] void launch_tiles(const Context& context, const Label& label, const Loops& loops,
+                                    const Body& body, const LaunchOne& launch_one) {
   constexpr int width = width_of<Lanes>;
   if (loops.outer == 0) return;
   Launch launch(context, label);

@@ -71,6 +71,16 @@ Accumulator joined_over(const Communicator& ranks, const Accumulator& own) {
   return total;
 }
 
+/// The same for each of a list, in one message.
+template <class Accumulator>
+std::vector<Accumulator> each_joined_over(const Communicator& ranks, const std::vector<Accumulator>& own) {
+  if (ranks.size() == 1) return own;
+  std::vector<Accumulator> all(own.size() * ranks.size()), totals(own.size());
+  link_of(ranks)->all_gather(own.data(), all.data(), own.size() * sizeof(Accumulator));
+  for (std::size_t k = 0; k < all.size(); ++k) totals[k % own.size()].join(all[k]);
+  return totals;
+}
+
 /// The flags that any rank has set.
 inline unsigned on_any_rank(const Communicator& ranks, unsigned flags) {
   if (const Link* link = link_of(ranks)) link->merge_bits(&flags, sizeof(flags));

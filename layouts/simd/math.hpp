@@ -8,7 +8,9 @@
 
 // The functions of one and of two numbers that expressions offer. Each list calls X(name).
 #define MELTEMI_UNARY_FUNCTIONS(X) \
-  X(exp) X(expm1) X(log) X(log1p) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh)
+  X(exp)                           \
+  X(expm1)                         \
+  X(log) X(log1p) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(erf) X(erfc)
 #define MELTEMI_BINARY_FUNCTIONS(X) X(pow) X(atan2)
 
 // glibc's libmvec holds SIMD versions of all of them, under the names of the x86-64 vector function ABI.
@@ -49,6 +51,17 @@ MELTEMI_INLINE Lanes min(Lanes a, Lanes b) {
 template <class Lanes>
 MELTEMI_INLINE Lanes max(Lanes a, Lanes b) {
   return select(a < b, b, a);
+}
+
+// These two give NaN if either number is, where min() and max() give the first.
+template <class Lanes>
+MELTEMI_INLINE Lanes min_or_nan(Lanes a, Lanes b) {
+  return select(b == b, min(a, b), b);  // NOLINT(misc-redundant-expression)
+}
+
+template <class Lanes>
+MELTEMI_INLINE Lanes max_or_nan(Lanes a, Lanes b) {
+  return select(b == b, max(a, b), b);  // NOLINT(misc-redundant-expression)
 }
 
 /// 1 / x to rounding, for an x of ordinary size; 0 and infinity may give NaN. A GPU's division branches to

@@ -138,9 +138,16 @@ bool lane_of(const Mask<Real>& mask, int lane) {
 
 template <class Real>
 bool any_of(const Mask<Real>& mask) {
+#if defined(__AVX512F__)
+  const auto bits = reinterpret_cast<__m512i>(mask.bits);
+  return (sizeof(Real) == 4 ? _mm512_test_epi32_mask(bits, bits) : _mm512_test_epi64_mask(bits, bits)) != 0;
+#elif defined(__AVX__)
+  return _mm256_movemask_ps(reinterpret_cast<__m256>(mask.bits)) != 0;
+#else
   typename Mask<Real>::Integer any = 0;
   for (int lane = 0; lane < width_of<Pack<Real>>; ++lane) any |= mask.bits[lane];
   return any != 0;
+#endif
 }
 
 template <class Real>

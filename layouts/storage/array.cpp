@@ -8,12 +8,6 @@
 namespace meltemi::impl {
 namespace {
 
-void check_index(const char* what, int index, int count) {
-  if (index >= 0 && index < count) return;
-  throw InputError("There is no " + std::string(what) + " " + std::to_string(index) + ": choose from 0 to " +
-                   std::to_string(count - 1) + ".");
-}
-
 // Moves numbers between an array and a dense list of whole values.
 template <class Real>
 struct Transfer {
@@ -47,6 +41,17 @@ struct Copy {
 };
 
 template <class Real>
+struct Clear {
+  Strided<Real> array;
+  int nodes;
+  int levels;
+
+  MELTEMI_INLINE void operator()(int v, int row, int h) const {
+    store_lanes(&array(v, row % nodes, row / nodes, h), NativeLanes<Real>(0), levels - v);
+  }
+};
+
+template <class Real>
 std::size_t dense_bytes(const Numbers<Real>& numbers) {
   return numbers.extents.points() * numbers.components * sizeof(Real);
 }
@@ -60,6 +65,12 @@ void transfer(const Numbers<Real>& numbers, void* dense, bool to_dense) {
 }
 
 }  // namespace
+
+void check_index(const char* what, int index, int count) {
+  if (index >= 0 && index < count) return;
+  throw InputError("There is no " + std::string(what) + " " + std::to_string(index) + ": choose from 0 to " +
+                   std::to_string(count - 1) + ".");
+}
 
 Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room) {
   if (extents.levels < 1 || extents.nodes < 1 || extents.elements < (room > 0 ? 0 : 1)) {
@@ -76,6 +87,21 @@ Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, 
   if (per_element > std::numeric_limits<int>::max() / 8) {
     throw InputError("One element of '" + name + "' would hold more than 2^28 numbers.");
   }
+  const auto memory = impl::allocate(name, size_for(extents, components, room) * sizeof(Real));
+  Numbers result = over(static_cast<Real*>(memory.get()), extents, components, room);
+  result.memory = memory;
+  return result;
+}
+
+template <class Real>
+std::size_t Numbers<Real>::size_for(Extents extents, int components, int room) {
+  return std::size_t{1} * padded_levels(extents.levels) * extents.nodes * components *
+             std::max(extents.elements, room) +
+         std::size_t{2} * guard_numbers;
+}
+
+template <class Real>
+Numbers<Real> Numbers<Real>::over(Real* memory, Extents extents, int components, int room) {
   Numbers result{.memory = {}, .strided = {}, .extents = extents, .components = components};
   Strided<Real>& strided = result.strided;
   strided.node_stride = padded_levels(extents.levels);
@@ -83,9 +109,7 @@ Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, 
   const std::int64_t element_size = std::int64_t{strided.component_stride} * components;
   const int stored = std::max(extents.elements, room);
   strided.element_bytes = stored > 1 ? static_cast<int>(element_size * sizeof(Real)) : 0;
-  const std::size_t count = element_size * stored + std::int64_t{2} * guard_numbers;
-  result.memory = impl::allocate(name, count * sizeof(Real));
-  strided.data = static_cast<Real*>(result.memory.get()) + guard_numbers;
+  strided.data = memory + guard_numbers;
 #ifdef MELTEMI_BOUNDS_CHECKS
   const int slack = on_gpu ? 0 : guard_numbers;
   strided.begin = strided.data - slack;
@@ -147,6 +171,13 @@ void Numbers<Real>::copy_from(const Context& context, const Numbers& source) con
   for_each_tile<Real>(context, {"copy", {}, 2.0 * static_cast<double>(dense_bytes(*this))},
                       {extents.levels, extents.nodes, extents.elements},
                       Copy<Real>{strided, source.strided, components});
+}
+
+template <class Real>
+void Numbers<Real>::clear(const Context& context) const {
+  for_each_tile<NativeLanes<Real>>(context, {"clear", {}, static_cast<double>(dense_bytes(*this))},
+                                   {extents.levels, extents.nodes * components, extents.elements},
+                                   Clear<Real>{strided, extents.nodes, extents.levels});
 }
 
 template struct Numbers<float>;

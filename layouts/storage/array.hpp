@@ -26,13 +26,21 @@ struct Numbers {
   int components = 0;
 
   static Numbers allocate(const std::string& name, Extents extents, int components, int room);
+  /// The numbers that such an array takes, with its padding.
+  static std::size_t size_for(Extents extents, int components, int room);
+  /// The same in memory of that size, which it does not own.
+  static Numbers over(Real* memory, Extents extents, int components, int room);
   [[nodiscard]] Numbers level(int v) const;
   [[nodiscard]] Numbers column(int node, int h) const;
   [[nodiscard]] Numbers some_components(int first, int count) const;
   void read(void* values) const;
   void write(const void* values, std::size_t count) const;
   void copy_from(const Context& context, const Numbers& source) const;
+  void clear(const Context& context) const;
 };
+
+/// Throws InputError unless the index is from 0 to count - 1.
+void check_index(const char* what, int index, int count);
 
 /// Throws unless an array without levels or without nodes has one of them.
 Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room);
@@ -95,11 +103,11 @@ class Array {
     numbers_.copy_from(context, source.numbers_);
   }
 
- private:
-  template <class, bool, bool>
-  friend class Array;
+  // The rest is the library's.
   explicit Array(impl::Numbers<Real> numbers) : numbers_(std::move(numbers)) {}
+  friend const impl::Numbers<Real>& numbers_of(const Array& array) { return array.numbers_; }
 
+ private:
   impl::Numbers<Real> numbers_;
 };
 

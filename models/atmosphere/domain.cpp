@@ -2,6 +2,7 @@
 #include <meltemi/models/atmosphere/config/elevation/map.hpp>
 #include <meltemi/models/atmosphere/config/step_limit.hpp>
 #include <meltemi/models/atmosphere/domain.hpp>
+#include <meltemi/models/atmosphere/state.hpp>
 #include <meltemi/models/atmosphere/topography.hpp>
 #include <meltemi/models/driver/checkpoints/stored_grid.hpp>
 #include <meltemi/operators/dss/dss.hpp>
@@ -25,7 +26,9 @@ HorizontalGrid<Real> make_horizontal_grid(const Context& context, const Settings
 template <class Real, class Function>
 Heights<Real> sample(const HorizontalGrid<Real>& grid, const Function& height_at) {
   std::vector<Real> heights;
-  for (const auto& place : evaluate(grid.surface(), east_north(longitude(), latitude())).values()) {
+  for (const auto& place : evaluate(grid.surface(), east_north(site_longitude<HorizontalGrid<Real>>(),
+                                                               site_latitude<HorizontalGrid<Real>>()))
+                               .values()) {
     heights.push_back(static_cast<Real>(height_at(place[0], place[1])));
   }
   const auto ground = make_field(grid.surface(), "ground");

@@ -100,6 +100,7 @@ void Equations<Grid>::prepare_hyperdiffusion(const Hyperdiffusion& choice) {
   laplacians_.w = make_field<Covariant3<Real>>(grid_.centers(), "Laplacian of vertical velocity");
   laplacians_.static_energy = make_field(grid_.centers(), "Laplacian of static energy");
   if (settings_.moisture) laplacians_.water = make_field(grid_.centers(), "water");
+  tracer_laplacians_ = {grid_.centers(), static_cast<int>(settings_.tracers.size()), "Laplacians of tracers"};
 }
 
 template <class Grid>
@@ -168,19 +169,16 @@ void Equations<Grid>::explicit_tendency(const Y& dy, const Y& transport, const Y
     diagnose<Grid>(thermo_, y, Condensate::skipped);
   if (!settings_.limiter) {
     stage_w_ = y.w;
-  } else {
+  } else if (takes_stage_w_) {
     // The stepper then uses the stage's fields again for its last sum.
-    if (takes_stage_w_) stage_w_.array().copy_from(grid_.context(), y.w.array());
-    assign(dy.rho, 0);
-    if (settings_.moisture) assign(dy.water, 0);
-    for (const auto& tracer : dy.tracers) assign(tracer, 0);
+    stage_w_.array().copy_from(grid_.context(), y.w.array());
   }
 
   const State<Grid> dynamics{transport.rho, dy.u, dy.energy, dy.w, transport.water};
   set_explicit_dynamics<Grid>(dynamics, y, thermo_, rotation_, laplacians_, winds_);
   if (!laplacians_.u.empty())
     add_hyperdiffusion<Grid>(dynamics, y, thermo_, laplacians_, stratifications_, viscosities_);
-  set_tracer_transport(transport, dy, y, laplacians_.static_energy, viscosities_.scalars, damping_,
+  set_tracer_transport(transport, dy, y, tracer_laplacians_, viscosities_.scalars, damping_,
                        stratifications_);
   add_damping(dy, y, thermo_, damping_, stratifications_);
 
@@ -234,7 +232,7 @@ void Equations<Grid>::implicit_step(const Y& rate, const Y& y, double span) cons
     dss(y.rho, y.energy, y.w);
     if (settings_.moisture) dss(y.water);
     if (!rate.u.empty()) dss(y.u);
-    for (const auto& tracer : y.tracers) dss(tracer);
+    dss(y.tracers);
   }
 }
 
@@ -273,15 +271,14 @@ auto Equations<Grid>::make_implicit_rate() const -> Y {
   if (settings_.implicit_mixing && mixing_.of_momentum)
     rate.u = make_field<Covariant12<Real>>(grid_.centers(), "implicit velocity rate");
   if (settings_.moisture) rate.water = make_field(grid_.centers(), "implicit water rate");
-  for (const Tracer& tracer : settings_.tracers)
-    rate.tracers.push_back(make_field(grid_.centers(), tracer.name + " rate"));
+  rate.tracers = {grid_.centers(), static_cast<int>(settings_.tracers.size()), "implicit tracer rates"};
   return rate;
 }
 
 template <class Grid>
 Fields<Grid> Equations<Grid>::fields_of(const Y& y) const {
   Fields<Grid> fields{y.rho, y.u, y.w, y.energy, y.water, {}};
-  for (std::size_t k = 0; k < y.tracers.size(); ++k) fields.tracers[settings_.tracers[k].name] = y.tracers[k];
+  for (int k = 0; k < y.tracers.size(); ++k) fields.tracers[settings_.tracers[k].name] = y.tracers[k];
   return fields;
 }
 

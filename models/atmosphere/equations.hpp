@@ -60,6 +60,7 @@ class Equations {
   Winds<Grid> winds_;
   Viscosities<Real> viscosities_{};
   // Room for what is on.
+  CenterBundle<Grid> tracer_laplacians_;
   FaceField<Contravariant3<Real>, Grid> mass_flux_;
   FaceField<Covariant3<Real>, Grid> stage_w_;  // Of the latest stage.
   State<Grid> mixing_rates_, residual_, increment_;

@@ -2,7 +2,6 @@
 
 #include <span>
 #include <tuple>
-#include <vector>
 
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/core/spaces/terrain_grid.hpp>
@@ -45,12 +44,12 @@ struct State {
 /// Those with the passive tracers, each per volume.
 template <class Grid>
 struct WholeState : State<Grid> {
-  std::vector<CenterField<typename Grid::Real, Grid>> tracers{};
+  CenterBundle<Grid> tracers{};
 
   [[nodiscard]] auto fields() const {
-    return std::tuple_cat(
-        std::tie(this->rho, this->u, this->energy, this->w),
-        std::tuple(std::span(&this->water, this->water.empty() ? 0 : 1), std::span(tracers)));
+    return std::tuple_cat(std::tie(this->rho, this->u, this->energy, this->w),
+                          std::tuple(std::span(&this->water, this->water.empty() ? 0 : 1)),
+                          std::tie(tracers));
   }
 };
 
@@ -58,7 +57,7 @@ struct WholeState : State<Grid> {
 template <class Grid>
 auto site_longitude() {
   if constexpr (Grid::GridShape::has_nodes) {
-    return longitude();
+    return meltemi::impl::first_coordinate();
   } else {
     return typename Grid::Real(0);
   }
@@ -67,7 +66,7 @@ auto site_longitude() {
 template <class Grid>
 auto site_latitude() {
   if constexpr (Grid::GridShape::has_nodes) {
-    return latitude();
+    return meltemi::impl::second_coordinate();
   } else {
     return typename Grid::Real(0);
   }

@@ -82,5 +82,5 @@ target_link_libraries(meltemi_driver_host
 target_compile_options(meltemi_driver_host PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")
 
-add_library(meltemi_driver STATIC main.cpp fields/device_field.cpp)
-target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host)
+add_library(meltemi_driver STATIC main.cpp fields/device_field.cpp input/shared_variable.cpp)
+target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host PRIVATE fmt::fmt)

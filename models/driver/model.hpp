@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/core/fields/state.hpp>
+#include <meltemi/core/broadcast/state_sum.hpp>
 #include <meltemi/models/driver/fields/field_model.hpp>
 #include <meltemi/models/driver/fields/typed_field.hpp>
 
@@ -27,6 +27,7 @@ class Model {
   Model(const State& y, std::function<void(double t, double dt)> step) {
     parts_.step = std::move(step);
     parts_.device = impl::device_calls(std::get<0>(y.fields()).space().grid().context());
+    meltemi::impl::refuse_unlisted_fields(y);
     for_each_field(
         [this](const auto& field) {
           if (!field.empty()) parts_.state.push_back(any_field(field));

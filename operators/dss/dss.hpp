@@ -1,7 +1,7 @@
 #pragma once
 
+#include <meltemi/core/broadcast/state_sum.hpp>
 #include <meltemi/core/comm/halo_exchange.hpp>
-#include <meltemi/core/fields/state.hpp>
 #include <meltemi/operators/dss/summation.hpp>
 
 // Direct stiffness summation (DSS) makes a field continuous: all copies of a node that elements share become
@@ -36,18 +36,27 @@ auto from_target(Assignment<Access, Expression<WeightedSum<Access, Room>>> sum) 
   return sum;
 }
 
+inline void refuse_part_of_vector(const FieldRecord& field) {
+  if (!field.along_element_axis || !(field.identity->is_sphere || field.identity->terrain != 0)) return;
+  throw InputError(
+      "This component of '" + field.name +
+      "' follows each element's own axes, so dss() cannot average it alone. Give it the whole vector.");
+}
+
 /// `in_place` says that each source is its own target, so that nodes inside elements can be left alone.
-template <class Value, class Space, class... Assignments>
-void launch_summation(Pass pass, const Field<Value, Space>& first, std::string_view action, bool in_place,
+template <class First, class... Assignments>
+void launch_summation(Pass pass, const First& first, std::string_view action, bool in_place,
                       const Assignments&... assignments) {
+  using Space = typename First::Space;
   using Real = typename Space::Real;
   using LoopShape = ShapeOf<Space>;
   const auto& grid = data_of(first.space().grid());
   Inspector inspector(first.name(), grid.identity, false);
   (assignments.show_to(inspector), ...);
+  (refuse_part_of_vector(*assignments.target.record), ...);
   if (pass == Pass::send) {
     (grid.exchange->add(assignments.target.strided, levels_of(assignments.target.use()),
-                        assignments.target.components),
+                        assignments.target.use().components),
      ...);
     if (in_place) return;
   }
@@ -62,24 +71,44 @@ void launch_summation(Pass pass, const Field<Value, Space>& first, std::string_v
   using Body = Summation<Real, LoopShape, Assignments...>;
   const int level_step = (inspector.written_levels() + Body::batch - 1) / Body::batch;
   for_each_tile<LanesFor<Real, LoopShape>>(
-      grid.context, label, {level_step, 1, static_cast<int>(groups.size())},
+      grid.context, label,
+      {level_step, std::max({1, assignments.members...}), static_cast<int>(groups.size())},
       Body{grid.tables, groups.data(), static_cast<int>(groups.size()), level_step,
            Tuple<Assignments...>(pass == Pass::border ? from_target(assignments) : assignments...)});
 }
 
+/// A view's numbers are averaged where they are.
+template <class F>
+auto in_place(const F& field) {
+  return make_assignment(field, make_expression(for_storing(access_of(field))));
+}
+
 template <class First, class... Others>
 void launch_in_place(Pass pass, const First& field, const Others&... others) {
-  launch_summation(pass, field, "dss", true, make_assignment(field, field),
-                   make_assignment(others, others)...);
+  if constexpr (is_bundle<First> || (is_bundle<Others> || ...)) {
+    const auto alone = [&](const auto& one) {
+      if (!is_bundle<std::remove_cvref_t<decltype(one)>> || !one.empty())
+        launch_summation(pass, one, "dss", true, in_place(one));
+    };
+    (alone(field), ..., alone(others));
+  } else {
+    launch_summation(pass, field, "dss", true, in_place(field), in_place(others)...);
+  }
 }
 
 }  // namespace impl
 
 /// Makes fields of one grid continuous, in place and in one launch. If any has levels, name such a one first.
-/// Every rank must call it.
-template <class Value, class Space, class... Others>
-void dss([[maybe_unused]] const Field<Value, Space>& field, [[maybe_unused]] const Others&... others) {
-  if constexpr (Space::has_nodes) {
+/// With bundles among them, each argument takes a launch. All travel in one message. Every rank must call it.
+template <impl::Stores First, impl::Stores... Others>
+void dss([[maybe_unused]] const First& field, [[maybe_unused]] const Others&... others) {
+  if constexpr (impl::is_bundle<First>) {
+    if (field.empty()) {
+      if constexpr (sizeof...(Others) > 0) dss(others...);
+      return;
+    }
+  }
+  if constexpr (First::Space::has_nodes) {
     impl::in_passes(data_of(field.space().grid()),
                     [&](impl::Pass pass) { impl::launch_in_place(pass, field, others...); });
   }
@@ -92,9 +121,9 @@ void dss(const State& state) {
   if constexpr (std::remove_cvref_t<decltype(first)>::Space::has_nodes) {
     impl::in_passes(data_of(first.space().grid()), [&](impl::Pass pass) {
       [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
-        impl::launch_in_place(pass, std::get<Index>(state.fields())...);
+        if constexpr (sizeof...(Index) > 0) impl::launch_in_place(pass, std::get<Index>(state.fields())...);
       }(impl::SingleIndices<State>{});
-      impl::for_each_listed_field(
+      impl::for_each_later_part(
           [&](const auto& field, const auto& /*pick*/) { impl::launch_in_place(pass, field); }, state);
     });
   }

@@ -5,11 +5,6 @@
 
 namespace meltemi::impl {
 
-template <class T>
-inline constexpr bool follows_element_axes = false;
-template <Basis B, Axes A, class Number>
-inline constexpr bool follows_element_axes<Vector<B, A, Number>> = B != Basis::local && A != Axes::vertical;
-
 /// In terms of differences, so that equal copies stay exactly as they are.
 template <class Lanes, class Real, class Held>
 MELTEMI_INLINE void average(const NodeGroup<Real>& group, Held (&copy)[NodeGroup<Real>::size]) {
@@ -43,6 +38,7 @@ struct Summation {
   struct Visit {
     NodeGroup<Real> group;
     const NodeGroup<Real>* next;
+    int member;
   };
 
   /// What a thread holds of one assignment.
@@ -58,7 +54,15 @@ struct Summation {
   [[nodiscard]] MELTEMI_INLINE At<A> point(const Visit& visit, int v, int slot) const {
     const int node = visit.group.node[slot];
     const int h = visit.group.element[slot];
-    return {&grid, v, node, h, grid.nodes, 0, visit.next->element[slot] - h, visit.next->node[slot] - node};
+    return {&grid,
+            v,
+            node,
+            h,
+            grid.nodes,
+            0,
+            visit.member,
+            visit.next->element[slot] - h,
+            visit.next->node[slot] - node};
   }
 
   template <class A>
@@ -116,8 +120,8 @@ struct Summation {
   }
 
   // All loads come before any store, so that they wait for memory together.
-  MELTEMI_INLINE void operator()(int v, int /*row*/, int index) const {
-    const Visit visit{groups[index], groups + (index + 1 < group_count ? index + 1 : index)};
+  MELTEMI_INLINE void operator()(int v, int member, int index) const {
+    const Visit visit{groups[index], groups + (index + 1 < group_count ? index + 1 : index), member};
     assignments.unpack([&](const Assignments&... each) {
       [&](Copies<Assignments>&&... copies) {
         (average_and_store(each, copies, visit, v), ...);

@@ -18,17 +18,29 @@ struct ElementRanges {
 
   template <class P>
   [[nodiscard]] MELTEMI_INLINE Real* address(const P& p, int h, int end) const {
-    return ranges.address(h, p.v + end * ranges.component_stride, width_of<typename P::Lanes>);
+    return ranges.address(h, p.v + (2 * p.member + end) * ranges.component_stride,
+                          width_of<typename P::Lanes>);
   }
 };
 
-template <int Half, class Real, class E>
-struct FindRanges {
-  ElementRanges<Real> elements;
-  E ratio;
+/// Runs a kernel for each member of an assignment's target.
+template <class A, class Kernel>
+struct ForAllMembers {
+  A assignment;
+  Kernel kernel;
 
   template <class Element>
   MELTEMI_INLINE void operator()(const Element& element) const {
+    assignment.for_all_members(element, [&] { kernel(element, assignment.target, assignment.source); });
+  }
+};
+
+template <int Half, class Real>
+struct FindRanges {
+  ElementRanges<Real> elements;
+
+  template <class Element, class Access, class E>
+  MELTEMI_INLINE void operator()(const Element& element, const Access& /*tracer*/, const E& ratio) const {
     const auto p = element.template point<Half>(0);
     auto least = ratio.at(p);
     auto greatest = least;
@@ -42,17 +54,14 @@ struct FindRanges {
   }
 };
 
-template <int Half, class Access, class Density>
+template <int Half, class Real>
 struct ClipAndRedistribute {
-  using Real = typename Access::Real;
   static constexpr Real rounding = std::numeric_limits<Real>::epsilon();
   ElementRanges<Real> elements;
-  Access tracer;
-  Density density;
   bool on_border;  ///< Which elements it takes.
 
-  template <class Element>
-  MELTEMI_INLINE void operator()(const Element& element) const {
+  template <class Element, class Access, class Density>
+  MELTEMI_INLINE void operator()(const Element& element, const Access& tracer, const Density& density) const {
     using Lanes = typename Element::Lanes;
     using math::max, math::min;
     const auto p = element.template point<Half>(0);
@@ -108,36 +117,50 @@ class QuasiMonotoneLimiter {
   using Real = typename Space::Real;
 
  public:
-  /// Allocates what apply() needs for any tracer on this space.
-  explicit QuasiMonotoneLimiter(const Space& space)
-      : QuasiMonotoneLimiter(space, halo_around(data_of(space.grid()))) {}
+  /// Allocates what apply() needs for any tracer on this space, or any bundle of up to so many members.
+  explicit QuasiMonotoneLimiter(const Space& space, int members = 1)
+      : QuasiMonotoneLimiter(space, std::max(members, 1), halo_around(data_of(space.grid()))) {}
 
   /// Limits `tracer`, which is `density` times a mixing ratio, to the range of the mixing ratio `before`.
   /// Call it before the DSS, on every rank. The density must be positive.
-  template <class Density, class Before>
-  void apply(const Field<Real, Space>& tracer, const Density& density, const Before& before) const {
+  template <impl::Stores Tracer, class Density, class Before>
+  void apply(const Tracer& tracer, const Density& density, const Before& before) const {
     using namespace impl;
+    static_assert(
+        std::is_same_v<typename Tracer::Value, Real> && std::is_same_v<typename Tracer::Space, Space>,
+        "Give the limiter a field of numbers, or a bundle, on its own space.");
+    if (is_bundle<Tracer> && tracer.empty()) return;
+    if (2 * members_of(tracer) > ranges_.components) {
+      throw InputError("'" + tracer.name() + "' has " + std::to_string(members_of(tracer)) +
+                       " members. Give that count to the limiter's constructor.");
+    }
     constexpr int half = half_of<Space::position>;
     const auto& grid = data_of(space_.grid());
-    const ElementRanges<Real> elements{ranges_.strided(), neighbours_.get()};
+    const ElementRanges<Real> elements{ranges_.strided, neighbours_.get()};
     const auto bounding = make_assignment(tracer, before);
     const auto weighting = make_assignment(tracer, density);
 
     Inspector first(tracer.name(), grid.identity, Space::has_levels);
-    bounding.source.visit_fields(first);
+    first.set_members(bounding.members);
+    first.read_expression(bounding.source);
     Inspector second(tracer.name(), grid.identity, Space::has_levels);
+    second.set_members(weighting.members);
     second.read(weighting.target.use());
+    second.set_members(0);
     weighting.show_to(second);
     second.refuse_overwritten_input();
     launch_on_whole_elements(space_, {"tracer range", {}, first.bytes()}, first,
-                             FindRanges<half, Real, decltype(bounding.source)>{elements, bounding.source});
+                             ForAllMembers<decltype(bounding), FindRanges<half, Real>>{bounding, {elements}});
     const auto limit = [&](const Label& label, bool on_border) {
-      launch_on_whole_elements(
-          space_, label, second,
-          ClipAndRedistribute<half, decltype(weighting.target), decltype(weighting.source)>{
-              elements, weighting.target, weighting.source, on_border});
+      launch_on_whole_elements(space_, label, second,
+                               ForAllMembers<decltype(weighting), ClipAndRedistribute<half, Real>>{
+                                   weighting, {elements, on_border}});
     };
-    if (exchange_) exchange_->start();
+    if (exchange_) {
+      exchange_->clear();
+      exchange_->add(ranges_.strided, space_.extents().levels, 2 * std::max(bounding.members, 1));
+      exchange_->start();
+    }
     limit({"limiter", {}, second.bytes()}, false);
     if (!exchange_) return;
     exchange_->finish();
@@ -149,19 +172,18 @@ class QuasiMonotoneLimiter {
     return impl::halo_of_elements(*grid.mesh, grid.ranks.size(), grid.ranks.rank());
   }
 
-  QuasiMonotoneLimiter(const Space& space, const impl::Halo& halo)
+  QuasiMonotoneLimiter(const Space& space, int members, const impl::Halo& halo)
       : space_(space),
-        ranges_("limiter bounds", {space.extents().levels, 1, halo.share.count},
-                impl::StoredElements{std::max(1, halo.stored_elements())}),
+        ranges_(impl::Numbers<Real>::allocate("limiter bounds", {space.extents().levels, 1, halo.share.count},
+                                              2 * members, std::max(1, halo.stored_elements()))),
         neighbours_(impl::upload<impl::Neighbours>(
             "neighbours", impl::find_neighbours(*data_of(space.grid()).mesh, halo))) {
     if (data_of(space.grid()).ranks.size() == 1) return;
     exchange_ = std::make_shared<impl::HaloExchange<Real>>(space.grid().context(), halo);
-    exchange_->add(ranges_.strided(), space.extents().levels, 2);
   }
 
   Space space_;
-  VF<UV<Real>> ranges_;
+  impl::Numbers<Real> ranges_;
   std::shared_ptr<const impl::Neighbours> neighbours_;
   std::shared_ptr<impl::HaloExchange<Real>> exchange_;  // Null on one rank.
 };

@@ -20,14 +20,13 @@ MELTEMI_INLINE auto element_integral(const Element& element, const Term& term) {
 template <class Space, class Kernel>
 void launch_on_whole_elements(const Space& space, const Label& label, const Inspector& inspector,
                               const Kernel& kernel) {
-  const auto& grid = data_of(space.grid());
+  const auto grid = kernel_grid(space);
   const int levels = padded_levels(space.extents().levels);
   if (grid.tables.nodes == WholeTunedElement::capacity) {
-    launch_whole_elements<ShapeOf<Space>, WholeTunedElement>(grid, label, levels, inspector.read_ahead(),
-                                                             kernel);
+    launch_whole_elements<WholeTunedElement>(grid, label, levels, inspector.read_ahead(), kernel);
   } else {
-    launch_whole_elements<ShapeOf<Space>, WholeElement<typename Space::Real>>(grid, label, levels,
-                                                                              inspector.read_ahead(), kernel);
+    launch_whole_elements<WholeElement<typename Space::Real>>(grid, label, levels, inspector.read_ahead(),
+                                                              kernel);
   }
 }
 

@@ -5,11 +5,28 @@
 
 namespace meltemi::impl {
 
+/// The unknowns of a column's equations. Their values are numbered level by level, and in turn on each.
+template <Position... P>
+struct Unknowns {
+  static constexpr int count = sizeof...(P);
+  static constexpr bool any_on_faces = ((P == Position::face) || ...);
+
+  [[nodiscard]] MELTEMI_INLINE static constexpr Position position(int index) {
+    constexpr Position all[] = {P...};
+    return all[index];
+  }
+  /// The half levels from face 0 to value number k.
+  [[nodiscard]] MELTEMI_INLINE static constexpr int half(int k) {
+    const int index = (k % count + count) % count;
+    return 2 * ((k - index) / count) + (position(index) == Position::center ? 1 : 0);
+  }
+};
+
 /// Σ coefficient(k) · x[v + k] + constant, for k from Low to High: one row of a banded system in the unknown
 /// x. It is a number to the operators, so a linear expression of the unknown evaluates to its own matrix row.
-template <class Lanes, Position Of, int Low, int High, bool HasConstant>
+template <class Lanes, class Of, int Low, int High, bool HasConstant>
 struct Affine {
-  static constexpr Position unknown = Of;
+  using Unknown = Of;
   static constexpr int low = Low;
   static constexpr int high = High;
   static constexpr bool has_constant = HasConstant;
@@ -48,24 +65,25 @@ struct Affine {
 
 template <class T>
 inline constexpr bool is_affine = false;
-template <class Lanes, Position Of, int Low, int High, bool HasConstant>
+template <class Lanes, class Of, int Low, int High, bool HasConstant>
 inline constexpr bool is_affine<Affine<Lanes, Of, Low, High, HasConstant>> = true;
-template <class Lanes, Position Of, int Low, int High, bool HasConstant>
+template <class Lanes, class Of, int Low, int High, bool HasConstant>
 inline constexpr bool is_number<Affine<Lanes, Of, Low, High, HasConstant>> = true;
 
 template <class T>
 concept Row = is_affine<T>;
 
 template <Row A, Row B>
-MELTEMI_INLINE constexpr Position unknown_of() {
-  static_assert(A::unknown == B::unknown,
-                "Use center_unknown() or face_unknown() in one equation, not both.");
-  return A::unknown;
-}
+struct CommonUnknown {
+  using type = typename A::Unknown;
+  static_assert(std::is_same_v<type, typename B::Unknown>,
+                "These unknowns are of different systems. Make all of them with one call of unknowns().");
+};
 
 template <Row A, Row B>
-using Spanning = Affine<decltype(A::constant), unknown_of<A, B>(), (A::low < B::low ? A::low : B::low),
-                        (A::high > B::high ? A::high : B::high), A::has_constant || B::has_constant>;
+using Spanning =
+    Affine<decltype(A::constant), typename CommonUnknown<A, B>::type, (A::low < B::low ? A::low : B::low),
+           (A::high > B::high ? A::high : B::high), A::has_constant || B::has_constant>;
 
 template <Row A, Row B>
 MELTEMI_INLINE auto operator+(const A& a, const B& b) {
@@ -89,7 +107,7 @@ MELTEMI_INLINE auto operator-(const A& a, const B& b) {
 
 template <Row A, Row B>
 MELTEMI_INLINE A operator*(const A& a, const B& /*b*/) {
-  static_assert(never<A>, "This expression must be linear in the unknown.");
+  static_assert(never<A>, MELTEMI_NOT_LINEAR);
   return a;
 }
 
@@ -106,7 +124,8 @@ MELTEMI_INLINE auto select(const Condition& condition, const A& yes, const B& no
 
 template <class Condition, Row B>
 MELTEMI_INLINE auto select(const Condition& condition, const decltype(B::constant)& yes, const B& no) {
-  return select(condition, Affine<decltype(B::constant), B::unknown, B::low, B::low, true>{{0}, yes}, no);
+  return select(condition, Affine<decltype(B::constant), typename B::Unknown, B::low, B::low, true>{{0}, yes},
+                no);
 }
 
 template <class Condition, Row A>

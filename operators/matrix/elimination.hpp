@@ -1,137 +1,147 @@
 #pragma once
 
-#include <meltemi/layouts/simd/math.hpp>
+#include <meltemi/layouts/simd/across_columns.hpp>
+#include <meltemi/operators/matrix/pivoting.hpp>
 
 namespace meltemi::impl {
 
-/// The same level of several columns, one in each lane.
-template <class Lanes>
-class AcrossColumns {
-  using Real = typename LaneTraits<Lanes>::Real;
-
- public:
-  /// Lanes past the last column repeat it.
-  MELTEMI_INLINE AcrossColumns(int first, int count, int pitch) {
-    for (int lane = 0; lane < width_of<Lanes>; ++lane) {
-      offset_[lane] = (first + lane < count ? first + lane : count - 1) * pitch;
-    }
-  }
-
-  MELTEMI_INLINE Lanes load(const Real* level) const {
-    return [&]<int... lane>(std::integer_sequence<int, lane...> /*lanes*/) {
-      if constexpr (is_pack<Lanes>) {
-        return Lanes::of(typename Lanes::Native{level[offset_[lane]]...});
-      } else {
-        return level[offset_[0]];
-      }
-    }(std::make_integer_sequence<int, width_of<Lanes>>{});
-  }
-
-  MELTEMI_INLINE void store(Real* level, const Lanes& value) const {
-    [&]<int... lane>(std::integer_sequence<int, lane...> /*lanes*/) {
-      ((level[offset_[lane]] = lane_of(value, lane)), ...);
-    }(std::make_integer_sequence<int, width_of<Lanes>>{});
-  }
-
- private:
-  int offset_[width_of<Lanes>];
-};
-
-/// Gaussian elimination without pivoting, for `Reach` bands on each side of the diagonal. Slot 0 holds the
-/// right-hand side and gets the solution; the next slots hold the bands from the lowest up, with zeros
-/// outside the matrix.
-template <int Reach, class Lanes>
+/// Gaussian elimination of the systems of several columns at once. It does not pivot, until a column needs
+/// it.
+template <class System, class Lanes>
 class BandedSolver {
   using Real = typename LaneTraits<Lanes>::Real;
-  static constexpr int slots = 2 * Reach + 2;
-  static constexpr int diagonal = Reach + 1;
-  // Each level waits for the one before it, so a GPU loads several at once and waits for scratch only once.
-  static constexpr int batch = on_gpu ? 4 : 1;
+  static constexpr int reach = System::reach;
+  static constexpr int slots = System::slots;
+  static constexpr int diagonal = reach + 1;
+  // Several levels are loaded at once: a GPU then waits for scratch only once, and a CPU loads whole rows.
+  static constexpr int batch = System::per_level == 1 && reach <= 2 ? 4 : 1;
+  /// A pivot that is this much smaller than the rest of its row would amplify rounding as much.
+  static constexpr int most_growth = 32;
 
   struct Equation {
     Lanes item[slots];
   };
 
  public:
-  MELTEMI_INLINE BandedSolver(const AcrossColumns<Lanes>& columns, Real* first_slot, int slot_size)
-      : columns_(columns), first_slot_(first_slot), slot_size_(slot_size) {}
+  MELTEMI_INLINE BandedSolver(const AcrossColumns<Lanes>& columns, const System& system)
+      : columns_(columns), system_(system) {}
 
-  MELTEMI_INLINE void solve(int levels) {
-    int v = 0;
+  MELTEMI_INLINE void solve() {
+    int row = 0;
     MELTEMI_NO_UNROLL
-    for (; v + batch <= levels; v += batch) eliminate<batch>(v);
+    for (; row + batch <= system_.rows; row += batch) {
+      if (!eliminate<batch>(row)) break;
+    }
+    if (batch > 1 && system_.rows - row < batch) {
+      MELTEMI_NO_UNROLL
+      for (; row < system_.rows; ++row) {
+        if (!eliminate<1>(row)) break;
+      }
+    }
+    if (row < system_.rows) [[unlikely]] {
+      // Each by itself, so that no column's bits depend on its neighbours.
+      for (int lane = 0; lane < columns_.distinct(); ++lane)
+        BandedSolver<System, Real>::finish_column(system_.shifted(columns_.offset(lane)), row);
+      return;
+    }
     MELTEMI_NO_UNROLL
-    for (; v < levels; ++v) eliminate<1>(v);
+    for (; row >= batch; row -= batch) substitute<batch>(row - batch);
     MELTEMI_NO_UNROLL
-    for (; v >= batch; v -= batch) substitute<batch>(v - batch);
-    MELTEMI_NO_UNROLL
-    for (; v > 0; --v) substitute<1>(v - 1);
+    for (; row > 0; --row) substitute<1>(row - 1);
+  }
+
+  /// The rows before `row` have been eliminated.
+  MELTEMI_OUT_OF_LINE static void finish_column(System system, int row) {
+    BandedSolver solver(AcrossColumns<Real>(0, 1, 0), system);
+    for (int j = 0; j < reach; ++j) {
+      for (int k = 0; k < slots && row - reach + j >= 0; ++k)
+        solver.earlier_[j].item[k] = *system.at(k, row - reach + j);
+    }
+    while (row < system.rows && solver.template eliminate<1>(row)) ++row;
+    if (row < system.rows) {
+      row = solve_with_pivoting(system, row);
+      for (int t = 0; t < reach && row + t < system.rows; ++t) solver.later_[t] = *system.at(0, row + t);
+    }
+    for (; row > 0; --row) solver.template substitute<1>(row - 1);
   }
 
  private:
-  [[nodiscard]] MELTEMI_INLINE Real* at(int slot, int v) const { return first_slot_ + slot * slot_size_ + v; }
-
   /// The right-hand side, and the bands from `first` on.
   template <int Count>
   MELTEMI_INLINE void load(Equation (&rows)[Count], int v, int first) const {
     MELTEMI_UNROLL
     for (int k = 0; k < slots; ++k) {
+      Lanes slot[Count]{};
+      if (k == 0 || k >= first) columns_.load(system_.at(k, v), slot);
       MELTEMI_UNROLL
-      for (int n = 0; n < Count; ++n)
-        rows[n].item[k] = k == 0 || k >= first ? columns_.load(at(k, v) + n) : Lanes(0);
+      for (int n = 0; n < Count; ++n) rows[n].item[k] = slot[n];
     }
   }
 
-  /// Leaves each row with a unit diagonal and nothing below it.
+  /// Leaves each row with a unit diagonal and nothing below it. If a pivot is too small, it stores nothing
+  /// and returns false.
   template <int Count>
-  MELTEMI_INLINE void eliminate(int v) {
+  MELTEMI_INLINE bool eliminate(int v) {
     Equation rows[Count];
     load(rows, v, 1);
+    auto unsafe = first_lanes<Lanes>(0);
     MELTEMI_UNROLL
     for (int n = 0; n < Count; ++n) {
       Lanes* const row = rows[n].item;
       MELTEMI_UNROLL
-      for (int j = 0; j < Reach; ++j) {
+      for (int j = 0; j < reach; ++j) {
         const Lanes* const above = earlier_[j].item;
         row[0] = row[0] - row[1 + j] * above[0];
         MELTEMI_UNROLL
-        for (int t = 1; t <= Reach; ++t) row[1 + j + t] = row[1 + j + t] - row[1 + j] * above[diagonal + t];
+        for (int t = 1; t <= reach; ++t) row[1 + j + t] = row[1 + j + t] - row[1 + j] * above[diagonal + t];
       }
       const Lanes inverse = math::reciprocal(row[diagonal]);
+      row[0] = row[0] * inverse;
       MELTEMI_UNROLL
-      for (int k = 0; k < slots; ++k) {
-        if (k > 0 && k <= diagonal) continue;
+      for (int k = diagonal + 1; k < slots; ++k) {
         row[k] = row[k] * inverse;
-        columns_.store(at(k, v) + n, row[k]);
+        const auto is_small = math::abs(row[k]) <= Lanes(most_growth);
+        unsafe = unsafe || !is_small;
       }
       MELTEMI_UNROLL
-      for (int j = 0; j + 1 < Reach; ++j) earlier_[j] = earlier_[j + 1];
-      earlier_[Reach - 1] = rows[n];
+      for (int j = 0; j + 1 < reach; ++j) earlier_[j] = earlier_[j + 1];
+      earlier_[reach - 1] = rows[n];
     }
+    if (any_of(unsafe)) return false;
+    MELTEMI_UNROLL
+    for (int k = 0; k < slots; ++k) {
+      if (k > 0 && k <= diagonal) continue;
+      Lanes slot[Count];
+      MELTEMI_UNROLL
+      for (int n = 0; n < Count; ++n) slot[n] = rows[n].item[k];
+      columns_.store(system_.at(k, v), slot);
+    }
+    return true;
   }
 
   template <int Count>
   MELTEMI_INLINE void substitute(int v) {
     Equation rows[Count];
     load(rows, v, diagonal + 1);
+    Lanes solution[Count];
     MELTEMI_UNROLL
     for (int back = 1; back <= Count; ++back) {
       const Lanes* const row = rows[Count - back].item;
       Lanes x = row[0];
       MELTEMI_UNROLL
-      for (int t = 0; t < Reach; ++t) x = x - row[diagonal + 1 + t] * later_[t];
-      columns_.store(at(0, v) + (Count - back), x);
+      for (int t = 0; t < reach; ++t) x = x - row[diagonal + 1 + t] * later_[t];
+      solution[Count - back] = x;
       MELTEMI_UNROLL
-      for (int t = Reach - 1; t > 0; --t) later_[t] = later_[t - 1];
+      for (int t = reach - 1; t > 0; --t) later_[t] = later_[t - 1];
       later_[0] = x;
     }
+    columns_.store(system_.at(0, v), solution);
   }
 
   AcrossColumns<Lanes> columns_;
-  Real* first_slot_;
-  int slot_size_;
-  Equation earlier_[Reach]{};
-  Lanes later_[Reach]{};
+  System system_;
+  Equation earlier_[reach]{};
+  Lanes later_[reach]{};
 };
 
 }  // namespace meltemi::impl

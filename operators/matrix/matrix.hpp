@@ -9,13 +9,15 @@
 namespace meltemi {
 namespace impl {
 
-template <Position P>
+template <class Of, int Index = 0>
 struct Unknown {
-  static constexpr Position position = P;
+  static constexpr Position position = Of::position(Index);
+  static constexpr unsigned traits = trait::unknown;
   template <class At>
   MELTEMI_INLINE auto operator()(const At& /*p*/) const {
     using Lanes = typename At::Lanes;
-    return Affine<Lanes, At::position, At::level_offset, At::level_offset, false>{{Lanes(1)}, Lanes(0)};
+    constexpr int number = At::level_offset * Of::count + Index;
+    return Affine<Lanes, Of, number, number, false>{{Lanes(1)}, Lanes(0)};
   }
 };
 
@@ -44,12 +46,14 @@ MELTEMI_INLINE auto sum_over_band(const Function& function) {
 }
 
 struct MatrixOf {
+  static constexpr unsigned settles = trait::unknown;
   template <class P, class Held>
   MELTEMI_INLINE auto operator()(const P& p, const Held& value) const {
     using Linear = std::remove_cvref_t<decltype(part(value, 0))>;
     static_assert(is_affine<Linear> && size_of<Held> == 1,
                   "This needs one number for each level, linear in center_unknown() or face_unknown().");
-    constexpr int shift = half_of<Linear::unknown> - P::half;
+    static_assert(Linear::Unknown::count == 1, "A matrix has one unknown. For several, use solve_coupled().");
+    constexpr int shift = Linear::Unknown::half(0) - P::half;
     using Result = Band<2 * Linear::low + shift, 2 * Linear::high + shift, typename P::Lanes>;
     return sum_over_band<Result>([&]<int Half>(std::integral_constant<int, Half> /*half*/, int k) {
       return Band<Half, Half, typename P::Lanes>{unless_outside<Half>(p, part(value, 0).band[k])};
@@ -94,15 +98,31 @@ struct Product {
 
 /// The unknown of a column equation, on centres. Any expression that is linear in it can be given to
 /// matrix_of() or solve().
-MELTEMI_INLINE auto center_unknown() { return impl::make_expression(impl::Unknown<Position::center>{}); }
+MELTEMI_INLINE auto center_unknown() {
+  return impl::make_expression(impl::Unknown<impl::Unknowns<Position::center>>{});
+}
 
 /// The same on faces.
-MELTEMI_INLINE auto face_unknown() { return impl::make_expression(impl::Unknown<Position::face>{}); }
+MELTEMI_INLINE auto face_unknown() {
+  return impl::make_expression(impl::Unknown<impl::Unknowns<Position::face>>{});
+}
+
+/// Several unknowns for solve_coupled(), as in
+///   const auto [h, w] = unknowns<Position::center, Position::face>();
+template <Position... P>
+  requires(sizeof...(P) > 0 && ((P != Position::none) && ...))
+MELTEMI_INLINE auto unknowns() {
+  return []<int... Index>(std::integer_sequence<int, Index...> /*indices*/) {
+    return impl::Tuple<Expression<impl::Unknown<impl::Unknowns<P...>, Index>>...>(
+        impl::make_expression(impl::Unknown<impl::Unknowns<P...>, Index>{})...);
+  }(std::make_integer_sequence<int, sizeof...(P)>{});
+}
 
 /// The matrix of an expression that is linear in the unknown. What does not depend on the unknown, such as
 /// the data of boundary conditions, is left out.
 template <impl::Operand Linear>
 MELTEMI_INLINE auto matrix_of(const Linear& linear) {
+  static_assert(!impl::holds<impl::trait::end_of_unknown, Linear>, MELTEMI_END_OF_UNKNOWN);
   return impl::operate(impl::MatrixOf{}, linear);
 }
 

@@ -41,7 +41,15 @@ MELTEMI_INLINE auto flux_along(const L& v) {
 }
 
 template <Derivative Kind>
+inline constexpr unsigned traits_of_form = Kind == Derivative::weak ? trait::weak : 0;
+
+struct ElementLocal : Identity {
+  static constexpr unsigned settles = trait::weak;
+};
+
+template <Derivative Kind>
 struct Gradient {
+  static constexpr unsigned traits = traits_of_form<Kind>;
   static constexpr Basis basis = Basis::covariant;
   static constexpr bool spectral = true;
   template <class Lanes, class Element, int Half>
@@ -57,6 +65,7 @@ struct Gradient {
 
 template <Derivative Kind>
 struct Divergence {
+  static constexpr unsigned traits = traits_of_form<Kind>;
   static constexpr bool spectral = true;
   template <class V, class Element, int Half>
   MELTEMI_INLINE auto operator()(const Local<V, Element, Half>& v) const {
@@ -73,6 +82,7 @@ struct Divergence {
 };
 
 struct SplitDivergence {
+  static constexpr unsigned traits = trait::weak;
   static constexpr bool spectral = true;
   template <class V, class Lanes, class Element, int FluxHalf, int ValueHalf>
   MELTEMI_INLINE auto operator()(const Local<V, Element, FluxHalf>& v,
@@ -94,6 +104,7 @@ struct SplitDivergence {
 
 template <Derivative Kind>
 struct Curl {
+  static constexpr unsigned traits = traits_of_form<Kind>;
   static constexpr Basis basis = Basis::contravariant;
   static constexpr bool spectral = true;
   template <class V, class Element, int Half>
@@ -129,6 +140,12 @@ struct Curl {
 };
 
 }  // namespace impl
+
+/// Lets a horizontal operator take the result of a weak one as it is in each element, without a dss().
+template <impl::Operand X>
+MELTEMI_INLINE auto element_local(const X& x) {
+  return impl::operate(impl::ElementLocal{}, x);
+}
 
 /// The horizontal gradient of a number, in covariant components.
 template <impl::Operand X>
@@ -176,6 +193,7 @@ MELTEMI_INLINE auto weak_curl(const V& v) {
 /// The horizontal Laplacian of a number.
 template <impl::Operand X>
 MELTEMI_INLINE auto laplacian(const X& x) {
+  static_assert(!impl::holds<impl::trait::weak, X>, MELTEMI_NEEDS_DSS);
   return weak_div(grad(x));
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <meltemi/core/broadcast/functions.hpp>
+#include <meltemi/core/broadcast/geometric.hpp>
 
 // Boundary conditions for vertical operators. A datum may be a constant, a field on the surface, or an
 // expression. Where a vertical vector is due, a number stands for its upward component.
 namespace meltemi {
 namespace impl {
 
-enum class Condition : std::uint8_t { none, extrapolate, value, gradient, divergence, curl };
+enum class Condition : std::uint8_t { none, extrapolate, value, gradient, divergence, curl, robin };
 
 template <Condition Kind, class Datum>
 struct Boundary {
@@ -17,11 +17,7 @@ struct Boundary {
 
 template <Condition Kind, class X>
 MELTEMI_INLINE auto make_boundary(const X& x) {
-  if constexpr (is_field<X>) {
-    return Boundary<Kind, ExpressionOf<void, X>>{as_expression<void>(x)};
-  } else {
-    return Boundary<Kind, X>{x};
-  }
+  return Boundary<Kind, X>{x};
 }
 
 using NoBoundary = Boundary<Condition::none, Nothing>;
@@ -54,20 +50,76 @@ MELTEMI_INLINE Ends<Both, Both> ends_of(const Both& both = {}) {
 template <class End>
 inline constexpr bool extrapolates = End::kind == Condition::extrapolate;
 
-template <Position P, bool Top>
+template <bool Top, class X>
+MELTEMI_INLINE auto at_end(const X& x);
+
+template <Position P, bool Top, unsigned Traits>
 struct AtEnd {
   static constexpr bool lazy = true;
+  static constexpr bool displaces = true;
+  static constexpr bool keeps_basis = true;
+  static constexpr unsigned traits = Traits;
+
+  template <class X>
+  MELTEMI_INLINE static auto of(const X& x) {
+    return at_end<Top>(x);
+  }
+
   template <class At, class E>
   MELTEMI_INLINE auto operator()(const At& p, const E& x) const {
     static_assert(P != Position::none, "Say where to evaluate this, with at_centers() or at_faces().");
     static_assert(At::GridShape::has_levels,
                   "A horizontal operator cannot take this. Assign it to a field first.");
     using Real = typename At::Real;
-    Point<Real, typename At::GridShape, half_of<P>> end{p.grid, 0, p.node, p.h, p.nodes, p.scratch_offset};
+    Point<Real, typename At::GridShape, half_of<P>> end{p.grid,           0,       p.node, p.h, p.nodes,
+                                                        p.scratch_offset, p.member};
     if constexpr (Top) end.v = end.levels() - 1;
-    return broadcast<typename At::Lanes>(value_in_lane<Real>(x.at(end), 0));
+    using Lanes = typename At::Lanes;
+    return moved<true>(InAllLanes<Lanes, decltype(end)>{end}, metric_point(p),
+                       broadcast<Lanes>(value_in_lane<Real>(x.at(end), 0)));
   }
 };
+
+template <bool Top, class X>
+MELTEMI_INLINE auto at_end(const X& x) {
+  using Of = OperandTraits<X>;
+  constexpr bool follows = Of::basis != 0 && Of::basis != basis_number<UV<float>>;
+  constexpr unsigned traits =
+      (follows ? trait::displaced_vector : 0) | (holds<trait::unknown, X> ? trait::end_of_unknown : 0);
+  return operate(AtEnd<Of::position, Top, traits>{}, x);
+}
+
+/// The same for a point on that boundary or beside it, as a stencil. That keeps a matrix banded.
+template <Position P, bool Top>
+struct BesideEnd {
+  static constexpr bool lazy = true;
+  template <class At, class E>
+  MELTEMI_INLINE auto operator()(const At& p, const E& x) const {
+    constexpr int inwards = (P == Position::center ? 1 : 0) - (At::position == Position::center ? 1 : 0);
+    return x.at(p.template shifted<(Top ? -inwards : inwards)>());
+  }
+};
+
+template <class Op, bool Top>
+inline constexpr bool is_at_end = false;
+template <Position P, bool Top, unsigned Traits>
+inline constexpr bool is_at_end<AtEnd<P, Top, Traits>, Top> = true;
+
+/// A datum of one boundary, in which the unknown's value at that end has become a stencil.
+template <bool Top, class Op, class... Args>
+MELTEMI_INLINE auto beside_end(const Expression<Op, Args...>& datum) {
+  if constexpr (!holds<trait::end_of_unknown, Expression<Op, Args...>>) {
+    return datum;
+  } else if constexpr (is_at_end<Op, Top>) {
+    return datum.args.unpack(
+        []<class X>(const X& x) { return make_expression(BesideEnd<X::position, Top>{}, x); });
+  } else if constexpr (StencilOp<Op> || LazyOp<Op>) {
+    return datum;
+  } else {
+    return datum.args.unpack(
+        [&](const Args&... arg) { return make_expression(datum.op, beside_end<Top>(arg)...); });
+  }
+}
 
 /// The first value on the bottom and the top face, and the second between them.
 struct OnBoundary {
@@ -143,6 +195,14 @@ MELTEMI_INLINE auto set_curl(const X& curl) {
   return impl::make_boundary<impl::Condition::curl>(curl);
 }
 
+/// On the boundary, a · operand + b · its vertical gradient = c. The gradient is upwards, per metre, at both
+/// ends. For to_faces() and grad_z() of numbers on centres.
+template <class A, class B, class C>
+MELTEMI_INLINE auto set_robin(const A& a, const B& b, const C& c) {
+  static_assert(!impl::holds<impl::trait::unknown, A, B, C>, "Give set_robin() known values only.");
+  return impl::make_boundary<impl::Condition::robin>(make_vector<UVW>(a, b, c));
+}
+
 /// Going to faces, the operand keeps its nearest value beyond the boundary, so that differences there are
 /// zero. Going to centres, the end cell repeats the result of the next one.
 MELTEMI_INLINE auto extrapolate() { return impl::Boundary<impl::Condition::extrapolate, impl::Nothing>{}; }
@@ -150,13 +210,13 @@ MELTEMI_INLINE auto extrapolate() { return impl::Boundary<impl::Condition::extra
 /// The value on the lowest centre or face, at every level of its column.
 template <impl::Operand X>
 MELTEMI_INLINE auto at_bottom(const X& x) {
-  return impl::operate(impl::AtEnd<impl::OperandTraits<X>::position, false>{}, x);
+  return impl::at_end<false>(x);
 }
 
 /// The value on the highest centre or face, at every level of its column.
 template <impl::Operand X>
 MELTEMI_INLINE auto at_top(const X& x) {
-  return impl::operate(impl::AtEnd<impl::OperandTraits<X>::position, true>{}, x);
+  return impl::at_end<true>(x);
 }
 
 /// A value on faces, with zero on the bottom and the top one.

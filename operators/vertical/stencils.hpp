@@ -139,6 +139,12 @@ struct TwoPointStencil : Rule {
       return choose(at_boundary, inner, outer);
     } else if constexpr (Kind == Condition::gradient && to_faces && std::is_same_v<Rule, InterpolationRule>) {
       return choose(at_boundary, inner + Lanes(Side) * vertical_in<Basis::covariant>(p, datum)[0], outer);
+    } else if constexpr (Kind == Condition::robin && to_faces && Number<Inner> &&
+                         (std::is_same_v<Rule, InterpolationRule> || std::is_same_v<Rule, GradientRule>)) {
+      const Lanes of_mean = Lanes(0.5) * datum[0];
+      const Lanes of_difference = Lanes(Side) * datum[1] * p[HeightTerm::inverse_thickness];
+      return choose(at_boundary, (datum[2] - (of_mean - of_difference) * inner) / (of_mean + of_difference),
+                    outer);
     } else {
       static_assert(never<P>, "This operator does not take this boundary condition: see docs/operators.md.");
     }
@@ -156,11 +162,27 @@ struct TwoPointStencil : Rule {
   }
 };
 
+/// A boundary's datum, as the stencil of the nearest point evaluates it.
+template <bool Top, bool ToCenters, Condition Kind, class Datum>
+MELTEMI_INLINE auto datum_of(const Boundary<Kind, Datum>& end) {
+  if constexpr (holds<trait::end_of_unknown, Datum>) {
+    return owning(beside_end<Top>(end.datum), end.datum);
+  } else if constexpr (ToCenters && Kind == Condition::value &&
+                           OperandTraits<Datum>::position == Position::none &&
+                           holds < trait::heights | trait::volume | trait::curvature |
+                               trait::displaced_vector,
+                       Datum >) {
+    return neighbour<(Top ? 1 : -1)>(end.datum);  // it belongs on the face, with the geometry there
+  } else {
+    return end.datum;
+  }
+}
+
 template <class Rule, class X, class Bottom, class Top>
 MELTEMI_INLINE auto two_point(const X& x, const Ends<Bottom, Top>& ends) {
   constexpr bool to_centers = OperandTraits<X>::position == Position::face;
   const auto result = operate(TwoPointStencil<Rule, Bottom::kind, Top::kind, to_centers>{}, x,
-                              ends.bottom.datum, ends.top.datum);
+                              datum_of<false, to_centers>(ends.bottom), datum_of<true, to_centers>(ends.top));
   if constexpr (to_centers) {
     return extended(result, ends);
   } else {
@@ -182,7 +204,8 @@ struct LevelsPerSecond {
 
 }  // namespace impl
 
-/// The mean of the two centres beside each face. Takes extrapolate(), set_value() or set_gradient().
+/// The mean of the two centres beside each face. Takes extrapolate(), set_value(), set_gradient() or
+/// set_robin().
 template <impl::Operand X, class... Boundaries>
   requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto to_faces(const X& x, const Boundaries&... boundaries) {
@@ -216,7 +239,8 @@ MELTEMI_INLINE auto weighted_to_centers(const Weight& weight, const X& x) {
   return to_centers(weight * x) / to_centers(weight);
 }
 
-/// The vertical gradient of a number, as a Covariant3. Takes set_value(), set_gradient() or extrapolate().
+/// The vertical gradient of a number, as a Covariant3. Takes set_value(), set_gradient(), set_robin() or
+/// extrapolate().
 template <impl::Operand X, class... Boundaries>
   requires impl::BoundaryConditions<Boundaries...>
 MELTEMI_INLINE auto grad_z(const X& x, const Boundaries&... boundaries) {

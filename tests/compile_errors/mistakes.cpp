@@ -28,6 +28,16 @@ void use(const ColumnGrid<double>& grid, [[maybe_unused]] const ColumnGrid<float
   assign(wind, center);
 #elif defined(MIXED_PRECISION)
   assign(center, center + make_field(single.centers()));
+#elif defined(FUNCTION_OF_UNKNOWN)
+  assign(center, solve(exp(center_unknown()) - center));
+#elif defined(SQUARE_OF_UNKNOWN)
+  assign(center, solve(center_unknown() * center_unknown() - center));
+#elif defined(END_OF_UNKNOWN)
+  assign(center, solve(center_unknown() + at_bottom(center_unknown()) - center));
+#elif defined(LAPLACIAN_TWICE)
+  assign(center, laplacian(laplacian(center)));
+#elif defined(BUNDLE_INTO_FIELD)
+  assign(center, 2 * FieldBundle(grid.centers(), 3));
 #else
   assign(face, to_faces(center + norm_squared(wind), extrapolate()));
 #endif

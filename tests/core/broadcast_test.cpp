@@ -1,3 +1,5 @@
+#include <meltemi/operators/vertical/stencils.hpp>
+
 #include "support/fields.hpp"
 
 namespace meltemi::tests {
@@ -154,6 +156,41 @@ TEST(BroadcastUnit, APackwiseFunctionLoopsAndAnEmptyFieldCountsAsZero) {
     ASSERT_NEAR(roots[k].value, std::sqrt(numbers[k]), 1e-15);
     ASSERT_NEAR(roots[k].square, numbers[k], 2e-15);
   }
+}
+
+/// It would never end for a zero.
+struct DoubleUntilLarge {
+  template <class Number>
+  MELTEMI_INLINE Number operator()(Number x) const {
+    while (anywhere(x < 64)) x = where(x < 64, 2 * x, x);
+    return x;
+  }
+};
+
+TEST(BroadcastUnit, APackwiseLoopSeesNothingBeyondTheColumn) {
+  for (const int levels : awkward_level_counts) {
+    const ColumnGrid<float> grid(Context(), Levels::uniform(levels, 1), 3);
+    const auto x = random_field(grid.centers(), 1);
+    const auto error = to_faces(packwise(DoubleUntilLarge{}, x) - 64 * x, extrapolate());
+    EXPECT_EQ(maximum(abs(error)), 0) << levels;
+  }
+}
+
+TEST(BroadcastUnit, ExtremesKeepANanOnEitherSide) {
+  const ColumnGrid<double> grid(Context(), Levels::uniform(3, 1));
+  const auto nan = evaluate(grid.centers(), std::nan(""));
+  for (const double found : {sum(max(0, nan)), sum(max(nan, 0)), sum(min(0, nan)), sum(min(nan, 0)),
+                             meltemi::max(0.0, std::nan("")), meltemi::min(0.0, std::nan(""))})
+    EXPECT_TRUE(std::isnan(found));
+}
+
+TEST(BroadcastUnit, TheErrorFunctionIsThatOfCmath) {
+  const ColumnGrid<float> grid(Context(), Levels::uniform(20, 4));
+  const auto expected =
+      tabulate(20, [](std::size_t k) { return std::erf(0.2 * k - 0.9) + 2 * std::erfc(0.2 * k + 0.1); });
+  EXPECT_LT(
+      relative_error(evaluate(grid.centers(), erf(height() - 1) + 2 * erfc(height())).values(), expected),
+      1e-6);
 }
 
 template <class F>

@@ -66,6 +66,13 @@ TEST(QuadratureConvergence, ExactUpToItsDegreeAndNoFurther) {
   }
 }
 
+TEST(LevelsUnit, BelowASurfaceTheThinnestCellIsOnTop) {
+  const std::vector<double> faces = Levels::tanh(10, 3, 0.02).below_surface().faces();
+  EXPECT_EQ(faces.front(), -3);
+  EXPECT_NEAR(faces[9], -0.02, 1e-12);
+  EXPECT_EQ(faces.back(), 0);
+}
+
 TEST(LevelsUnit, StretchingMeetsItsEnds) {
   EXPECT_NEAR(Levels::tanh(4096, 60000, 1).faces()[1], 1, 1e-12);
   EXPECT_EQ(Levels::tanh(10, 1000, 100).faces(), Levels::uniform(10, 1000).faces());

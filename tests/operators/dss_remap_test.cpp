@@ -34,7 +34,8 @@ TEST(DssProperty, EachNodeGetsTheWeightedMeanOfAllNodesAtItsPlace) {
     const auto field = random_field(grid.surface(), 1);
     const auto before = field.values();
     const auto area = evaluate(grid.surface(), jacobian()).values();
-    const auto places = evaluate(grid.surface(), east_north(longitude(), latitude())).values();
+    const auto places =
+        evaluate(grid.surface(), east_north(impl::first_coordinate(), impl::second_coordinate())).values();
     const bool sphere = std::isfinite(grid.mesh().radius());
     const bool walled = grid.description().find("walled") != std::string::npos;
     const auto same_place = [&](const UV<double>& a, const UV<double>& b) {

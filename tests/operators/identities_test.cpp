@@ -68,8 +68,9 @@ void expect_identities(const Grid& grid, unsigned seed) {
   expect_equal_integrals("split_div", on_centers(split_div(u, f)), zero);
   const auto flux = on_faces(component<0>(w) * jacobian());
   const int top = grid.levels().cells();
-  expect_equal_integrals("flux through the ends", on_centers(div_z(w)),
-                         evaluate(grid.surface(), (flux.level(top) - flux.level(0)) / jacobian()));
+  expect_equal_integrals(
+      "flux through the ends", on_centers(div_z(w)),
+      evaluate(grid.surface(), evaluate(grid.surface(), flux.level(top) - flux.level(0)) / jacobian()));
 
   const auto gradient = on_centers(grad(f));
   EXPECT_LT(largest_magnitude(on_centers(jacobian() * curl(gradient))), 1e-11);

@@ -1,6 +1,7 @@
 add_executable(meltemi_rank_tests library_test.cpp)
 target_include_directories(meltemi_rank_tests PRIVATE ..)
-target_link_libraries(meltemi_rank_tests PRIVATE meltemi MPI::MPI_CXX GTest::gmock)
+target_link_libraries(meltemi_rank_tests PRIVATE meltemi::meltemi MPI::MPI_CXX GTest::gmock)
+target_compile_definitions(meltemi_rank_tests PRIVATE MELTEMI_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples")
 add_test(NAME Ranks.LibraryOnFiveRanks
   COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 5 $<TARGET_FILE:meltemi_rank_tests>)
 # Tests run in containers too, as root and on few cores.

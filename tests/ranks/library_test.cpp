@@ -1,6 +1,7 @@
 // Runs under mpirun, as a program that starts MPI itself.
 #include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/ranks/mpi.hpp>
+#include <meltemi/models/driver/input/input_data.hpp>
 #include <meltemi/operators/operators.hpp>
 
 #include "support/fields.hpp"
@@ -20,7 +21,8 @@ struct Results {
 struct State {
   CenterField<Covariant12<float>, Grid> u;
   std::vector<CenterField<float, Grid>> tracers;
-  [[nodiscard]] auto fields() const { return std::tie(u, tracers); }
+  CenterBundle<Grid> species;
+  [[nodiscard]] auto fields() const { return std::tie(u, tracers, species); }
 };
 
 /// Its numbers do not depend on the ranks.
@@ -47,18 +49,29 @@ Results work_on(const Communicator& ranks, const SomeMesh& mesh, int degree) {
   const Grid grid(ground, Levels::uniform(19, 10));
   const auto rho = rough_field(grid.centers(), elements, 2);
   const State y{rough_field<Covariant12<float>>(grid.centers(), elements, 3),
-                {rough_field(grid.centers(), elements, 4)}};
-  const auto before = evaluate(grid.centers(), 1 + 0.1 * sin(5 * longitude() + 3 * latitude()) + 0.01 * rho);
+                {rough_field(grid.centers(), elements, 4)},
+                evaluate(grid.centers(), rho - per_member(grid, {0, 1.2, 1.45}))};
+  const auto before =
+      evaluate(grid.centers(),
+               1 + 0.1 * sin(5 * impl::first_coordinate() + 3 * impl::second_coordinate()) + 0.01 * rho);
   QuasiMonotoneLimiter(grid.centers()).apply(y.tracers[0], rho, before);
+  QuasiMonotoneLimiter(grid.centers(), 3).apply(y.species, rho, y.species / before);
   assign_with_dss(y, StateSum(y).add(0.3, y));
+  assign(y.species, NonNegativeFilter(grid, 3).filled(y.species));
+  const auto smooth = make_field(grid.centers());
+  EllipticSolver(grid.centers(), [](const auto& x) {
+    return x - 0.01 * (laplacian(x) + div_z(grad_z(x, set_value(1))));
+  }).solve(smooth, rho);
   const auto w = rough_field<Covariant3<float>>(grid.faces(), elements, 5);
   dss(w, rho.level(3));
 
   const std::vector<Coordinates> places = {{0.1, 0.2}, {3, 1.5}, {2, 0}, {0, 0}};
-  Results results{{hash_of(y.u), hash_of(y.tracers[0]), hash_of(w), hash_of(rho)},
-                  {integral(rho), sum(y.tracers[0]), minimum(rho), maximum(rho), largest_magnitude(y.u)},
-                  Remap<float>(surface, places)(rho),
-                  0};
+  Results results{
+      {hash_of(y.u), hash_of(y.tracers[0]), hash_of(w), hash_of(rho), hash_of(y.species[2]), hash_of(smooth)},
+      {integral(rho), sum(y.tracers[0]), minimum(rho), maximum(rho), largest_magnitude(y.u),
+       integrals(grid.centers(), y.species)[1]},
+      Remap<float>(surface, places)(rho),
+      0};
   if (grid.share().holds(elements - 1))
     rho.column(0, grid.share().count - 1).level(2).set_values(std::array{std::nanf("")});
   results.bad_element = first_not_finite(rho).value().element;
@@ -97,6 +110,18 @@ TEST(RanksIntegration, AllRanksRefuseAStepInTheGroundOfOne) {
   if (surface.share().holds(0)) heights.front() = 1;
   ground.set_values(heights);
   EXPECT_THROW(Grid(ground, Levels::uniform(3, 10)), InputError);
+}
+
+TEST(RanksIntegration, InputIsTheSameOnAnyRanksAndSoAreItsErrors) {
+  driver::InputSource source{.file = MELTEMI_EXAMPLES_DIR "/soil_map.nc", .variable = "conductivity"};
+  for (int k = 0; k < 7; ++k) source.places.push_back({0.07 * k, 0.7 + 0.05 * k});
+  const auto hash_on = [&](const Communicator& ranks) {
+    return hash_of(
+        driver::read_field(ColumnGrid<float>(Context(ranks), Levels::uniform(1, 1), 7).surface(), source));
+  };
+  EXPECT_EQ(hash_on(Communicator::world()), hash_on(Communicator()));
+  source.places.back() = {2, 0};
+  EXPECT_THAT([&] { hash_on(Communicator::world()); }, refused_with("soil_map.nc"));
 }
 
 TEST(RanksIntegration, TwoGroupsWorkApartOnTheCallersCommunicators) {

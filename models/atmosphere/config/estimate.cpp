@@ -22,11 +22,12 @@ double fields_needed(const Settings& s) {
   fields += 4 + 2;  // the Laplacians, the temperature and room for a diagnostic
   if (s.moisture) fields += s.moisture->subgrid_points > 1 ? 8 : 6;
   if (!s.tracers.empty()) fields += 1;
+  if (s.hyperdiffusion && s.geometry != Geometry::column) fields += static_cast<double>(s.tracers.size());
   if (s.implicit_mixing) fields += 2;
   if (s.newton_iterations > 1) fields += 8;
   if (s.radiation == Radiation::gray) fields += 5;
   if (s.mixing != Mixing::none) fields += 1;
-  if (carried > 0 && s.non_negative) fields += 1;
+  if (s.non_negative) fields += carried;
   if (has_terrain(s)) fields += 2 + (1 + carried) * ((s.hyperdiffusion ? 1 : 0) + (s.viscous_sponge ? 1 : 0));
   return fields + (has_terrain(s) ? 8 : 0) + (s.check_steady_state ? 10 : 0);
 }

@@ -43,8 +43,7 @@ void add_vertical_viscosity(const WholeState<Grid>& dy, const WholeState<Grid>& 
   };
   assign(dy.u, dy.u + make_vector<Covariant12>(mixed(component<0>(y.u)), mixed(component<1>(y.u))) / y.rho);
   assign(dy.energy, dy.energy + mixed(thermo.air.static_energy(thermo.temperature)));
-  for (std::size_t k = 0; k < y.tracers.size(); ++k)
-    assign(dy.tracers[k], dy.tracers[k] + mixed(y.tracers[k] / y.rho));
+  assign(dy.tracers, dy.tracers + mixed(y.tracers / y.rho));
   assign(dy.w, dy.w + nu * covariant(upward(div_z(grad_z(component<0>(local(y.w))), set_divergence(0)))));
 }
 

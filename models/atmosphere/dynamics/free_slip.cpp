@@ -15,34 +15,43 @@ class FreeSlip {
  public:
   explicit FreeSlip(const Grid& grid) : cells_(grid.levels().cells()) {
     const auto through = [](const auto& v) { return component<0>(vertical(contravariant(v))); };
-    const auto per_u = make_vector<Contravariant12>(through(at_centers(Covariant12<double>{1, 0})),
-                                                    through(at_centers(Covariant12<double>{0, 1})));
-    const auto on_all_faces =
-        evaluate(grid.faces(), -to_faces(per_u, extrapolate()) / through(at_faces(Covariant3<double>{1})));
-    bottom_ = evaluate(grid.surface(), on_all_faces.level(0), "slope of the ground");
-    top_ = evaluate(grid.surface(), on_all_faces.level(cells_), "slope below the lid");
-    flat_aloft_ = largest_magnitude(top_) == 0;
+    const auto set = [&](int axis, const Covariant12<double>& unit) {
+      const auto on_faces = evaluate(grid.faces(), -to_faces(through(at_centers(unit)), extrapolate()) /
+                                                       through(at_faces(Covariant3<double>{1})));
+      bottom_[axis] = evaluate(grid.surface(), on_faces.level(0), "slope of the ground");
+      top_[axis] = evaluate(grid.surface(), on_faces.level(cells_), "slope below the lid");
+      flat_aloft_ = flat_aloft_ && largest_magnitude(top_[axis]) == 0;
+    };
+    set(0, {1, 0});
+    set(1, {0, 1});
   }
 
   void operator()(const State<Grid>& y) {
-    Ends& ends = views_[y.w.array().strided().data];
-    if (ends.w_bottom.empty()) ends = {y.u.level(0), y.u.level(cells_ - 1), y.w.level(0), y.w.level(cells_)};
-    assign(ends.w_bottom, make_vector<Covariant3>(dot(bottom_, ends.u_bottom)));
-    if (!flat_aloft_) assign(ends.w_top, make_vector<Covariant3>(dot(top_, ends.u_top)));
+    auto& [bottom, top] = views_[y.w.array().strided().data];
+    if (bottom.w.empty()) {
+      bottom = end_of(y, 0, 0);
+      top = end_of(y, cells_ - 1, cells_);
+    }
+    assign(bottom.w, bottom_[0] * bottom.u1 + bottom_[1] * bottom.u2);
+    if (!flat_aloft_) assign(top.w, top_[0] * top.u1 + top_[1] * top.u2);
   }
 
  private:
-  struct Ends {
-    SurfaceField<Covariant12<Real>, Grid> u_bottom, u_top;
-    SurfaceField<Covariant3<Real>, Grid> w_bottom, w_top;
+  using Surface = SurfaceField<Real, Grid>;
+  /// Covariant components on a boundary, and in the nearest cell.
+  struct End {
+    Surface w, u1, u2;
   };
 
+  static End end_of(const State<Grid>& y, int cell, int face) {
+    return {y.w.component(0).level(face), y.u.component(0).level(cell), y.u.component(1).level(cell)};
+  }
+
   int cells_;
-  // On a boundary, w is the product of these with u in the nearest cell.
-  SurfaceField<Contravariant12<Real>, Grid> bottom_, top_;
-  bool flat_aloft_;  // Then w stays zero on the lid, as over flat ground.
+  std::array<Surface, 2> bottom_, top_;  // What w is there for a unit of each component of u.
+  bool flat_aloft_ = true;               // Then w stays zero on the lid, as over flat ground.
   // Making a view allocates, and each step passes the same two states.
-  std::map<const Real*, Ends> views_;
+  std::map<const Real*, std::array<End, 2>> views_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace meltemi::atmosphere::impl {
 
 /// A function that removes what transport has left negative of the water, and of the tracers that started
-/// without negative values. It conserves mass, water and energy, and is empty if there is nothing to do.
+/// without negative values. It conserves mass, water and energy, and is empty if that is switched off.
 template <class Grid>
 std::function<void(const WholeState<Grid>&)> non_negative_on(const Grid& grid, const Settings& settings);
 

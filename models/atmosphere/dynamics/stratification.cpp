@@ -22,13 +22,21 @@ MELTEMI_INLINE auto smoothed(const auto& x, const auto& depth_squared) {
 }
 
 /// Replaces a scalar's values by its stratification. They may be in either of the fields of `to`.
-template <class Grid>
+template <class Grid, class Scalar>
 struct FromProfile {
-  Stratification<Grid> to;
-  CenterField<typename Grid::Real, Grid> values;
+  Stratification<Grid, Scalar> to;
+  Scalar values;
   Slopes<Grid> slopes;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
+    if constexpr (std::is_same_v<Scalar, CenterBundle<Grid>>) {
+      column.for_each_member(values, [&] { differentiate(column); });
+    } else {
+      differentiate(column);
+    }
+  }
+
+  MELTEMI_INLINE void differentiate(const auto& column) const {
     // The derivative of the parabola through the three nearest centres.
     const auto slope = column[extend_interior(slope_on_faces(values))];
     const auto spacing = at_faces(thickness());
@@ -105,16 +113,15 @@ struct ExcessStaticEnergy {
 template <class Grid>
 Stratifications<Grid> make_stratifications([[maybe_unused]] const Grid& grid, const Settings& settings) {
   Stratifications<Grid> all;
-  all.tracers.resize(settings.tracers.size());
   if constexpr (over_terrain<Grid>) {
     if (!settings.hyperdiffusion && !settings.viscous_sponge) return all;
-    const auto allocate = [&](Stratification<Grid>& one) {
-      if (settings.viscous_sponge) one.gradient = make_field(grid.centers(), "vertical gradient");
-      if (settings.hyperdiffusion) one.laplacian = make_field(grid.centers(), "Laplacian of a profile");
+    const auto allocate = [&]<class Scalar>(Stratification<Grid, Scalar>& one, auto... count) {
+      if (settings.viscous_sponge) one.gradient = Scalar(grid.centers(), count..., "vertical gradient");
+      if (settings.hyperdiffusion) one.laplacian = Scalar(grid.centers(), count..., "Laplacian of a profile");
     };
     allocate(all.heat);
     if (settings.moisture) allocate(all.water);
-    for (auto& tracer : all.tracers) allocate(tracer);
+    allocate(all.tracers, static_cast<int>(settings.tracers.size()));
     all.slopes = slopes_of(grid, node_spacing(settings));
   }
   return all;
@@ -126,17 +133,19 @@ void update_stratifications([[maybe_unused]] const Stratifications<Grid>& all,
                             [[maybe_unused]] const Thermodynamics<Grid>& thermo) {
   if constexpr (over_terrain<Grid>) {
     using Real = typename Grid::Real;
-    const auto update = [&](const Stratification<Grid>& to, const auto& scalar) {
+    const auto update = [&]<class Scalar>(const Stratification<Grid, Scalar>& to, const auto& scalar) {
       const auto& values = to.laplacian.empty() ? to.gradient : to.laplacian;
       if (values.empty()) return;
       assign(values, scalar);
-      for_each_column("stratification", y.rho.space().grid(), FromProfile<Grid>{to, values, all.slopes});
+      for_each_column("stratification", y.rho.space().grid(),
+                      FromProfile<Grid, Scalar>{to, values, all.slopes});
     };
-    update({all.heat.gradient, {}}, thermo.air.static_energy(thermo.temperature));
-    update({{}, all.heat.laplacian}, packwise(ExcessStaticEnergy<Real>{thermo.air}, y.rho, thermo.temperature,
-                                              thermo.virtual_temperature, thermo.air.geopotential()));
+    update(Stratification<Grid>{all.heat.gradient, {}}, thermo.air.static_energy(thermo.temperature));
+    update(Stratification<Grid>{{}, all.heat.laplacian},
+           packwise(ExcessStaticEnergy<Real>{thermo.air}, y.rho, thermo.temperature,
+                    thermo.virtual_temperature, thermo.air.geopotential()));
     update(all.water, y.water / y.rho);
-    for (std::size_t k = 0; k < y.tracers.size(); ++k) update(all.tracers[k], y.tracers[k] / y.rho);
+    update(all.tracers, y.tracers / y.rho);
   }
 }
 

@@ -7,11 +7,11 @@
 // stir air at rest, so it is found from each column's own profile before a step, and left out.
 namespace meltemi::atmosphere::impl {
 
-/// Of one scalar. The fields are empty on flat ground, and if what needs them is off.
-template <class Grid>
+/// Of one scalar, or of each in a bundle. The fields are empty on flat ground, and if what needs them is off.
+template <class Grid, class Scalar = CenterField<typename Grid::Real, Grid>>
 struct Stratification {
-  CenterField<typename Grid::Real, Grid> gradient;   ///< Upwards, for the viscous sponge.
-  CenterField<typename Grid::Real, Grid> laplacian;  ///< What it causes along the levels, for hyperdiffusion.
+  Scalar gradient;   ///< Upwards, for the viscous sponge.
+  Scalar laplacian;  ///< What it causes along the levels, for hyperdiffusion.
 
   /// Of the scalar x, at constant height.
   MELTEMI_INLINE auto horizontal_grad(const auto& x) const {
@@ -22,7 +22,7 @@ struct Stratification {
     }
   }
   /// The same for its Laplacian, given that along the levels.
-  MELTEMI_INLINE auto horizontal_laplacian(const CenterField<typename Grid::Real, Grid>& along_levels) const {
+  MELTEMI_INLINE auto horizontal_laplacian(const Scalar& along_levels) const {
     if constexpr (over_terrain<Grid>) {
       return along_levels - laplacian;
     } else {
@@ -45,7 +45,7 @@ struct Slopes {
 template <class Grid>
 struct Stratifications {
   Stratification<Grid> heat, water;
-  std::vector<Stratification<Grid>> tracers;
+  Stratification<Grid, CenterBundle<Grid>> tracers;
   Slopes<Grid> slopes;
 };
 

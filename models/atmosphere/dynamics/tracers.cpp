@@ -10,64 +10,82 @@ template <class Grid>
 using Scalar = CenterField<typename Grid::Real, Grid>;
 
 template <class Grid>
+using TracerStratification = Stratification<Grid, CenterBundle<Grid>>;
+
+template <class Grid>
 struct TracerAdvection {
-  Scalar<Grid> rate, first_laplacian, tracer;
+  CenterBundle<Grid> rates, first_laplacians, tracers;
   State<Grid> y;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
-    const auto ratio = element[tracer / y.rho];
-    element.store(rate, split_div(element[-y.rho * along_levels(y)], ratio));
-    if (!first_laplacian.empty()) element.store(first_laplacian, laplacian(ratio));
+    const auto inflow = element[-y.rho * along_levels(y)];
+    element.for_each_member(tracers, [&] {
+      const auto ratio = element[tracers / y.rho];
+      element.store(rates, split_div(inflow, ratio));
+      if (!first_laplacians.empty()) element.store(first_laplacians, laplacian(ratio));
+    });
   }
 };
 
 template <class Grid>
 struct TracerHyperdiffusion {
-  Scalar<Grid> rate, rho, first_laplacian;
-  Stratification<Grid> tracer;
+  CenterBundle<Grid> rates, first_laplacians;
+  Scalar<Grid> rho;
+  TracerStratification<Grid> stratification;
   typename Grid::Real nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
-    element.store(rate,
-                  rate - nu * weak_div(rho * element[grad(tracer.horizontal_laplacian(first_laplacian))]));
+    element.for_each_member(rates, [&] {
+      const auto gradient = element[grad(stratification.horizontal_laplacian(first_laplacians))];
+      element.store(rates, rates - nu * weak_div(rho * gradient));
+    });
   }
 };
 
 template <class Grid>
 struct TracerViscosity {
-  Scalar<Grid> rate, rho, amount;
-  Stratification<Grid> tracer;
+  CenterBundle<Grid> rates, tracers;
+  Scalar<Grid> rho;
+  TracerStratification<Grid> stratification;
   Scalar<ProfileGrid<Grid>> nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
-    element.store(rate, rate + weak_div(nu * rho * element[tracer.horizontal_grad(amount / rho)]));
+    element.for_each_member(rates, [&] {
+      const auto gradient = element[stratification.horizontal_grad(tracers / rho)];
+      element.store(rates, rates + weak_div(nu * rho * gradient));
+    });
   }
 };
 
 /// A predictor and a corrector stand in for the implicit solve.
 template <class Grid>
 struct VerticalAdvection {
-  Scalar<Grid> rate, earlier_rate, tracer, rho;
+  CenterBundle<Grid> rates, earlier_rates, tracers;
+  Scalar<Grid> rho;
   NewtonStep<Grid> step;
   meltemi::Upwinding upwinding;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto& flux = step.mass_flux;
     const auto speed = column[flux / face_density(rho)];
-    const auto ratio = column[tracer / (rho + step.span * div_z(flux))];
-    const auto carried = flux * upwind(ratio, speed, upwinding, step.dt);
-    const auto tracer_flux = column[carried];
-    column.store(ratio, (tracer - step.span * div_z(tracer_flux)) / rho);
-    column.store(tracer_flux, carried);
-    column.store(rate, or_zero(earlier_rate) - div_z(tracer_flux));
-    column.store(tracer, tracer - step.span * div_z(tracer_flux));
+    const auto rho_before = column[rho + step.span * div_z(flux)];
+    column.for_each_member(tracers, [&] {
+      const auto ratio = column[tracers / rho_before];
+      const auto carried = flux * upwind(ratio, speed, upwinding, step.dt);
+      const auto tracer_flux = column[carried];
+      column.store(ratio, (tracers - step.span * div_z(tracer_flux)) / rho);
+      column.store(tracer_flux, carried);
+      column.store(rates, or_zero(earlier_rates) - div_z(tracer_flux));
+      column.store(tracers, tracers - step.span * div_z(tracer_flux));
+    });
   }
 };
 
 template <class Grid>
 class Limiter {
  public:
-  Limiter(const Grid& grid, const Settings& settings) : limiter_(grid.centers()) {
+  Limiter(const Grid& grid, const Settings& settings)
+      : limiter_(grid.centers(), static_cast<int>(settings.tracers.size())) {
     if (!settings.moisture) return;
     unlimited_ = make_field(grid.centers(), "unlimited water");
     // The limiter keeps the water of each level of an element; one energy for each level then keeps the
@@ -78,8 +96,7 @@ class Limiter {
   }
 
   void operator()(const WholeState<Grid>& y, const WholeState<Grid>& before) const {
-    for (std::size_t k = 0; k < y.tracers.size(); ++k)
-      limiter_.apply(y.tracers[k], y.rho, before.tracers[k] / before.rho);
+    limiter_.apply(y.tracers, y.rho, before.tracers / before.rho);
     if (y.water.empty()) return;
     assign(unlimited_, y.water);
     limiter_.apply(y.water, y.rho, before.water / before.rho);
@@ -96,29 +113,27 @@ class Limiter {
 }  // namespace
 
 template <class Grid>
-void set_tracer_transport(const WholeState<Grid>& transport, [[maybe_unused]] const WholeState<Grid>& dy,
-                          const WholeState<Grid>& y, [[maybe_unused]] const Scalar<Grid>& laplacian,
+void set_tracer_transport([[maybe_unused]] const WholeState<Grid>& transport,
+                          [[maybe_unused]] const WholeState<Grid>& dy, const WholeState<Grid>& y,
+                          [[maybe_unused]] const CenterBundle<Grid>& laplacians,
                           [[maybe_unused]] typename Grid::Real hyperviscosity,
                           [[maybe_unused]] const Damping<Grid>& damping,
                           [[maybe_unused]] const Stratifications<Grid>& stratifications) {
-  for (std::size_t k = 0; k < y.tracers.size(); ++k) {
-    if constexpr (Grid::GridShape::has_nodes) {
-      const Grid& grid = y.rho.space().grid();
-      for_each_element("tracer advection", grid,
-                       TracerAdvection<Grid>{transport.tracers[k], laplacian, y.tracers[k], y});
-      if (!laplacian.empty()) {
-        dss(laplacian);
-        for_each_element("tracer hyperdiffusion", grid,
-                         TracerHyperdiffusion<Grid>{transport.tracers[k], y.rho, laplacian,
-                                                    stratifications.tracers[k], hyperviscosity});
-      }
-      if (!damping.horizontal_viscosity.empty()) {
-        for_each_element("tracer viscosity", grid,
-                         TracerViscosity<Grid>{dy.tracers[k], y.rho, y.tracers[k], stratifications.tracers[k],
-                                               damping.horizontal_viscosity});
-      }
-    } else {
-      assign(transport.tracers[k], 0);
+  if (y.tracers.empty()) return;
+  if constexpr (Grid::GridShape::has_nodes) {
+    const Grid& grid = y.rho.space().grid();
+    for_each_element("tracer advection", grid,
+                     TracerAdvection<Grid>{transport.tracers, laplacians, y.tracers, y});
+    if (!laplacians.empty()) {
+      dss(laplacians);
+      for_each_element("tracer hyperdiffusion", grid,
+                       TracerHyperdiffusion<Grid>{transport.tracers, laplacians, y.rho,
+                                                  stratifications.tracers, hyperviscosity});
+    }
+    if (!damping.horizontal_viscosity.empty()) {
+      for_each_element("tracer viscosity", grid,
+                       TracerViscosity<Grid>{dy.tracers, y.tracers, y.rho, stratifications.tracers,
+                                             damping.horizontal_viscosity});
     }
   }
 }
@@ -126,11 +141,10 @@ void set_tracer_transport(const WholeState<Grid>& transport, [[maybe_unused]] co
 template <class Grid>
 void advect_tracers_vertically(const WholeState<Grid>& rate, const WholeState<Grid>& y,
                                const NewtonStep<Grid>& step, meltemi::Upwinding upwinding, bool adding) {
-  for (std::size_t k = 0; k < y.tracers.size(); ++k) {
-    const Scalar<Grid> earlier = adding ? rate.tracers[k] : Scalar<Grid>();
-    for_each_column("tracer lifting", y.rho.space().grid(),
-                    VerticalAdvection<Grid>{rate.tracers[k], earlier, y.tracers[k], y.rho, step, upwinding});
-  }
+  if (y.tracers.empty()) return;
+  const auto earlier = adding ? rate.tracers : CenterBundle<Grid>();
+  for_each_column("tracer lifting", y.rho.space().grid(),
+                  VerticalAdvection<Grid>{rate.tracers, earlier, y.tracers, y.rho, step, upwinding});
 }
 
 template <class Grid>
@@ -143,13 +157,13 @@ std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on
   }
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                              \
-  template void set_tracer_transport(const WholeState<Grid>&, const WholeState<Grid>&,         \
-                                     const WholeState<Grid>&, const Scalar<Grid>&, Grid::Real, \
-                                     const Damping<Grid>&, const Stratifications<Grid>&);      \
-  template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,    \
-                                          const NewtonStep<Grid>&, meltemi::Upwinding, bool);  \
-  template std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(   \
+#define MELTEMI_INSTANTIATE(Grid)                                                                    \
+  template void set_tracer_transport(const WholeState<Grid>&, const WholeState<Grid>&,               \
+                                     const WholeState<Grid>&, const CenterBundle<Grid>&, Grid::Real, \
+                                     const Damping<Grid>&, const Stratifications<Grid>&);            \
+  template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,          \
+                                          const NewtonStep<Grid>&, meltemi::Upwinding, bool);        \
+  template std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(         \
       const Grid&, const Settings&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 

@@ -7,10 +7,11 @@
 namespace meltemi::atmosphere::impl {
 
 /// Sets the tracers of `transport` to their advection and hyperdiffusion along the levels, and adds their
-/// viscosity to dy, which may be the same state. `laplacian` is room, and is empty without hyperdiffusion.
+/// viscosity to dy, which may be the same state. `laplacians` is scratch, and is empty without
+/// hyperdiffusion.
 template <class Grid>
 void set_tracer_transport(const WholeState<Grid>& transport, const WholeState<Grid>& dy,
-                          const WholeState<Grid>& y, const CenterField<typename Grid::Real, Grid>& laplacian,
+                          const WholeState<Grid>& y, const CenterBundle<Grid>& laplacians,
                           typename Grid::Real hyperviscosity, const Damping<Grid>& damping,
                           const Stratifications<Grid>& stratifications);
 

@@ -178,13 +178,15 @@ WholeState<Grid> initial_state(const Grid& grid, const Settings& settings, const
                       "energy");
   y.w = make_field<Covariant3<Real>>(grid.faces(), "vertical velocity");
   if (settings.moisture) y.water = evaluate(grid.centers(), y.rho * q, "water");
-  for (const Tracer& tracer : settings.tracers) {
-    const auto& amount = y.tracers.emplace_back(grid.centers(), "tracer " + tracer.name);
-    fill_on_host(amount, heights, [&](double east, double north, double z) {
-      return Real(initial_ratio(tracer, settings, east, north, z - settings.flat_ground));
+  std::vector<std::string> names;
+  for (const Tracer& tracer : settings.tracers) names.push_back("tracer " + tracer.name);
+  y.tracers = {grid.centers(), names, "tracers"};
+  for (int k = 0; k < y.tracers.size(); ++k) {
+    fill_on_host(y.tracers[k], heights, [&](double east, double north, double z) {
+      return Real(initial_ratio(settings.tracers[k], settings, east, north, z - settings.flat_ground));
     });
-    assign(amount, y.rho * amount);
   }
+  assign(y.tracers, y.rho * y.tracers);
   // Copies of a node can differ in the last bit of their coordinates.
   dss(y);
   if (first_not_finite(y.energy)) {

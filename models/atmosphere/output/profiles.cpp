@@ -176,7 +176,7 @@ void add_profile_outputs(driver::Model& model, const std::shared_ptr<const Simul
   for (const char* name : {"ha", "msea"}) model.extrapolate(name, Extrapolation::linear);
 
   model.output("rv", values, [values, u = y.u, w = y.w] { find_vorticity<Grid>(values, u, w); });
-  for (std::size_t k = 0; k < y.tracers.size(); ++k)
+  for (int k = 0; k < y.tracers.size(); ++k)
     model.output(settings.tracers[k].name, values,
                  [values, tracer = y.tracers[k], rho = y.rho] { assign(values, tracer / rho); });
   if (const auto& fluxes = simulation->equations().physics().radiation;

@@ -87,17 +87,20 @@ struct AirMixing {
 template <class Grid>
 struct TracerMixing {
   using Real = typename Grid::Real;
-  CenterField<Real, Grid> to, from, tracer, rho;
+  CenterBundle<Grid> to, from, tracers;
+  CenterField<Real, Grid> rho;
   FaceField<Real, Grid> conductance;
   Real span;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto rate = column[diffusion(conductance, tracer / rho)];
-    if (span != 0) {
-      make_implicit(column, rate, conductance, span / rho);
-      column.store(tracer, tracer + span * rate);
-    }
-    column.store(to, or_zero(from) + rate);
+    column.for_each_member(tracers, [&] {
+      const auto rate = column[diffusion(conductance, tracers / rho)];
+      if (span != 0) {
+        make_implicit(column, rate, conductance, span / rho);
+        column.store(tracers, tracers + span * rate);
+      }
+      column.store(to, or_zero(from) + rate);
+    });
   }
 };
 
@@ -128,12 +131,10 @@ void mix(const WholeState<Grid>& to, const WholeState<Grid>& from, const WholeSt
   using Real = typename Grid::Real;
   const Grid& grid = y.rho.space().grid();
   for_each_column("vertical mixing", grid, AirMixing<Grid>{to, from, y, thermo, mixing, Real(span)});
-  for (std::size_t k = 0; k < y.tracers.size(); ++k) {
-    const auto base = from.tracers.empty() ? CenterField<Real, Grid>() : from.tracers[k];
-    for_each_column(
-        "tracer mixing", grid,
-        TracerMixing<Grid>{to.tracers[k], base, y.tracers[k], y.rho, mixing.conductance, Real(span)});
-  }
+  if (y.tracers.empty()) return;
+  for_each_column(
+      "tracer mixing", grid,
+      TracerMixing<Grid>{to.tracers, from.tracers, y.tracers, y.rho, mixing.conductance, Real(span)});
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                                \

@@ -33,7 +33,7 @@ struct InputSource {
   bool cyclic = false;
   /// If positive, the records repeat with this period instead, in phase with the file's dates.
   double cycle_seconds = 0;
-  /// Longitudes and latitudes in radians, for a grid that is not on a sphere.
+  /// Longitudes and latitudes in radians: one for each column of a ColumnGrid, or one for a whole plane.
   std::vector<Coordinates> places{};
 };
 

@@ -9,12 +9,12 @@ struct Newton {
   /// The most that a stage takes.
   int iterations = 1;
   /// If positive, it ends sooner once no field has changed by more than this share of its largest value. That
-  /// test waits for the device.
+  /// test waits for the device. An iteration that ends without closing in throws InputError.
   double tolerance = 0;
 };
 
 /// dy/dt = E(y, t) + L(y, t) + I(y, t). Give the parts that you have, in this order. Tendencies need no DSS.
-/// A field that a function never sets stays zero.
+/// What a function is to set starts as zero in each call.
 template <class State>
 struct Problem {
   /// Sets dy from the state y at the time t.

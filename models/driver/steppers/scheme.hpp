@@ -1,20 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <optional>
+
+#include <meltemi/models/driver/steppers/weights.hpp>
 
 namespace meltemi::driver {
 
 /// A Runge-Kutta scheme, explicit or implicit-explicit. Row i gives stage i from the tendencies of the stages
 /// up to it; the row after the last stage holds the weights.
 struct Scheme {
-  /// The most stages that a scheme can have.
-  static constexpr int most_stages = 4;
   /// A weight for each stage.
-  using Row = std::array<double, most_stages>;
+  using Row = StageWeights;
   /// A Butcher tableau, without its column of times.
-  using Rows = std::array<Row, most_stages + 1>;
+  using Rows = Tableau;
 
   /// The first of them is the old state.
   int stages;

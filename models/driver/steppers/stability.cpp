@@ -33,7 +33,7 @@ struct Rates {
 
 Mode stepped(const Scheme& scheme, const Rates& rates, const Mode& start) {
   const auto [k, m, n, of_velocity, of_pressure] = rates;
-  std::array<Mode, Scheme::most_stages + 1> stages{start};
+  std::vector<Mode> stages(scheme.stages + 1, start);
   for (int i = 1; i <= scheme.stages; ++i) {
     auto& [u, w, p, b] = stages[i] = start;
     for (int j = 0; j < i; ++j) {

@@ -17,6 +17,10 @@ class Stepper {
   Stepper(const Scheme& scheme, const State& y, Problem<State> problem)
       : scheme_(scheme), problem_(std::move(problem)), y_(y), stage_(zeros_like(y, " of a stage")) {
     check();
+    explicit_.resize(scheme.stages);
+    limited_.resize(scheme.stages);
+    implicit_.resize(scheme.stages);
+    if (has_long_rows()) partial_sum_ = zeros_like(y, " of earlier stages");
     if (in_euler_steps()) euler_state_ = zeros_like(y, " of an Euler step");
     if (problem_.implicit_tendency) newton_ = {problem_.newton, y};
     for (int i = 0; i < scheme.stages; ++i) {
@@ -55,7 +59,7 @@ class Stepper {
   }
 
  private:
-  using Tendencies = std::array<State, Scheme::most_stages>;
+  using Tendencies = std::vector<State>;
 
   static bool is_used(const Scheme::Rows& rows, int stage) {
     return std::ranges::any_of(rows, [&](const auto& row) { return row[stage] != 0; });
@@ -67,6 +71,20 @@ class Stepper {
   [[nodiscard]] bool has_limited_part() const {
     return problem_.limited_tendency || problem_.both_tendencies;
   }
+  [[nodiscard]] bool has_explicit_part() const { return problem_.explicit_tendency || has_limited_part(); }
+  /// Whether row i has weights only for the stages before i + diagonal.
+  [[nodiscard]] bool uses_only(const Scheme::Rows& rows, int diagonal) const {
+    for (int i = 0; i < std::ssize(rows); ++i) {
+      const int known = i > scheme_.stages ? 0 : std::min(i + diagonal, scheme_.stages);
+      for (int j = known; j < std::ssize(rows[i]); ++j) {
+        if (rows[i][j] != 0) return false;
+      }
+    }
+    return true;
+  }
+  [[nodiscard]] bool has_long_rows() const {
+    return scheme_.stages * (has_implicit_part() ? 2 : 1) > meltemi::impl::most_terms;
+  }
   [[nodiscard]] bool in_euler_steps() const { return problem_.limit && scheme_.euler_shares; }
 
   void check() const {
@@ -74,9 +92,15 @@ class Stepper {
       if (!holds) throw InputError(otherwise);
     };
     const Problem<State>& p = problem_;
-    require(scheme_.stages >= 1 && scheme_.stages <= Scheme::most_stages, "A scheme has 1 to 4 stages.");
+    require(scheme_.stages >= 1, "A scheme has at least one stage.");
+    require(
+        uses_only(scheme_.explicit_rows, 0) && uses_only(scheme_.implicit_rows, 1),
+        "This scheme has a weight for a stage that is not known by then. Check its count of stages, and that "
+        "its first row is {}.");
+    require(std::abs(sum_of(scheme_.explicit_rows[scheme_.stages]) - 1) < 1e-3 || !has_explicit_part(),
+            "The row after the last stage holds a scheme's weights, which must add up to 1.");
     require(scheme_.implicit_rows[0][0] == 0, "The first stage of a scheme must be the old state.");
-    require(p.explicit_tendency || has_limited_part() || has_implicit_part(),
+    require(has_explicit_part() || has_implicit_part(),
             "Give the stepper a tendency, such as {.explicit_tendency = ...}.");
     require(!p.both_tendencies || (!p.explicit_tendency && !p.limited_tendency),
             "Give both_tendencies in place of explicit_tendency and limited_tendency, not beside them.");
@@ -92,14 +116,17 @@ class Stepper {
   }
 
   void take_tendencies(int i, const State& stage, double t) const {
-    if (problem_.explicit_tendency) problem_.explicit_tendency(explicit_[i], stage, t);
-    if (problem_.limited_tendency) problem_.limited_tendency(limited_[i], stage, t);
-    if (problem_.both_tendencies) problem_.both_tendencies(explicit_[i], limited_[i], stage, t);
+    if (problem_.explicit_tendency) impl::set_from_zero(problem_.explicit_tendency, explicit_[i], stage, t);
+    if (problem_.limited_tendency) impl::set_from_zero(problem_.limited_tendency, limited_[i], stage, t);
+    if (!problem_.both_tendencies) return;
+    meltemi::impl::discard_values(limited_[i]);
+    impl::set_from_zero(problem_.both_tendencies, explicit_[i], limited_[i], stage, t);
   }
 
   void solve_stage(int i, const State& stage, double t, double span) const {
     if (i > 0 && problem_.before_solve) problem_.before_solve(stage, t);
-    if (problem_.implicit_step) return problem_.implicit_step(implicit_[i], stage, t, span);
+    if (problem_.implicit_step)
+      return impl::set_from_zero(problem_.implicit_step, implicit_[i], stage, t, span);
     newton_.solve(problem_, implicit_[i], stage, t, span);
   }
 
@@ -112,17 +139,26 @@ class Stepper {
       base = &euler_state_;
     } else if (has_limited_part()) {
       StateSum<State> transported(y_);
-      for (int j = 0; j < row; ++j) transported.add(dt * weights[j], limited_[j]);
+      for (int j = 0; j < row; ++j) add(transported, dt * weights[j], limited_[j]);
       assign(stage_, transported);
       if (problem_.limit) problem_.limit(stage_, y_);
       base = &stage_;
     }
     StateSum<State> sum(*base);
     for (int j = 0; j < row; ++j) {
-      if (!in_euler_steps()) sum.add(dt * weights[j], explicit_[j]);
-      sum.add(dt * scheme_.implicit_rows[row][j], implicit_[j]);
+      if (!in_euler_steps()) add(sum, dt * weights[j], explicit_[j]);
+      if (has_implicit_part()) add(sum, dt * scheme_.implicit_rows[row][j], implicit_[j]);
     }
     assign_with_dss(target, sum);
+  }
+
+  /// One launch sums only so many terms.
+  void add(StateSum<State>& sum, double weight, const State& term) const {
+    if (weight != 0 && meltemi::impl::StateTerms<State>::of(sum).count == meltemi::impl::most_terms) {
+      assign(partial_sum_, sum);
+      sum = StateSum<State>(partial_sum_);
+    }
+    sum.add(weight, term);
   }
 
   void take_euler_step(int row, double dt) const {
@@ -139,6 +175,7 @@ class Stepper {
   State y_;
   State stage_;
   State euler_state_;
+  State partial_sum_;
   Tendencies explicit_;
   Tendencies limited_;
   Tendencies implicit_;

@@ -100,7 +100,7 @@ driver::Model make(const driver::Config& config) {
   const HorizontalGrid<float> plane =
       is_sphere ? HorizontalGrid<float>(Context(), CubedSphere(1e6, 6), 2)
                 : HorizontalGrid<float>(Context(), Rectangle({600, 3}, {0.7, 2, false}), 2);
-  const auto slope = abs(x_coordinate() - 200) + 1000 * y_coordinate();
+  const auto slope = abs(meltemi::impl::first_coordinate() - 200) + 1000 * meltemi::impl::second_coordinate();
   if (is_sphere || config.text("shape") == "plane") return model_on(plane.surface(), slope, config);
   return model_on(ExtrudedGrid<float>(plane, levels).faces(), slope + height(), config);
 }

@@ -144,6 +144,117 @@ TEST(StepperUnit, AListOfFieldsIsSteppedLikeSingleOnes) {
   EXPECT_THAT([&] { assign(y, StateSum(y).add(1, Species{y.first, {}})); }, refused_with("different counts"));
 }
 
+double after_unit_time(const Problem& problem, double start, const Scheme& scheme = Scheme::ssprk3()) {
+  const Population y = population(start);
+  const Stepper stepper(scheme, y, problem);
+  for (int step = 0; step < 128; ++step) stepper.step(step / 128.0, 1 / 128.0);
+  return y.size.values()[0];
+}
+
+TEST(StepperUnit, ATendencyStartsAsZero) {
+  const auto subtract = [](Y dy, Y y, double /*t*/) { assign(dy.size, dy.size - y.size); };
+  const auto on_host = [](Y dy, Y y, double /*t*/) {
+    dy.size.set_values(std::array{dy.size.values()[0] - y.size.values()[0]});
+  };
+  const auto through_array = [](Y dy, Y y, double /*t*/) {
+    dy.size.array().set_values(std::array{dy.size.array().values()[0] - y.size.values()[0]});
+  };
+  for (const Problem::Tendency& decay : std::array<Problem::Tendency, 3>{subtract, on_host, through_array})
+    EXPECT_NEAR(after_unit_time({.explicit_tendency = decay}, 1), std::exp(-1), 1e-7);
+  const auto solve_decay = [](Y x, Y right, Y /*y*/, double /*t*/, double span) {
+    assign(x.size, x.size + right.size / (1 + span));
+  };
+  EXPECT_NEAR(after_unit_time({.implicit_tendency = subtract, .solve_linearized = solve_decay, .newton = {2}},
+                              1, Scheme::ars343()),
+              std::exp(-1), 1e-7);
+
+  const auto at_first = [](Y dy, Y /*y*/, double t) {
+    if (t < 0.5) assign(dy.size, 1);
+  };
+  EXPECT_NEAR(after_unit_time({.explicit_tendency = at_first}, 0), 0.5, 0.002);
+  EXPECT_NEAR(after_unit_time({.limited_tendency = at_first, .limit = keep}, 0), 0.5, 0.002);
+}
+
+TEST(StepperUnit, OnlyWhatIsNotReplacedIsCleared) {
+  const ColumnGrid<double> grid(Context(), Levels::uniform(2, 1));
+  const auto clears_in = [&](const Problem::Tendency& tendency) {
+    const Population y{make_field(grid.centers())};
+    const Stepper stepper(Scheme::ssprk3(), y, {.explicit_tendency = tendency});
+    grid.context().restart_profile(false);
+    for (int step = 0; step < 3; ++step) stepper.step(step, 1);
+    std::int64_t count = 0;
+    for (const KernelProfile& kernel : grid.context().profile())
+      count += kernel.name == "clear" ? kernel.launches : 0;
+    return std::pair{count, y.size.values()};
+  };
+  EXPECT_EQ(clears_in(growth).first, 0);
+  EXPECT_EQ(clears_in([](Y, Y, double) {}).first, 0);
+  int calls = 0;
+  const auto [count, values] = clears_in([&](Y dy, Y, double) { assign(dy.size.level(calls++ / 3 % 2), 1); });
+  EXPECT_EQ(count, 6);
+  EXPECT_THAT(values, testing::Pointwise(testing::DoubleEq(), {2.0, 1.0}));
+}
+
+TEST(StepperUnit, ANewtonIterationThatDivergesIsRefused) {
+  const auto wrong_sign = [](Y x, Y right, Y /*y*/, double /*t*/, double /*span*/) {
+    assign(x.size, -right.size);
+  };
+  EXPECT_THAT(
+      [&] {
+        after_unit_time({.implicit_tendency = crowding, .solve_linearized = wrong_sign, .newton = {8, 1e-8}},
+                        1, Scheme::ars222());
+      },
+      refused_with("does not converge"));
+  // Out of turns, but closing in.
+  EXPECT_NEAR(after_unit_time({.explicit_tendency = growth,
+                               .implicit_tendency = crowding,
+                               .solve_linearized = solve_crowding,
+                               .newton = {2, 1e-15}},
+                              2, Scheme::ars343()),
+              std::exp(std::sin(1)) / 1.5, 1e-5);
+}
+
+struct Forgetful {
+  CenterField<double, ColumnGrid<double>> listed, forgotten;
+  double coefficient = 1;
+  [[nodiscard]] auto fields() const { return std::tie(listed); }
+};
+
+TEST(StepperUnit, AMemberLeftOutOfFieldsIsRefused) {
+  const auto size = population(1).size;
+  const driver::Problem<Forgetful> problem{
+      .explicit_tendency = [](const Forgetful&, const Forgetful&, double) {}};
+  EXPECT_THAT([&] { Stepper(Scheme::ssprk3(), Forgetful{size, make_field(size.space(), "salt")}, problem); },
+              refused_with("leaves out", "'salt'"));
+  EXPECT_NO_THROW(Stepper(Scheme::ssprk3(), Forgetful{size, {}}, problem));
+}
+
+/// Two half steps of a scheme as one.
+Scheme doubled(const Scheme& half) {
+  const int n = half.stages;
+  Scheme whole{2 * n, {}};
+  for (const auto rows : {&Scheme::explicit_rows, &Scheme::implicit_rows}) {
+    for (int j = 0; j < n; ++j) {
+      for (int i = 0; i <= n; ++i) {
+        if (i < n) (whole.*rows)[i][j] = (half.*rows)[i][j] / 2;
+        (whole.*rows)[n + i][j] = (half.*rows)[n][j] / 2;
+        (whole.*rows)[n + i][n + j] = (half.*rows)[i][j] / 2;
+      }
+    }
+  }
+  return whole;
+}
+
+TEST(StepperUnit, ASchemeHasAnyNumberOfStages) {
+  const Problem split{.explicit_tendency = crowding, .implicit_step = step_growth};
+  EXPECT_NEAR(error_of(doubled(doubled(Scheme::ars343())), split, 2), error_of(Scheme::ars343(), split, 8),
+              1e-14);
+  const Problem whole{.explicit_tendency = growth, .limited_tendency = crowding};
+  EXPECT_NEAR(order_of({1, {{{}, {1}}}}, whole), 1, 0.1);
+  EXPECT_THAT([&] { order_of({2, {{{}, {1}}}}, whole); }, refused_with("add up to 1"));
+  EXPECT_THAT([&] { order_of({1, {{{}, {1}, {0.5, 0.5}}}}, whole); }, refused_with("count of stages"));
+}
+
 TEST(StepperUnit, APartThatWouldBeIgnoredIsRefused) {
   const auto stepper_for = [](const Scheme& scheme, const Problem& problem) {
     return [=] { Stepper(scheme, population(1), problem); };
