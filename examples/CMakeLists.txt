@@ -25,3 +25,6 @@ set_tests_properties(extended_atmosphere PROPERTIES PASS_REGULAR_EXPRESSION "mat
 add_example(ekman ekman.cpp)
 add_example(heat heat.cpp)
 add_example(tutorial tutorial.cpp)
+add_example(convection convection.cpp)
+add_example(vorticity vorticity.cpp)
+add_example(soil soil.cpp ${CMAKE_CURRENT_SOURCE_DIR}/soil_map.nc)
