@@ -176,9 +176,12 @@ def main() -> None:
         if key in results["context"]:
             print(f"{key}: {results['context'][key]}")
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
+    print_table(results, "plain", {"ms": "real_time", "over raw Kokkos": "over_raw_kokkos"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}
     print_table(results, "step", step | {"launches": "launches"})
     print_table(results, "variant", {"ms": "real_time", "a point, over the dry step's": "ratio"})
+    tracers = {"ms a tracer": "ms_per_tracer", "launches": "launches", "exchanges": "exchanges"}
+    print_table(results, "tracers", tracers)
     print_table(results, "two_cores", {"speed-up": "median", "least": "least", "most": "most"})
     memory = {"peak values a point": "values_per_point", "array allocations a step": "allocations"}
     print_table(results, "memory", memory | {"calls of new a step": "heap_allocations"})

@@ -1,0 +1,64 @@
+// What each tracer adds to a step of the baroclinic wave, among few and among many.
+#include "measure.hpp"
+#include "no_network.hpp"
+#include "wave.hpp"
+
+namespace meltemi::benchmarks {
+namespace {
+
+Settings with_tracers(Size size, int count, bool limited) {
+  Settings settings = wave_settings(size);
+  for (int k = 0; k < count; ++k) {
+    settings.tracers.push_back({.name = std::string("q").append(std::to_string(k)),
+                                .peak = 1,
+                                .x = 9.0 * k,
+                                .z = 5e3,
+                                .radius = 6e6,
+                                .depth = 2e4});
+  }
+  settings.limiter = limited && count > 0;
+  return settings;
+}
+
+template <class Real>
+Cost cost_of_step(const Settings& settings) {
+  Run<ExtrudedGrid<Real>> wave(settings);
+  return measure(wave.grid.context(), [&] { wave.simulation.step(); });
+}
+
+/// Of one rank among six.
+template <class Real>
+double exchanges_in_step(int tracers, bool limited) {
+  Traffic traffic;
+  Run<ExtrudedGrid<Real>> wave(with_tracers({4, 10}, tracers, limited), one_rank_of({0, 6}, traffic));
+  traffic = {};
+  wave.simulation.step();
+  return traffic.exchanges;
+}
+
+template <class Real>
+void add_counts(const std::string& name, bool limited) {
+  constexpr Size size{impl::on_gpu ? 30 : 8, 63};
+  for (const int count : {4, 40}) {
+    add("tracers/" + std::to_string(count) + name + "/" + precision_name<Real>(),
+        [=](benchmark::UserCounters& counters) {
+          const Cost without = cost_of_step<Real>(with_tracers(size, 0, limited));
+          const Cost with = cost_of_step<Real>(with_tracers(size, count, limited));
+          counters["ms_per_tracer"] = 1e3 * (with.seconds - without.seconds) / count;
+          counters["launches"] = with.launches;
+          counters["exchanges"] = exchanges_in_step<Real>(count, limited);
+          return with.seconds;
+        });
+  }
+}
+
+}  // namespace
+
+void add_tracer_benchmarks() {
+  for (const bool limited : {false, true}) {
+    add_counts<float>(limited ? " limited" : "", limited);
+    add_counts<double>(limited ? " limited" : "", limited);
+  }
+}
+
+}  // namespace meltemi::benchmarks
