@@ -27,7 +27,9 @@ namespace meltemi {
     MELTEMI_REQUIRE_AGREEMENT(Operands);                                          \
     [[maybe_unused]] constexpr bool left = impl::holds<impl::trait::unknown, A>;  \
     [[maybe_unused]] constexpr bool right = impl::holds<impl::trait::unknown, B>; \
-    if constexpr (is_linear) {                                                    \
+    if constexpr (!Operands::in_basis) { /* Ends the errors at the advice. */     \
+      return impl::operate(impl::Identity{}, a);                                  \
+    } else if constexpr (is_linear) {                                             \
       return impl::operate(impl::Name{}, a, b);                                   \
     } else {                                                                      \
       static_assert(impl::never<A>, MELTEMI_NOT_LINEAR);                          \

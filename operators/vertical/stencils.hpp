@@ -181,12 +181,18 @@ MELTEMI_INLINE auto datum_of(const Boundary<Kind, Datum>& end) {
 template <class Rule, class X, class Bottom, class Top>
 MELTEMI_INLINE auto two_point(const X& x, const Ends<Bottom, Top>& ends) {
   constexpr bool to_centers = OperandTraits<X>::position == Position::face;
-  const auto result = operate(TwoPointStencil<Rule, Bottom::kind, Top::kind, to_centers>{}, x,
-                              datum_of<false, to_centers>(ends.bottom), datum_of<true, to_centers>(ends.top));
-  if constexpr (to_centers) {
-    return extended(result, ends);
+  if constexpr (OperandTraits<X>::position == Position::center && Bottom::kind == Condition::none) {
+    static_assert(never<X>, MELTEMI_MISSING_BOUNDARY);
+    return two_point<Rule>(x, ends_of(extrapolate()));  // Ends the errors at the advice.
   } else {
-    return result;
+    const auto result =
+        operate(TwoPointStencil<Rule, Bottom::kind, Top::kind, to_centers>{}, x,
+                datum_of<false, to_centers>(ends.bottom), datum_of<true, to_centers>(ends.top));
+    if constexpr (to_centers) {
+      return extended(result, ends);
+    } else {
+      return result;
+    }
   }
 }
 
