@@ -187,14 +187,20 @@ MELTEMI_INLINE decltype(auto) noted([[maybe_unused]] const Element& element, con
   }
 }
 
+/// The Local that make() gives. GCC would copy one that is named inside a branch.
+template <class Make>
+MELTEMI_INLINE auto marked(bool weak, const Make& make) {
+  auto result = make();
+  result.weak = weak;
+  return result;
+}
+
 template <int Half, class Element, class T>
 MELTEMI_INLINE decltype(auto) as_local([[maybe_unused]] const Element& element, const T& x) {
   if constexpr (is_local<T>) {
     return (x);
   } else {
-    auto result = evaluate_over<Half>(element, noted(element, x));
-    result.weak = is_weak(x);
-    return result;
+    return marked(is_weak(x), [&] { return evaluate_over<Half>(element, noted(element, x)); });
   }
 }
 
@@ -214,13 +220,11 @@ MELTEMI_INLINE auto operate(const Op& op, const Args&... args) {
     const bool any_weak = (is_weak(args) || ...);
     if constexpr (SpectralOp<Op>) {
       element.note_derivative(any_weak);
-      auto result = op(as_local<half>(element, args)...);
-      result.weak = makes_weak;
-      return result;
+      return marked(makes_weak, [&] { return op(as_local<half>(element, args)...); });
     } else {
-      auto result = zip<half>(element, op, ready_to_zip<half>(element, noted(element, args))...);
-      result.weak = makes_weak || (keeps_weak && any_weak);
-      return result;
+      return marked(makes_weak || (keeps_weak && any_weak), [&] {
+        return zip<half>(element, op, ready_to_zip<half>(element, noted(element, args))...);
+      });
     }
   } else {
     static_assert(!SpectralOp<Op> || !holds<trait::weak, Args...>, MELTEMI_NEEDS_DSS);
