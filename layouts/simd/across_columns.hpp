@@ -8,12 +8,13 @@ namespace meltemi::impl {
 
 #ifndef MELTEMI_GPU
 
-/// Turns packs along levels into packs across columns, and back, in squares that are 16 bytes wide.
+/// Turns packs along levels into packs across columns, and back, in squares of four, or of two in the
+/// narrowest packs.
 template <class Real>
 struct Squares {
-  static constexpr int side = 16 / sizeof(Real);
   static constexpr int width = width_of<Pack<Real>>;
-  using Row [[gnu::vector_size(16), gnu::aligned(sizeof(Real))]] = Real;
+  static constexpr int side = width < 4 ? 2 : 4;
+  using Row [[gnu::vector_size(side * sizeof(Real)), gnu::aligned(sizeof(Real))]] = Real;
 
   /// So many rows side by side, from offsets[0], offsets[side] and so on.
   template <int Rows = width / side>
