@@ -1,6 +1,7 @@
 target_sources(meltemi PRIVATE
   launch/context.cpp
   launch/device.cpp
+  launch/spinning.cpp
   launch/planner.cpp
   launch/profile_table.cpp
   storage/array.cpp
