@@ -2,10 +2,13 @@
 add_library(meltemi_atmosphere STATIC
   dynamics/explicit.cpp
   dynamics/implicit_general.cpp
+  dynamics/stage_vertical.cpp
+  dynamics/stage_horizontal.cpp
   dynamics/implicit.cpp
   dynamics/hyperdiffusion.cpp
   dynamics/damping.cpp
   dynamics/tracers.cpp
+  dynamics/laplacians.cpp
   physics/mixing.cpp
   physics/gray_radiation.cpp
   output/profiles.cpp
@@ -19,6 +22,8 @@ add_library(meltemi_atmosphere STATIC
   physics/precipitation.cpp
   output/surface.cpp
   equations.cpp
+  forward_backward.cpp
+  dynamics/viscosities.cpp
   output/steady_state.cpp
   physics/held_suarez.cpp
   dynamics/free_slip.cpp
@@ -31,6 +36,6 @@ add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)
 # These run once, or between steps, and this shortens the build.
 if(NOT Kokkos_ENABLE_CUDA)
   set_source_files_properties(output/steady_state.cpp initial/initial_state.cpp domain.cpp atmosphere.cpp
-    output/surface.cpp
+    output/surface.cpp dynamics/viscosities.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

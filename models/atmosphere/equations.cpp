@@ -10,11 +10,6 @@ namespace {
 
 using driver::seconds;
 
-meltemi::Upwinding scheme_of(Upwinding choice) {
-  using enum meltemi::Upwinding;
-  return std::array{centered, first_order, third_order, van_leer}.at(static_cast<int>(choice));
-}
-
 bool needs_stage_temperatures(const Settings& s, const Additions& additions) {
   return s.moisture || s.radiation == Radiation::held_suarez || s.viscous_sponge || s.viscosity > 0 ||
          (s.mixing != Mixing::none && !s.implicit_mixing) || !additions.tendencies.empty();
@@ -68,7 +63,10 @@ Equations<Grid>::Equations(const Grid& grid, const Settings& settings, const Add
     const double north = settings.deep_atmosphere ? twice : 0;
     if (settings.geometry == Geometry::sphere)
       assign(rotation_, make_vector<UVW>(0, north * cos(latitude()), twice * sin(latitude())));
-    if (settings.hyperdiffusion) prepare_hyperdiffusion(*settings.hyperdiffusion);
+    if (settings.hyperdiffusion) {
+      make_laplacians();
+      viscosities_ = uniform_viscosities(grid, settings);
+    }
   }
   if constexpr (over_terrain<Grid>) {
     winds_ = {make_field(grid.centers(), "kinetic energy"),
@@ -93,14 +91,13 @@ Equations<Grid>::Equations(const Grid& grid, const Settings& settings, const Add
 }
 
 template <class Grid>
-void Equations<Grid>::prepare_hyperdiffusion(const Hyperdiffusion& choice) {
-  const double viscosity = choice.coefficient * std::pow(node_spacing(settings_), 3);
-  viscosities_ = {Real(viscosity), Real(viscosity / choice.prandtl_number), Real(choice.divergence_damping)};
+void Equations<Grid>::make_laplacians() {
   laplacians_.u = decltype(laplacians_.u)(grid_.centers(), "Laplacians");
   laplacians_.w = make_field<Covariant3<Real>>(grid_.centers(), "Laplacian of vertical velocity");
   laplacians_.static_energy = make_field(grid_.centers(), "Laplacian of static energy");
   if (settings_.moisture) laplacians_.water = make_field(grid_.centers(), "water");
-  tracer_laplacians_ = {grid_.centers(), static_cast<int>(settings_.tracers.size()), "Laplacians of tracers"};
+  laplacians_.tracers = {grid_.centers(), static_cast<int>(settings_.tracers.size()),
+                         "Laplacians of tracers"};
 }
 
 template <class Grid>
@@ -163,10 +160,47 @@ void Equations<Grid>::refresh_fluxes(const Y& y, bool with_radiation) const {
 }
 
 template <class Grid>
+void Equations<Grid>::diagnose_stage(const Y& y, bool is_needed) {
+  if (!std::exchange(is_diagnosed_, false) && is_needed) diagnose<Grid>(thermo_, y, Condensate::skipped);
+}
+
+template <class Grid>
+void Equations<Grid>::diagnose_for_forcing(const Y& y) {
+  if (!std::exchange(is_diagnosed_, false) && (diagnoses_stages_ || settings_.implicit_mixing))
+    diagnose<Grid>(thermo_, y, settings_.implicit_mixing ? Condensate::stored : Condensate::skipped);
+}
+
+template <class Grid>
+void Equations<Grid>::add_hyperdiffusion([[maybe_unused]] const Y& dy,
+                                         [[maybe_unused]] const CenterField<Real, Grid>& rho,
+                                         [[maybe_unused]] const Viscosities<Grid>& nu) const {
+  if constexpr (Grid::GridShape::has_nodes) {
+    impl::add_hyperdiffusion<Grid>(dy, rho, thermo_, laplacians_, stratifications_, nu);
+    add_tracer_hyperdiffusion<Grid>(dy.tracers, rho, laplacians_.tracers, stratifications_, nu.scalars);
+  }
+}
+
+template <class Grid>
+bool Equations<Grid>::is_forced() const {
+  return diagnoses_stages_ || feels_ground(settings_) || settings_.implicit_mixing ||
+         !damping_.u_rate.empty();
+}
+
+template <class Grid>
+void Equations<Grid>::add_forcing(const Y& dy, const Y& y, double t) const {
+  if constexpr (Grid::GridShape::has_nodes) add_tracer_viscosity(dy.tracers, y, damping_, stratifications_);
+  add_damping(dy, y, thermo_, damping_, stratifications_);
+  add_held_fluxes<Grid>(dy, y, physics_);
+  if (settings_.mixing != Mixing::none && !settings_.implicit_mixing) mix(dy, dy, y, thermo_, mixing_, 0);
+  if (settings_.radiation == Radiation::held_suarez)
+    add_held_suarez<Grid>(dy, y, thermo_, physics_.ground, settings_);
+  for (const auto& tendency : additions_.tendencies)
+    tendency.template on<Grid>()(fields_of(dy), conditions(y, t));
+}
+
+template <class Grid>
 void Equations<Grid>::explicit_tendency(const Y& dy, const Y& transport, const Y& y, double t) {
-  const bool mixes = settings_.mixing != Mixing::none && !settings_.implicit_mixing;
-  if (!std::exchange(is_diagnosed_, false) && diagnoses_stages_)
-    diagnose<Grid>(thermo_, y, Condensate::skipped);
+  diagnose_stage(y, diagnoses_stages_);
   if (!settings_.limiter) {
     stage_w_ = y.w;
   } else if (takes_stage_w_) {
@@ -174,20 +208,11 @@ void Equations<Grid>::explicit_tendency(const Y& dy, const Y& transport, const Y
     stage_w_.array().copy_from(grid_.context(), y.w.array());
   }
 
-  const State<Grid> dynamics{transport.rho, dy.u, dy.energy, dy.w, transport.water};
+  const Y dynamics{{transport.rho, dy.u, dy.energy, dy.w, transport.water}, transport.tracers};
   set_explicit_dynamics<Grid>(dynamics, y, thermo_, rotation_, laplacians_, winds_);
-  if (!laplacians_.u.empty())
-    add_hyperdiffusion<Grid>(dynamics, y, thermo_, laplacians_, stratifications_, viscosities_);
-  set_tracer_transport(transport, dy, y, tracer_laplacians_, viscosities_.scalars, damping_,
-                       stratifications_);
-  add_damping(dy, y, thermo_, damping_, stratifications_);
-
-  add_held_fluxes<Grid>(dy, y, physics_);
-  if (mixes) mix(dy, dy, y, thermo_, mixing_, 0);
-  if (settings_.radiation == Radiation::held_suarez)
-    add_held_suarez<Grid>(dy, y, thermo_, physics_.ground, settings_);
-  for (const auto& tendency : additions_.tendencies)
-    tendency.template on<Grid>()(fields_of(dy), conditions(y, t));
+  if constexpr (Grid::GridShape::has_nodes) set_tracer_advection(dynamics.tracers, laplacians_.tracers, y);
+  if (!laplacians_.u.empty()) add_hyperdiffusion(dynamics, y.rho, viscosities_);
+  add_forcing(dy, y, t);
   if (settings_.frozen_wind) {
     assign(dy.u, Covariant12<Real>{});
     assign(dy.w, Covariant3<Real>{});
@@ -195,7 +220,7 @@ void Equations<Grid>::explicit_tendency(const Y& dy, const Y& transport, const Y
 }
 
 template <class Grid>
-void Equations<Grid>::implicit_step(const Y& rate, const Y& y, double span) const {
+auto Equations<Grid>::implicit_sources(const Y& rate, const Y& y, double span) const -> Y {
   Y sources;
   if (const auto& falling = physics_.precipitation; falling.implicit) {
     sources.water = falling.water;
@@ -205,26 +230,28 @@ void Equations<Grid>::implicit_step(const Y& rate, const Y& y, double span) cons
     Y mixed{mixing_rates_, {}};
     mixed.u = rate.u;
     mixed.tracers = rate.tracers;
-    diagnose<Grid>(thermo_, y);
     mix(mixed, sources, y, thermo_, mixing_, span);
     sources.water = mixed.water;
     sources.energy = mixed.energy;
   }
   sources.rho = sources.water;
+  return sources;
+}
 
-  const NewtonStep<Grid> step{Real(span),
-                              Real(seconds(settings_.dt)),
-                              scheme_of(settings_.energy_upwinding),
-                              damping_.w_rate,
-                              sources,
-                              mass_flux_,
-                              settings_.frozen_wind};
+template <class Grid>
+void Equations<Grid>::implicit_step(const Y& rate, const Y& y, double span) const {
+  if (settings_.implicit_mixing) diagnose<Grid>(thermo_, y);
+  const NewtonStep<Grid> step{
+      Real(span),           Real(seconds(settings_.dt)),     upwinding_of(settings_.energy_upwinding),
+      damping_.w_rate,      implicit_sources(rate, y, span), mass_flux_,
+      settings_.frozen_wind};
   if (settings_.newton_iterations > 1 && span != 0) {
     iterate(rate, y, step);
   } else {
     step_implicit_dynamics<Grid>(rate, y, thermo_, step);
   }
-  advect_tracers_vertically(rate, y, step, scheme_of(settings_.tracer_upwinding), settings_.implicit_mixing);
+  advect_tracers_vertically(rate, y, step, upwinding_of(settings_.tracer_upwinding),
+                            settings_.implicit_mixing);
 
   // Slopes differ between the copies of a node. The rates get their DSS when they are summed.
   if constexpr (over_terrain<Grid>) {

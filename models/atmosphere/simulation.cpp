@@ -1,7 +1,9 @@
 #include <meltemi/core/reductions/reduce.hpp>
 #include <meltemi/models/atmosphere/config/step_limit.hpp>
+#include <meltemi/models/atmosphere/forward_backward.hpp>
 #include <meltemi/models/atmosphere/initial/initial_state.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
+#include <meltemi/models/driver/steppers/stepper.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -11,6 +13,16 @@ double total_of(const Account<Grid>& account) {
   return integral(account.total) + integral(account.remainder);
 }
 
+template <class Grid>
+std::function<void(double t)> stepper_of(Equations<Grid>& equations, const WholeState<Grid>& y) {
+  const Settings& settings = equations.settings();
+  if constexpr (Grid::GridShape::has_nodes) {
+    if (settings.stepper == Stepper::forward_backward) return forward_backward_stepper(equations, y);
+  }
+  return [stepper = driver::Stepper<WholeState<Grid>>(scheme_of(settings.stepper), y, equations.problem()),
+          dt = driver::seconds(settings.dt)](double t) { stepper.step(t, dt); };
+}
+
 }  // namespace
 
 template <class Grid>
@@ -18,14 +30,14 @@ Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings, const A
     : settings_(settings),
       y_(initial_state(grid, settings, additions)),
       equations_(grid, settings, additions),
-      stepper_(scheme_of(settings.stepper), y_, equations_.problem()) {
+      advance_(stepper_of(equations_, y_)) {
   equations_.set_boundaries(y_);
   prepare_step(true);
 }
 
 template <class Grid>
 void Simulation<Grid>::step() {
-  stepper_.step(time(), driver::seconds(settings_.dt));
+  advance_(time());
   equations_.close_step(y_);
   const driver::Duration before = std::exchange(elapsed_, elapsed_ + settings_.dt);
   prepare_step(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);

@@ -2,7 +2,6 @@
 
 #include <meltemi/models/atmosphere/domain.hpp>
 #include <meltemi/models/atmosphere/equations.hpp>
-#include <meltemi/models/driver/steppers/stepper.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -47,7 +46,7 @@ class Simulation {
   Settings settings_;
   WholeState<Grid> y_;
   Equations<Grid> equations_;
-  driver::Stepper<WholeState<Grid>> stepper_;
+  std::function<void(double t)> advance_;
   driver::Duration elapsed_{};
   std::int64_t revision_ = 0;
 };

@@ -6,11 +6,11 @@
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/core/spaces/terrain_grid.hpp>
 
-/// Calls X(Grid) for each grid that the atmosphere is compiled for.
-#define MELTEMI_ATMOSPHERE_GRIDS(X) \
-  X(ExtrudedGrid<float>)            \
-  X(ExtrudedGrid<double>)           \
-  X(TerrainGrid<float>) X(TerrainGrid<double>) X(ColumnGrid<float>) X(ColumnGrid<double>)
+/// Calls X(Grid) for each grid of elements that the atmosphere is compiled for.
+#define MELTEMI_ELEMENT_GRIDS(X) \
+  X(ExtrudedGrid<float>) X(ExtrudedGrid<double>) X(TerrainGrid<float>) X(TerrainGrid<double>)
+/// The same with those of columns.
+#define MELTEMI_ATMOSPHERE_GRIDS(X) MELTEMI_ELEMENT_GRIDS(X) X(ColumnGrid<float>) X(ColumnGrid<double>)
 
 namespace meltemi::atmosphere::impl {
 
@@ -46,9 +46,9 @@ template <class Grid>
 struct WholeState : State<Grid> {
   CenterBundle<Grid> tracers{};
 
+  [[nodiscard]] auto water_if_moist() const { return std::span(&this->water, this->water.empty() ? 0 : 1); }
   [[nodiscard]] auto fields() const {
-    return std::tuple_cat(std::tie(this->rho, this->u, this->energy, this->w),
-                          std::tuple(std::span(&this->water, this->water.empty() ? 0 : 1)),
+    return std::tuple_cat(std::tie(this->rho, this->u, this->energy, this->w), std::tuple(water_if_moist()),
                           std::tie(tracers));
   }
 };

@@ -239,6 +239,17 @@ def test_the_automatic_step_divides_the_periods(run):
             "dz_bottom": 50,
         },
         {"model": "shallow_water", "h_elem": 3, "initial_condition": "Williamson6"},
+        {"ode_algo": "ForwardBackward", "h_elem": 3, "initial_condition": "DryBaroclinicWave"},
+        {"ode_algo": "ForwardBackward", "h_elem": 1, "nh_poly": 6, "z_elem": 5},
+        {"ode_algo": "ForwardBackward", "config": "plane", "nh_poly": 7},
+        {
+            "ode_algo": "ForwardBackward",
+            "config": "box",
+            "x_elem": 2,
+            "y_elem": 3,
+            "x_max": 2e4,
+            "y_max": 1e4,
+        },
     ],
     ids=str,
 )

@@ -51,6 +51,7 @@ microphysics_model: 0M"""
     + FIELDS,
     "one_column": "config: column\nrad: gray" + FIELDS,
 }
+CASES["long_step"] = "ode_algo: ForwardBackward\n" + CASES["moist"]
 LONG = ("t_end=100000days", "diagnostics=[]", "dt_save_state_to_disk=Inf")
 
 
@@ -110,7 +111,7 @@ def differences(first, second):
     return [key for key in first.keys() | second.keys() if first.get(key) != second.get(key)]
 
 
-@pytest.mark.parametrize("case", ["sphere", "box", "moist", "shallow_water", "ensemble"])
+@pytest.mark.parametrize("case", ["sphere", "box", "moist", "long_step", "shallow_water", "ensemble"])
 def test_bits_do_not_depend_on_ranks_or_threads(jobs, case):
     alone = jobs.run("alone", case, 1)
     assert len(alone) >= 9
@@ -131,7 +132,7 @@ def test_a_record_may_travel_in_several_pieces(jobs):
     assert differences(jobs.run("many", "moist", 3, *large), jobs.run("alone", "moist", 1, *large)) == []
 
 
-@pytest.mark.parametrize("case", ["sphere", "moist", "ensemble", "six_elements", "one_column"])
+@pytest.mark.parametrize("case", ["sphere", "moist", "long_step", "ensemble", "six_elements", "one_column"])
 def test_a_checkpoint_from_three_ranks_continues_on_two(jobs, case):
     unbroken = jobs.run("three", case, 3)
     checkpoint = f"restart_file={jobs.folder / 'three/day0.2100.nc'}"

@@ -17,8 +17,11 @@ double stored_columns(const Settings& s) {
 /// Counts the fields with levels.
 double fields_needed(const Settings& s) {
   const double carried = static_cast<double>(s.tracers.size()) + (s.moisture ? 1 : 0);
-  // The state, a stage, four explicit tendencies and three implicit rates.
-  double fields = (5 + carried) * (s.limiter ? 10 : 6) + 3 * (3 + carried + (s.implicit_mixing ? 2 : 0));
+  // The state, and two stages with scratch; or one stage, four explicit tendencies and three implicit rates.
+  double fields =
+      s.stepper == Stepper::forward_backward
+          ? (5 + carried) * 3 + 3
+          : (5 + carried) * (s.limiter ? 10 : 6) + 3 * (3 + carried + (s.implicit_mixing ? 2 : 0));
   fields += 4 + 2;  // the Laplacians, the temperature and room for a diagnostic
   if (s.moisture) fields += s.moisture->subgrid_points > 1 ? 8 : 6;
   if (!s.tracers.empty()) fields += 1;

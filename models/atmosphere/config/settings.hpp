@@ -20,8 +20,8 @@ namespace meltemi::atmosphere::impl {
 enum class Geometry : std::uint8_t { sphere, column, box, plane };
 /// How levels are spaced: `tanh` is set by dz_bottom, `exponential` by dz_bottom and dz_top.
 enum class Stretching : std::uint8_t { uniform, tanh, exponential };
-/// The implicit-explicit Runge-Kutta scheme.
-enum class Stepper : std::uint8_t { ars343, ars222, ssp333 };
+/// The time scheme.
+enum class Stepper : std::uint8_t { ars343, ars222, ssp333, forward_backward };
 /// How vertical advection finds a value on a face.
 enum class Upwinding : std::uint8_t { none, first_order, third_order, van_leer };
 /// The state at the start.

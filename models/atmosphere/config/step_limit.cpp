@@ -29,12 +29,71 @@ double largest(const Settings& settings, Parameter parameter) {
   return std::max(-least, most);
 }
 
+double inertial_frequency(const Settings& s) {
+  return s.geometry == Geometry::sphere ? 2 * std::abs(s.parameters.rotation_rate)
+                                        : largest(s, &Parameters::f_plane_frequency);
+}
+
 /// Of its peak, at that height.
 double share_of_sponge(const Settings& s, double start, double z) {
   return z > start ? std::pow(std::sin(pi / 2 * (z - start) / (s.z_max - start)), 2) : 0;
 }
 
+double ratio_of_heat_capacities(const Parameters& c) {
+  return c.heat_capacity / (c.heat_capacity - c.gas_constant);
+}
+
+/// The one that damps fastest, with its response.
+double greatest(const Hyperviscosities& nu) {
+  return std::max({nu.vorticity, nu.divergence, nu.heat_response * nu.scalars});
+}
+
 StepLimit only_safe(const StepLimit& limit) { return {.safe = limit.safe}; }
+
+/// Waves, rotation and hyperdiffusion under an implicit-explicit scheme.
+StepLimit limit_of_runge_kutta(const Settings& s, double thinnest, double sound, const TypicalAir& air) {
+  const Parameters& c = s.parameters;
+  const driver::Scheme scheme = scheme_of(s.stepper);
+  const Hyperviscosities nu = hyperviscosities(s);
+  Waves waves{sound, horizontal_wavenumbers(s)};
+  waves.viscosity = s.viscosity;
+  waves.hyperviscosity = nu.divergence;
+  waves.hyperdiffusivity = (ratio_of_heat_capacities(c) - 1) * nu.scalars;
+  StepLimit limit =
+      limit_of_damping(scheme, greatest(nu) * std::pow(waves.horizontal.of_laplacian, 4), "hyperdiffusion");
+  if (!s.frozen_wind) {
+    waves.vertical = vertical_wavenumbers(s.z_max, thinnest);
+    limit.include(limit_of_waves(scheme, waves, "sound waves"));
+    limit.include(limit_of_rotation(scheme, inertial_frequency(s)));
+  }
+  waves.speed = s.frozen_wind ? std::max(air.wind, strong_wind) : sound + air.wind;
+  limit.include(only_safe(limit_of_waves(scheme, waves, "")));
+  waves.buoyancy_frequency = c.gravity / std::sqrt(c.heat_capacity * air.temperature);  // of isothermal air
+  limit.include(only_safe(limit_of_waves(scheme, waves, "")));
+  // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin
+  // cells.
+  if (s.stepper == Stepper::ssp333) limit.include({.safe = 60 * thinnest / sound});
+  return limit;
+}
+
+/// By how much the shortest wave's phase may advance in a step of the forward-backward scheme.
+struct Phases {
+  double of_sound, safe, of_wind;
+};
+
+Phases forward_backward_phases(const Settings& s) {
+  // Long sound waves span the troposphere, and so are slower than those in the warm air on the ground.
+  const bool are_long = 1 / horizontal_wavenumbers(s).of_gradient > 5e3;
+  return are_long ? Phases{4.6, 3.6, 1.4} : Phases{3.9, 3.2, 0.7};
+}
+
+StepLimit limit_of_forward_backward(const Settings& s, double sound, double wind) {
+  const Phases phases = forward_backward_phases(s);
+  const double k = horizontal_wavenumbers(s).of_gradient;
+  StepLimit limit{phases.of_sound / (sound * k), phases.safe / ((sound + wind) * k), "sound waves"};
+  limit.include({1.4 / inertial_frequency(s), 0.5 / inertial_frequency(s), "the Coriolis force"});
+  return limit;
+}
 
 }  // namespace
 
@@ -47,7 +106,31 @@ Wavenumbers horizontal_wavenumbers(const Settings& s) {
   return wavenumbers_of_elements(s.nh_poly, sides);
 }
 
+Hyperviscosities hyperviscosities(const Settings& s) {
+  if (!s.hyperdiffusion) return {};
+  const double nu = s.hyperdiffusion->coefficient * std::pow(node_spacing(s), 3);
+  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference
+  // follows.
+  return {nu, s.hyperdiffusion->divergence_damping * nu, nu / s.hyperdiffusion->prandtl_number,
+          2 * ratio_of_heat_capacities(s.parameters) - 1};
+}
+
+int euler_steps_of_hyperdiffusion(const Settings& s) {
+  const double side = node_spacing(s) * s.nh_poly;
+  const Wavenumbers typical = s.geometry == Geometry::sphere
+                                  ? wavenumbers_of_elements(s.nh_poly, {side, side})
+                                  : horizontal_wavenumbers(s);
+  const double damping =
+      driver::seconds(s.dt) * greatest(hyperviscosities(s)) * std::pow(typical.of_laplacian, 4);
+  return static_cast<int>(std::ceil(damping / (1.1 * most_euler_damping)));  // A tenth is not worth a step.
+}
+
+double fastest_wind_of_forward_backward(const Settings& s) {
+  return forward_backward_phases(s).of_wind / (horizontal_wavenumbers(s).of_gradient * driver::seconds(s.dt));
+}
+
 driver::Scheme scheme_of(Stepper stepper) {
+  if (stepper == Stepper::forward_backward) return {1, {{{}, {1}}}};
   if (stepper == Stepper::ars222) return driver::Scheme::ars222();
   return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
 }
@@ -57,44 +140,17 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
   const driver::Scheme scheme = scheme_of(s.stepper);
   const double thinnest = faces[1] - faces[0];
   const double top_center = (faces.back() + faces[faces.size() - 2]) / 2 - faces[0];
-  const double gamma = c.heat_capacity / (c.heat_capacity - c.gas_constant);
+  const double gamma = ratio_of_heat_capacities(c);
   const double sound = std::sqrt(gamma * c.gas_constant * air.temperature);
-  const Wavenumbers horizontal = horizontal_wavenumbers(s);
-  const double laplacian = std::pow(horizontal.of_laplacian, 2);
-  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference
-  // follows.
-  const double heat_response = 2 * gamma - 1;
+  const double laplacian = std::pow(horizontal_wavenumbers(s).of_laplacian, 2);
 
-  StepLimit limit;
-  if (s.geometry == Geometry::column) limit.safe = 600;  // Stability hardly limits it, but accuracy does.
+  StepLimit limit = s.stepper == Stepper::forward_backward ? limit_of_forward_backward(s, sound, air.wind)
+                                                           : limit_of_runge_kutta(s, thinnest, sound, air);
+  // Stability hardly limits a column, but accuracy does.
+  if (s.geometry == Geometry::column) limit.include({.safe = 600});
   const auto include_damping = [&](double rate, const char* cause) {
     limit.include(limit_of_damping(scheme, rate, cause));
   };
-  Waves waves{sound, horizontal};
-  waves.viscosity = s.viscosity;
-  if (const auto& hyper = s.hyperdiffusion) {
-    const double nu = hyper->coefficient * std::pow(node_spacing(s), 3);
-    waves.hyperviscosity = hyper->divergence_damping * nu;
-    waves.hyperdiffusivity = (gamma - 1) * nu / hyper->prandtl_number;
-    include_damping(std::max({nu, waves.hyperviscosity, heat_response * nu / hyper->prandtl_number}) *
-                        laplacian * laplacian,
-                    "hyperdiffusion");
-  }
-  if (!s.frozen_wind) {
-    waves.vertical = vertical_wavenumbers(s.z_max, thinnest);
-    limit.include(limit_of_waves(scheme, waves, "sound waves"));
-    limit.include(limit_of_rotation(scheme, s.geometry == Geometry::sphere
-                                                ? 2 * c.rotation_rate
-                                                : largest(s, &Parameters::f_plane_frequency)));
-  }
-  waves.speed = s.frozen_wind ? std::max(air.wind, strong_wind) : sound + air.wind;
-  limit.include(only_safe(limit_of_waves(scheme, waves, "")));
-  waves.buoyancy_frequency = c.gravity / std::sqrt(c.heat_capacity * air.temperature);  // of isothermal air
-  limit.include(only_safe(limit_of_waves(scheme, waves, "")));
-  // This scheme takes the implicit terms of the old state, which one Newton step does not balance in thin
-  // cells.
-  if (s.stepper == Stepper::ssp333) limit.include({.safe = 60 * thinnest / sound});
-
   const double per_square_thickness = 4 / (thinnest * thinnest);
   include_damping(gamma * s.viscosity * (laplacian + per_square_thickness), "viscosity");
   if (s.viscous_sponge) {

@@ -15,6 +15,24 @@ struct TypicalAir {
 
 driver::impl::Wavenumbers horizontal_wavenumbers(const Settings& settings);
 
+/// In m⁴/s.
+struct Hyperviscosities {
+  double vorticity = 0, divergence = 0, scalars = 0;
+  double heat_response = 0;  ///< How much faster than a tracer the heat is damped.
+};
+
+Hyperviscosities hyperviscosities(const Settings& settings);
+
+/// The greatest rate of damping, times the step, that the forward-backward scheme gives an Euler step.
+inline constexpr double most_euler_damping = 1.6;
+
+/// How many of those it takes in one step, so that an element of the mean size gets all its hyperdiffusion.
+int euler_steps_of_hyperdiffusion(const Settings& settings);
+
+/// In m/s. With a faster one, it must divide its step.
+double fastest_wind_of_forward_backward(const Settings& settings);
+
+/// Of the forward-backward scheme, the Euler step that applies its forcing.
 driver::Scheme scheme_of(Stepper stepper);
 
 /// What the explicit terms allow. `faces` are the heights of those on flat ground.

@@ -18,6 +18,12 @@ struct Laplacians {
   CenterField<Real, Grid> water;
 };
 
+/// Those with the tracers'.
+template <class Grid>
+struct WholeLaplacians : Laplacians<Grid> {
+  CenterBundle<Grid> tracers;
+};
+
 /// Room for what the explicit terms need on two levels. It is empty on flat ground, where computing that
 /// twice is cheaper.
 template <class Grid>
@@ -28,6 +34,9 @@ struct Winds {
   FaceField<Contravariant3<Real>, Grid> through_levels;  ///< Times face_mass().
 };
 
+template <class Grid>
+void set_winds(const Winds<Grid>& winds, const State<Grid>& y);
+
 /// Sets dy to all that is stepped explicitly but hyperdiffusion, and fills the Laplacians for that.
 /// `rotation` is twice the planet's angular velocity. Moist air must have been diagnosed.
 template <class Grid>
@@ -35,20 +44,10 @@ void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Th
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
                            const Laplacians<Grid>& laplacians, const Winds<Grid>& room);
 
-template <class Real>
-struct Viscosities {
-  Real momentum;  ///< m⁴/s
-  Real scalars;
-  Real divergence_damping;
-};
-
-template <class Grid>
-struct Stratifications;
-
-template <class Grid>
-void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
-                        const Laplacians<Grid>& laplacians, const Stratifications<Grid>& stratifications,
-                        const Viscosities<typename Grid::Real>& nu);
+inline meltemi::Upwinding upwinding_of(Upwinding choice) {
+  using enum meltemi::Upwinding;
+  return std::array{centered, first_order, third_order, van_leer}.at(static_cast<int>(choice));
+}
 
 /// What one Newton step for sound, gravity and vertical advection needs besides the state.
 template <class Grid>

@@ -1,6 +1,4 @@
-#include <meltemi/core/kernels/element.hpp>
-#include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
-#include <meltemi/operators/spectral/spectral.hpp>
+#include <meltemi/models/atmosphere/dynamics/horizontal_terms.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -32,11 +30,7 @@ struct ExplicitDynamics {
   Winds<Grid> winds;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
-    if constexpr (over_terrain<Grid>) {
-      compute(element, winds.kinetic_energy, winds.along_levels, winds.through_levels);
-    } else {
-      compute(element, kinetic_energy(y), along_levels(y), face_mass(y.rho) * contravariant(y.w));
-    }
+    with_winds(y, winds, [&](const auto&... parts) { compute(element, parts...); });
   }
 
   MELTEMI_INLINE void compute(const auto& element, const auto& kinetic, const auto& along,
@@ -54,48 +48,38 @@ struct ExplicitDynamics {
     element.store(dy.rho, weak_div(inflow));
     element.store(dy.energy, split_div(inflow, air.total_enthalpy(e, T)));
 
-    const auto log_exner = air.log_exner(rho, T);
-    const auto exner = exp(log_exner);
     if constexpr (Moist) {
       const auto q = y.water * reciprocal(rho);
       element.store(dy.water, split_div(inflow, q));
       if (!laplacians.u.empty()) element.store(laplacians.water, laplacian(q));
     }
-    const auto T_excess = air.excess_temperature(T, exner);
-    const auto phi_excess = air.excess_geopotential(log_exner, exner);
+    const auto departures = departures_of(air, rho, T);
     if (!laplacians.u.empty()) {
-      const auto warmth = Moist ? T_excess + (thermo.temperature - T) : T_excess;
-      element.store(laplacians.static_energy, laplacian(air.cp * warmth + phi_excess));
-      if constexpr (over_terrain<Grid>) {
-        element.store(laplacians.u, grad_div(velocity) - curl_curl(u + to_centers(y.w)));
-      } else {
-        element.store(laplacians.u, grad_div(velocity) - curl_curl(u));
-        element.store(laplacians.w, -curl_curl(to_centers(y.w)));
-      }
+      const auto warmth = Moist ? departures.T_excess + (thermo.temperature - T) : departures.T_excess;
+      element.store(laplacians.static_energy, laplacian(air.cp * warmth + departures.phi_excess));
+      store_laplacians_of_wind(element, laplacians, y, u, velocity);
     }
 
-    // Momentum in vector-invariant form, with the pressure gradient in split form.
-    const auto theta_excess = T_excess / exner;
-    const auto gradients = grad(K + phi_excess + air.cp / 2 * T_excess) +
-                           air.cp / 2 * (theta_excess * grad(exner) - exner * grad(theta_excess));
-    const auto vertical_vorticity = weak_curl(u) + vertical(contravariant(rotation));
-    const auto horizontal_vorticity =
-        weak_curl(y.w) + (curl_z(y.u, extrapolate()) + horizontal(contravariant(rotation)));
-    element.store(dy.u, cross(velocity, vertical_vorticity) - gradients +
-                            to_centers(cross(through, horizontal_vorticity)) / (y.rho * volume()));
-    element.store(dy.w, interior(cross(to_faces(along, extrapolate()), horizontal_vorticity) -
-                                 grad_z(kinetic, extrapolate())));
+    const auto gradients = horizontal_gradients(air, K, departures);
+    element.store(dy.u, horizontal_acceleration(y, u, velocity, through, gradients, rotation));
+    element.store(dy.w, vertical_acceleration(y, along, kinetic, rotation));
   }
 };
 
 }  // namespace
 
 template <class Grid>
+void set_winds([[maybe_unused]] const Winds<Grid>& winds, [[maybe_unused]] const State<Grid>& y) {
+  if constexpr (over_terrain<Grid>)
+    for_each_element("winds", y.rho.space().grid(), SlopingWinds<Grid>{winds, y});
+}
+
+template <class Grid>
 void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
                            const Laplacians<Grid>& laplacians, const Winds<Grid>& room) {
   const Grid& grid = y.rho.space().grid();
-  if constexpr (over_terrain<Grid>) for_each_element("winds", grid, SlopingWinds<Grid>{room, y});
+  set_winds(room, y);
   if (thermo.is_moist()) {
     for_each_element("explicit terms", grid,
                      ExplicitDynamics<Grid, true>{dy, y, thermo, rotation, laplacians, room});
@@ -106,6 +90,7 @@ void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Th
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                                          \
+  template void set_winds(const Winds<Grid>&, const State<Grid>&);                                         \
   template void set_explicit_dynamics(const State<Grid>&, const State<Grid>&, const Thermodynamics<Grid>&, \
                                       const SurfaceField<UVW<Grid::Real>, Grid>&, const Laplacians<Grid>&, \
                                       const Winds<Grid>&);

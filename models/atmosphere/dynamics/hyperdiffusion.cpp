@@ -1,5 +1,4 @@
-#include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
-#include <meltemi/models/atmosphere/dynamics/stratification.hpp>
+#include <meltemi/models/atmosphere/dynamics/hyperdiffusion.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
@@ -7,7 +6,7 @@ namespace meltemi::atmosphere::impl {
 namespace {
 
 template <class Grid>
-MELTEMI_INLINE auto damped_w(const State<Grid>& dy, const auto& rho, typename Grid::Real nu,
+MELTEMI_INLINE auto damped_w(const State<Grid>& dy, const auto& rho, const auto& nu,
                              const auto& twice_curled) {
   return dy.w + interior(nu * (face_mass(rho * vertical(twice_curled)) * reciprocal(face_mass(rho))));
 }
@@ -19,26 +18,26 @@ struct SecondLaplacians {
   CenterField<typename Grid::Real, Grid> water_enthalpy;
   Laplacians<Grid> first;
   Stratification<Grid> heat, water;
-  Viscosities<typename Grid::Real> nu;
+  Viscosities<Grid> nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto u = element[first.u];
     const auto twice_curled = curl_curl(u);
-    const auto damped = nu.divergence_damping * grad_div(u) - twice_curled;
-    element.store(dy.u, dy.u - nu.momentum * horizontal(damped));
+    element.store(dy.u, dy.u - horizontal(nu.divergence * grad_div(u) - nu.vorticity * twice_curled));
+    const auto conductance = nu.scalars * rho;
     auto energy_flux = element[grad(heat.horizontal_laplacian(first.static_energy))];
     if (!first.water.empty()) {
       const auto water_flux = element[grad(water.horizontal_laplacian(first.water))];
-      const auto moistening = -nu.scalars * weak_div(rho * water_flux);
+      const auto moistening = -weak_div(conductance * water_flux);
       element.store(dy.water, dy.water + moistening);
       element.store(dy.rho, dy.rho + moistening);
       energy_flux = energy_flux + water_enthalpy * water_flux;
     }
-    element.store(dy.energy, dy.energy - nu.scalars * weak_div(rho * energy_flux));
+    element.store(dy.energy, dy.energy - weak_div(conductance * energy_flux));
     if constexpr (over_terrain<Grid>) {
       element.store(first.w, vertical(twice_curled));
     } else {
-      element.store(dy.w, damped_w(dy, rho, nu.momentum, curl_curl(first.w)));
+      element.store(dy.w, damped_w(dy, rho, nu.vorticity, curl_curl(first.w)));
     }
   }
 };
@@ -46,9 +45,9 @@ struct SecondLaplacians {
 }  // namespace
 
 template <class Grid>
-void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
-                        const Laplacians<Grid>& laplacians, const Stratifications<Grid>& stratifications,
-                        const Viscosities<typename Grid::Real>& nu) {
+void add_hyperdiffusion(const State<Grid>& dy, const CenterField<typename Grid::Real, Grid>& rho,
+                        const Thermodynamics<Grid>& thermo, const Laplacians<Grid>& laplacians,
+                        const Stratifications<Grid>& stratifications, const Viscosities<Grid>& nu) {
   const auto dss_with = [&](const auto&... water) {
     if constexpr (over_terrain<Grid>) {
       dss(laplacians.u, laplacians.static_energy, water...);
@@ -57,16 +56,16 @@ void add_hyperdiffusion(const State<Grid>& dy, const State<Grid>& y, const Therm
     }
   };
   thermo.is_moist() ? dss_with(laplacians.water) : dss_with();
-  for_each_element("hyperdiffusion", y.rho.space().grid(),
-                   SecondLaplacians<Grid>{dy, y.rho, thermo.water_enthalpy, laplacians, stratifications.heat,
+  for_each_element("hyperdiffusion", rho.space().grid(),
+                   SecondLaplacians<Grid>{dy, rho, thermo.water_enthalpy, laplacians, stratifications.heat,
                                           stratifications.water, nu});
-  if constexpr (over_terrain<Grid>) assign(dy.w, damped_w(dy, y.rho, nu.momentum, laplacians.w));
+  if constexpr (over_terrain<Grid>) assign(dy.w, damped_w(dy, rho, nu.vorticity, laplacians.w));
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                                       \
-  template void add_hyperdiffusion(const State<Grid>&, const State<Grid>&, const Thermodynamics<Grid>&, \
-                                   const Laplacians<Grid>&, const Stratifications<Grid>&,               \
-                                   const Viscosities<Grid::Real>&);
-MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
+#define MELTEMI_INSTANTIATE(Grid)                                                            \
+  template void add_hyperdiffusion(const State<Grid>&, const CenterField<Grid::Real, Grid>&, \
+                                   const Thermodynamics<Grid>&, const Laplacians<Grid>&,     \
+                                   const Stratifications<Grid>&, const Viscosities<Grid>&);
+MELTEMI_ELEMENT_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,21 +1,10 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
+#include <meltemi/models/atmosphere/dynamics/gas.hpp>
 #include <meltemi/operators/matrix/solve.hpp>
 
 namespace meltemi::atmosphere::impl {
-
-/// What the vertical force and the flux of energy need of the air in a cell.
-template <class Number>
-struct Gas {
-  Number exner, theta_per_density, theta_excess, phi_excess, enthalpy;
-};
-
-/// The same, and the derivatives of the pressure without condensation.
-template <class Number>
-struct MoistGas {
-  Number exner, theta_per_density, theta_excess, phi_excess, enthalpy, per_density, per_energy, per_water;
-};
 
 /// A `Plain` kernel leaves out water and the optional parts of the step, and so takes less scratch.
 template <class Grid, bool Plain>
@@ -35,47 +24,6 @@ struct ImplicitDynamics {
     }
   }
 
-  /// From the total energy per mass and the virtual temperature.
-  template <class Number>
-  MELTEMI_INLINE Gas<Number> gas_of(const Number& rho, const Number& e, const Number& T,
-                                    const Number& phi) const {
-    const Air<Real>& air = thermo.air;
-    const Number log_exner = air.log_exner(rho, T);
-    const Number exner = exp(log_exner);
-    const Number per_both = reciprocal(exner * rho);
-    return {exner, T * per_both, air.excess_temperature(T, exner) * rho * per_both,
-            phi - air.reference_geopotential(log_exner, exner), air.total_enthalpy(e, T)};
-  }
-
-  MELTEMI_INLINE auto dry_gas(const auto& e, const auto& K) const {
-    const auto derive = [this](const auto&... numbers) { return gas_of(numbers...); };
-    return packwise(derive, y.rho, e, thermo.air.temperature(e, K), thermo.air.geopotential());
-  }
-
-  MELTEMI_INLINE auto moist_gas(const auto& e, const auto& K, const auto& q) const {
-    const auto derive = [this]<class Number>(const Equilibrium<Number>& air, const Number& total,
-                                             const Number& rho, const Number& energy, const Number& kinetic,
-                                             const Number& phi) {
-      const Water<Real>& water = thermo.water;
-      const Number T = air.temperature;
-      const Number factor = water.virtual_factor(total, air.condensate);
-      const Number kappa = water.R_dry * factor * reciprocal(water.heat_capacity(air, total));
-      const Gas<Number> gas = gas_of(rho, energy, factor * T, phi);
-      return MoistGas<Number>{
-          gas.exner,
-          gas.theta_per_density,
-          gas.theta_excess,
-          gas.phi_excess,
-          gas.enthalpy,
-          water.R_dry * T - kappa * (water.dry_energy(T) + (kinetic + phi)),
-          kappa,
-          (water.R_vapor - water.R_dry) * T - kappa * (water.vapor_energy(T) - water.dry_energy(T))};
-    };
-    const auto total = max(q, 0);
-    return packwise(derive, thermo.equilibrium(e, K, y.rho, total), total, y.rho, e, K,
-                    thermo.air.geopotential());
-  }
-
   MELTEMI_INLINE auto moist_enthalpy(const auto& e, const auto& K, const auto& q) const {
     const auto derive = [this]<class Number>(const Equilibrium<Number>& air, const Number& total,
                                              const Number& energy) {
@@ -93,7 +41,7 @@ struct ImplicitDynamics {
     const auto last_flow = motion.flow(KeepNothing{})(y.w);
     if constexpr (Plain) {
       const auto K = column[motion.kinetic_energy()];
-      const auto gas = column[dry_gas(y.energy * per_mass, K)];
+      const auto gas = column[dry_gas(thermo.air, y.rho, y.energy * per_mass, K)];
       const auto pressure_change = [&](const auto& d_rho, const auto& d_energy, const auto& /*flux*/,
                                        const auto& d_K) {
         return thermo.air.pressure_change(y.rho, K, d_rho, d_energy, d_K);
@@ -107,15 +55,13 @@ struct ImplicitDynamics {
       advance(column, rate.energy, y.energy, centred_rate, column[upwind_excess(h, last_flow)]);
     } else {
       const auto q = column[or_zero(y.water) * per_mass];
-      const auto gas = column[moist_gas(y.energy * per_mass, motion.kinetic_energy(), q)];
+      const auto gas = column[moist_gas(thermo, y.rho, y.energy * per_mass, motion.kinetic_energy(), q)];
       const auto water_rate = [&](const auto& flux) {
         return with(convergence(to_faces(q, extrapolate()) * flux), step.sources.water);
       };
       const auto pressure_change = [&](const auto& d_rho, const auto& d_energy, const auto& flux,
                                        const auto& d_K) {
-        return member<&MoistGas<Real>::per_density>(gas) * d_rho +
-               member<&MoistGas<Real>::per_energy>(gas) * (d_energy - y.rho * d_K) +
-               member<&MoistGas<Real>::per_water>(gas) * water_rate(flux);
+        return moist_pressure_change<Real>(gas, d_rho, d_energy - y.rho * d_K, water_rate(flux));
       };
       const auto newton = take_newton_step<MoistGas<Real>>(column, motion, gas, pressure_change);
       if (!step.mass_flux.empty())
@@ -146,11 +92,8 @@ struct ImplicitDynamics {
                                        const auto& pressure_change) const {
     const Air<Real>& air = thermo.air;
     const Real span = step.span;
-    const auto faces = [](const auto& x) { return to_faces(x, extrapolate()); };
-    const auto jump = [](const auto& x) { return grad_z(x, extrapolate()); };
-    const auto exner = member<&G::exner>(gas);
     const auto mass = column[face_mass(y.rho)];
-    const auto h_face = faces(member<&G::enthalpy>(gas));
+    const auto h_face = to_faces(member<&G::enthalpy>(gas), extrapolate());
 
     // Density and energy follow from the new vertical velocity, with the values that it carries held fixed.
     const auto flow = motion.flow([&](const auto& x) { return column[x]; });
@@ -163,16 +106,11 @@ struct ImplicitDynamics {
     // That leaves one equation, linearised about y, for the rate of the vertical velocity.
     const auto x = make_vector<Covariant3>(face_unknown());
     const auto w = y.w + span * x;
-    const auto force =
-        with(air.vertical_force(member<&G::phi_excess>(gas), member<&G::theta_excess>(gas), exner) -
-                 step.sponge * w,
-             step.sources.w);
+    const auto force = with(vertical_force<G>(air, gas) - step.sponge * w, step.sources.w);
     const auto pressure_rate =
         pressure_change(rho_rate(w), energy_rate(w), flux(w), motion.kinetic_energy_change(x));
-    // Weighting this mean by density would favour the lower cell, and let waves grow in thick ones.
-    const auto buoyancy_rate = air.cp * faces(member<&G::theta_per_density>(gas) * rho_rate(w)) * jump(exner);
-    const auto solution =
-        column[solve(x - force - span * (buoyancy_rate - jump(pressure_rate) * reciprocal(faces(y.rho))))];
+    const auto force_rate = vertical_force_change<G>(air, gas, y.rho, rho_rate(w), pressure_rate);
+    const auto solution = column[solve(x - force - span * force_rate)];
     if constexpr (!Plain) {
       if (step.frozen_wind) column.store(solution, 0);
     }

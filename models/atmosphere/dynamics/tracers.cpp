@@ -32,12 +32,12 @@ struct TracerHyperdiffusion {
   CenterBundle<Grid> rates, first_laplacians;
   Scalar<Grid> rho;
   TracerStratification<Grid> stratification;
-  typename Grid::Real nu;
+  SurfaceField<typename Grid::Real, Grid> nu;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     element.for_each_member(rates, [&] {
       const auto gradient = element[grad(stratification.horizontal_laplacian(first_laplacians))];
-      element.store(rates, rates - nu * weak_div(rho * gradient));
+      element.store(rates, rates - weak_div(nu * rho * gradient));
     });
   }
 };
@@ -82,6 +82,36 @@ struct VerticalAdvection {
 };
 
 template <class Grid>
+struct TracerTransport {
+  Stage<Grid> stage;
+  CenterBundle<Grid> next, now, old;
+
+  MELTEMI_INLINE void operator()(const auto& element) const {
+    const auto inflow = element[stage.span * stage.inflow()];
+    element.for_each_member(now, [&] { element.store(next, old + split_div(inflow, now / stage.now.rho)); });
+  }
+};
+
+template <class Grid>
+struct TracerLifting {
+  using Real = typename Grid::Real;
+  CenterBundle<Grid> next, now;
+  Scalar<Grid> rho;
+  FaceField<Contravariant3<Real>, Grid> mass_flux;
+  meltemi::Upwinding upwinding;
+  Real span;
+
+  MELTEMI_INLINE void operator()(const auto& column) const {
+    const auto per_mass = column[reciprocal(rho)];
+    column.for_each_member(now, [&] {
+      const auto ratio = column[now * per_mass];
+      const auto flux = column[mass_flux * upwind(ratio, mass_flux, upwinding)];
+      column.store(next, next - span * div_z(flux));
+    });
+  }
+};
+
+template <class Grid>
 class Limiter {
  public:
   Limiter(const Grid& grid, const Settings& settings)
@@ -113,29 +143,53 @@ class Limiter {
 }  // namespace
 
 template <class Grid>
-void set_tracer_transport([[maybe_unused]] const WholeState<Grid>& transport,
-                          [[maybe_unused]] const WholeState<Grid>& dy, const WholeState<Grid>& y,
-                          [[maybe_unused]] const CenterBundle<Grid>& laplacians,
-                          [[maybe_unused]] typename Grid::Real hyperviscosity,
-                          [[maybe_unused]] const Damping<Grid>& damping,
-                          [[maybe_unused]] const Stratifications<Grid>& stratifications) {
-  if (y.tracers.empty()) return;
-  if constexpr (Grid::GridShape::has_nodes) {
-    const Grid& grid = y.rho.space().grid();
-    for_each_element("tracer advection", grid,
-                     TracerAdvection<Grid>{transport.tracers, laplacians, y.tracers, y});
-    if (!laplacians.empty()) {
-      dss(laplacians);
-      for_each_element("tracer hyperdiffusion", grid,
-                       TracerHyperdiffusion<Grid>{transport.tracers, laplacians, y.rho,
-                                                  stratifications.tracers, hyperviscosity});
-    }
-    if (!damping.horizontal_viscosity.empty()) {
-      for_each_element("tracer viscosity", grid,
-                       TracerViscosity<Grid>{dy.tracers, y.tracers, y.rho, stratifications.tracers,
-                                             damping.horizontal_viscosity});
-    }
-  }
+void set_tracer_advection(const CenterBundle<Grid>& rates, const CenterBundle<Grid>& laplacians,
+                          const WholeState<Grid>& y) {
+  if (rates.empty()) return;
+  for_each_element("tracer advection", y.rho.space().grid(),
+                   TracerAdvection<Grid>{rates, laplacians, y.tracers, y});
+}
+
+template <class Grid>
+void set_tracer_laplacians(const CenterBundle<Grid>& laplacians, const WholeState<Grid>& y) {
+  assign(laplacians, laplacian(y.tracers / y.rho));
+}
+
+template <class Grid>
+void add_tracer_hyperdiffusion(const CenterBundle<Grid>& rates, const Scalar<Grid>& rho,
+                               const CenterBundle<Grid>& laplacians,
+                               const Stratifications<Grid>& stratifications,
+                               const SurfaceField<typename Grid::Real, Grid>& nu) {
+  if (rates.empty()) return;
+  dss(laplacians);
+  for_each_element("tracer hyperdiffusion", rho.space().grid(),
+                   TracerHyperdiffusion<Grid>{rates, laplacians, rho, stratifications.tracers, nu});
+}
+
+template <class Grid>
+void add_tracer_viscosity(const CenterBundle<Grid>& rates, const WholeState<Grid>& y,
+                          const Damping<Grid>& damping, const Stratifications<Grid>& stratifications) {
+  if (rates.empty() || damping.horizontal_viscosity.empty()) return;
+  for_each_element(
+      "tracer viscosity", y.rho.space().grid(),
+      TracerViscosity<Grid>{rates, y.tracers, y.rho, stratifications.tracers, damping.horizontal_viscosity});
+}
+
+template <class Grid>
+void transport_tracers_along_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
+                                    const CenterBundle<Grid>& now, const CenterBundle<Grid>& old) {
+  if (now.empty()) return;
+  for_each_element("tracer transport", now.space().grid(), TracerTransport<Grid>{stage, next, now, old});
+}
+
+template <class Grid>
+void transport_tracers_through_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
+                                      const CenterBundle<Grid>& now,
+                                      const FaceField<Contravariant3<typename Grid::Real>, Grid>& mass_flux,
+                                      meltemi::Upwinding upwinding) {
+  if (now.empty()) return;
+  for_each_column("tracer lifting", now.space().grid(),
+                  TracerLifting<Grid>{next, now, stage.now.rho, mass_flux, upwinding, stage.span});
 }
 
 template <class Grid>
@@ -157,14 +211,27 @@ std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on
   }
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                                    \
-  template void set_tracer_transport(const WholeState<Grid>&, const WholeState<Grid>&,               \
-                                     const WholeState<Grid>&, const CenterBundle<Grid>&, Grid::Real, \
-                                     const Damping<Grid>&, const Stratifications<Grid>&);            \
-  template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,          \
-                                          const NewtonStep<Grid>&, meltemi::Upwinding, bool);        \
-  template std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(         \
+#define MELTEMI_INSTANTIATE(Grid)                                                             \
+  template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,   \
+                                          const NewtonStep<Grid>&, meltemi::Upwinding, bool); \
+  template std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(  \
       const Grid&, const Settings&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
+
+#define MELTEMI_INSTANTIATE_ON_ELEMENTS(Grid)                                                         \
+  template void set_tracer_advection(const CenterBundle<Grid>&, const CenterBundle<Grid>&,            \
+                                     const WholeState<Grid>&);                                        \
+  template void set_tracer_laplacians(const CenterBundle<Grid>&, const WholeState<Grid>&);            \
+  template void add_tracer_hyperdiffusion(const CenterBundle<Grid>&, const Scalar<Grid>&,             \
+                                          const CenterBundle<Grid>&, const Stratifications<Grid>&,    \
+                                          const SurfaceField<Grid::Real, Grid>&);                     \
+  template void add_tracer_viscosity(const CenterBundle<Grid>&, const WholeState<Grid>&,              \
+                                     const Damping<Grid>&, const Stratifications<Grid>&);             \
+  template void transport_tracers_along_levels(const Stage<Grid>&, const CenterBundle<Grid>&,         \
+                                               const CenterBundle<Grid>&, const CenterBundle<Grid>&); \
+  template void transport_tracers_through_levels(                                                     \
+      const Stage<Grid>&, const CenterBundle<Grid>&, const CenterBundle<Grid>&,                       \
+      const FaceField<Contravariant3<Grid::Real>, Grid>&, meltemi::Upwinding);
+MELTEMI_ELEMENT_GRIDS(MELTEMI_INSTANTIATE_ON_ELEMENTS)
 
 }  // namespace meltemi::atmosphere::impl

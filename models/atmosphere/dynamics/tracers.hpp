@@ -1,25 +1,49 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/dynamics/damping.hpp>
-#include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
+#include <meltemi/models/atmosphere/dynamics/stage.hpp>
 
 // Passive tracers move with the mass fluxes that move the density, so a uniform one stays uniform.
 namespace meltemi::atmosphere::impl {
 
-/// Sets the tracers of `transport` to their advection and hyperdiffusion along the levels, and adds their
-/// viscosity to dy, which may be the same state. `laplacians` is scratch, and is empty without
-/// hyperdiffusion.
+/// Sets `rates` to their advection along the levels, and fills their first Laplacians unless those are empty.
 template <class Grid>
-void set_tracer_transport(const WholeState<Grid>& transport, const WholeState<Grid>& dy,
-                          const WholeState<Grid>& y, const CenterBundle<Grid>& laplacians,
-                          typename Grid::Real hyperviscosity, const Damping<Grid>& damping,
-                          const Stratifications<Grid>& stratifications);
+void set_tracer_advection(const CenterBundle<Grid>& rates, const CenterBundle<Grid>& laplacians,
+                          const WholeState<Grid>& y);
+
+/// Only the Laplacians.
+template <class Grid>
+void set_tracer_laplacians(const CenterBundle<Grid>& laplacians, const WholeState<Grid>& y);
+
+/// Applies DSS to the first Laplacians, and adds the second to `rates`.
+template <class Grid>
+void add_tracer_hyperdiffusion(const CenterBundle<Grid>& rates,
+                               const CenterField<typename Grid::Real, Grid>& rho,
+                               const CenterBundle<Grid>& laplacians,
+                               const Stratifications<Grid>& stratifications,
+                               const SurfaceField<typename Grid::Real, Grid>& nu);
+
+template <class Grid>
+void add_tracer_viscosity(const CenterBundle<Grid>& rates, const WholeState<Grid>& y,
+                          const Damping<Grid>& damping, const Stratifications<Grid>& stratifications);
 
 /// After the density has taken that step, advects the tracers through the levels. With `adding`, their rates
 /// already hold a part of the stage.
 template <class Grid>
 void advect_tracers_vertically(const WholeState<Grid>& rate, const WholeState<Grid>& y,
                                const NewtonStep<Grid>& step, meltemi::Upwinding upwinding, bool adding);
+
+/// Their part of transport_along_levels().
+template <class Grid>
+void transport_tracers_along_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
+                                    const CenterBundle<Grid>& now, const CenterBundle<Grid>& old);
+
+/// Their part of solve_vertically(), which has found the mass flux.
+template <class Grid>
+void transport_tracers_through_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
+                                      const CenterBundle<Grid>& now,
+                                      const FaceField<Contravariant3<typename Grid::Real>, Grid>& mass_flux,
+                                      meltemi::Upwinding upwinding);
 
 /// A function that keeps the water and the tracers of y within the bounds of the state `before`.
 template <class Grid>

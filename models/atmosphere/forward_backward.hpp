@@ -1,0 +1,12 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/equations.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// A function that advances y from the time t by one step of `ode_algo: ForwardBackward`. It refers to the
+/// equations.
+template <class Grid>
+std::function<void(double t)> forward_backward_stepper(Equations<Grid>& equations, const WholeState<Grid>& y);
+
+}  // namespace meltemi::atmosphere::impl
