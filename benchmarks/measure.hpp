@@ -71,6 +71,7 @@ void add_memory_benchmarks();
 void add_plain_column_benchmarks();
 void add_scaling_benchmarks();
 void add_step_benchmarks(const Baselines& baselines);
+void add_speed_benchmarks();
 void add_tracer_benchmarks();
 
 }  // namespace meltemi::benchmarks

@@ -6,20 +6,6 @@
 namespace meltemi::benchmarks {
 namespace {
 
-Settings with_tracers(Size size, int count, bool limited) {
-  Settings settings = wave_settings(size);
-  for (int k = 0; k < count; ++k) {
-    settings.tracers.push_back({.name = std::string("q").append(std::to_string(k)),
-                                .peak = 1,
-                                .x = 9.0 * k,
-                                .z = 5e3,
-                                .radius = 6e6,
-                                .depth = 2e4});
-  }
-  settings.limiter = limited && count > 0;
-  return settings;
-}
-
 template <class Real>
 Cost cost_of_step(const Settings& settings) {
   Run<ExtrudedGrid<Real>> wave(settings);

@@ -175,6 +175,7 @@ def main() -> None:
     ):
         if key in results["context"]:
             print(f"{key}: {results['context'][key]}")
+    print_table(results, "speed", {"years a day": "years_a_day", "dt, s": "dt", "ms": "real_time"})
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
     print_table(results, "plain", {"ms": "real_time", "over raw Kokkos": "over_raw_kokkos"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}
