@@ -101,7 +101,7 @@ struct OpPosition<Op, Tapped, Others...>
                      Others...> {};
 
 template <class Op>
-constexpr unsigned traits_of_result(unsigned of_args) {
+MELTEMI_INLINE constexpr unsigned traits_of_result(unsigned of_args) {
   if constexpr (StencilOp<Op> || SpectralOp<Op>) of_args |= trait::curvature;
   if constexpr (requires { Op::traits; }) of_args |= Op::traits;
   if constexpr (requires { Op::settles; }) of_args &= ~Op::settles;

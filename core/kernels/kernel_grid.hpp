@@ -53,8 +53,10 @@ auto first_view(const Expression<Op, Args...>& expression) {
   if constexpr (ViewOf<Axes, Op>) {
     return expression.op;
   } else if constexpr (holds<trait::view, Args...>) {
-    return expression.args.unpack(
-        [](const Args&... arg) { return first_of_views(first_view<Axes>(arg)...); });
+    // unpack() is for code that a GPU can run too.
+    return [&]<std::size_t... Index>(std::index_sequence<Index...> /*indices*/) {
+      return first_of_views(first_view<Axes>(expression.args.template get<Index>())...);
+    }(std::index_sequence_for<Args...>{});
   } else {
     return Nothing{};
   }

@@ -5,7 +5,7 @@
 // Expressions are types, so these are drawn at compile time.
 namespace meltemi::tests {
 
-constexpr unsigned next_seed(unsigned seed, unsigned branch) {
+KOKKOS_FUNCTION constexpr unsigned next_seed(unsigned seed, unsigned branch) {
   return (seed + branch) * 2654435761U ^ (seed >> 13);
 }
 

@@ -8,7 +8,7 @@ namespace {
 template <class Grid, bool Moist>
 struct VerticalTerms {
   using Real = typename Grid::Real;
-  static constexpr bool heavy = Moist;
+  [[maybe_unused]] static constexpr bool heavy = Moist;  // The launch reads it.
   State<Grid> next;
   State<Grid> y;  ///< About which the equations are linearised.
   Thermodynamics<Grid> thermo;
