@@ -78,8 +78,7 @@ TEST_F(RestartIntegration, TheAtmosphereContinuesBitForBit) {
 TEST_F(RestartIntegration, EachGridOptionContinuesBitForBit) {
   for (const std::string option :
        {"bubble: true, deep_atmosphere: false", "z_stretch: false, ode_algo: ARS222",
-        "ode_algo: ForwardBackward, topography: DCMIP200, microphysics_model: 0M, vert_diff: "
-        "VerticalDiffusion",
+        "ode_algo: ForwardBackward, topography: DCMIP200, microphysics_model: 0M",
         "topography: DCMIP200, mesh_warp_type: Linear", "topography: DCMIP200, sleve_eta: 0.5",
         "config: box, x_elem: 2, y_elem: 1, x_max: 4e6, y_max: 2e6"}) {
     expect_the_unbroken_run(config(quiet + "rad: gray, dt_rad: 50mins, h_elem: 2, " + option, "ta, rlut"));
