@@ -1,5 +1,6 @@
 // Simulated years a day, with each scheme at the step that `dt: auto` takes.
 #include <meltemi/models/atmosphere/config/step_limit.hpp>
+#include <meltemi/models/driver/run/step_choice.hpp>
 
 #include "measure.hpp"
 #include "wave.hpp"
@@ -9,21 +10,12 @@ namespace {
 
 using namespace atmosphere::impl;
 
-/// The longest safe one that divides an hour.
-driver::Duration automatic_step(const Settings& settings) {
-  int seconds = static_cast<int>(step_limit(settings, make_levels(settings).faces(), {}).safe);
-  while (3600 % seconds != 0) --seconds;
-  return std::chrono::seconds(seconds);
-}
-
 template <class Real>
 void add_speed(const std::string& name, Settings settings) {
-  settings.dt = automatic_step(settings);
+  const double safe = step_limit(settings, make_levels(settings).faces(), {}).safe;
+  settings.dt = driver::impl::longest_round_divisor(std::chrono::hours(1), safe);
   add("speed/" + name + "/" + precision_name<Real>(), [=](benchmark::UserCounters& counters) {
-    Run<ExtrudedGrid<Real>> wave(settings);
-    const Cost cost = measure(wave.grid.context(), [&] { wave.simulation.step(); });
-    if (!std::isfinite(wave.simulation.energy_budget()))
-      throw std::runtime_error("The benchmark's run blew up.");
+    const Cost cost = Run<ExtrudedGrid<Real>>(settings).cost_of_step();
     counters["years_a_day"] = driver::seconds(settings.dt) / cost.seconds / 365.25;
     counters["dt"] = driver::seconds(settings.dt);
     return cost.seconds;
@@ -33,12 +25,10 @@ void add_speed(const std::string& name, Settings settings) {
 }  // namespace
 
 void add_speed_benchmarks() {
-  const Settings dry = wave_settings(standard_size);
-  Settings moist = dry;
-  moist.initial_condition = InitialCondition::moist_baroclinic_wave;
-  moist.moisture = Moisture{.subgrid_points = 1};
   const std::pair<std::string, Settings> cases[] = {
-      {"dry", dry}, {"moist", moist}, {"ten limited tracers", with_tracers(standard_size, 10, true)}};
+      {"dry", wave_settings(standard_size)},
+      {"moist", moist_wave_settings(standard_size)},
+      {"ten limited tracers", with_tracers(standard_size, 10, true)}};
   for (auto [name, settings] : cases) {
     for (const auto& [scheme, stepper] :
          {std::pair{", ARS343", Stepper::ars343}, {", ForwardBackward", Stepper::forward_backward}}) {

@@ -19,9 +19,7 @@ template <class Grid>
 double time_step(const Settings& settings, const Baselines& baselines, benchmark::UserCounters& counters) {
   using Real = typename Grid::Real;
   Run<Grid> wave(settings);
-  const Cost cost = measure(wave.grid.context(), [&] { wave.simulation.step(); });
-  if (!std::isfinite(wave.simulation.energy_budget()))
-    throw std::runtime_error("The benchmark's run blew up.");
+  const Cost cost = wave.cost_of_step();
   const double per_point = cost.seconds / wave.points();
   counters["ns_per_point"] = 1e9 * per_point;
   counters["triads_per_point"] =
@@ -47,9 +45,7 @@ void add_variants(const Baselines& baselines) {
   terrain.terrain.shape = Topography::dcmip200;
   add_steps<TerrainGrid>("variant/terrain", terrain, baselines);
 
-  Settings moist = wave_settings(standard_size);
-  moist.initial_condition = InitialCondition::moist_baroclinic_wave;
-  moist.moisture = Moisture{.subgrid_points = 1};
+  Settings moist = moist_wave_settings(standard_size);
   add_steps<ExtrudedGrid>("variant/moist", moist, baselines);
   moist.moisture = Moisture{};
   add_steps<ExtrudedGrid>("variant/gaussian", moist, baselines);

@@ -6,12 +6,6 @@
 namespace meltemi::benchmarks {
 namespace {
 
-template <class Real>
-Cost cost_of_step(const Settings& settings) {
-  Run<ExtrudedGrid<Real>> wave(settings);
-  return measure(wave.grid.context(), [&] { wave.simulation.step(); });
-}
-
 /// Of one rank among six.
 template <class Real>
 double exchanges_in_step(int tracers, bool limited) {
@@ -28,8 +22,8 @@ void add_counts(const std::string& name, bool limited) {
   for (const int count : {4, 40}) {
     add("tracers/" + std::to_string(count) + name + "/" + precision_name<Real>(),
         [=](benchmark::UserCounters& counters) {
-          const Cost without = cost_of_step<Real>(with_tracers(size, 0, limited));
-          const Cost with = cost_of_step<Real>(with_tracers(size, count, limited));
+          const Cost without = Run<ExtrudedGrid<Real>>(with_tracers(size, 0, limited)).cost_of_step();
+          const Cost with = Run<ExtrudedGrid<Real>>(with_tracers(size, count, limited)).cost_of_step();
           counters["ms_per_tracer"] = 1e3 * (with.seconds - without.seconds) / count;
           counters["launches"] = with.launches;
           counters["exchanges"] = exchanges_in_step<Real>(count, limited);

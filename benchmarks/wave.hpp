@@ -2,6 +2,8 @@
 
 #include <meltemi/models/atmosphere/simulation.hpp>
 
+#include "measure.hpp"
+
 namespace meltemi::benchmarks {
 
 using atmosphere::impl::Settings;
@@ -30,6 +32,14 @@ inline Settings wave_settings(Size size) {
   return chosen;
 }
 
+/// Only saturated cells condense.
+inline Settings moist_wave_settings(Size size) {
+  Settings chosen = wave_settings(size);
+  chosen.initial_condition = atmosphere::impl::InitialCondition::moist_baroclinic_wave;
+  chosen.moisture = atmosphere::impl::Moisture{.subgrid_points = 1};
+  return chosen;
+}
+
 inline Settings with_tracers(Size size, int count, bool limited) {
   Settings settings = wave_settings(size);
   for (int k = 0; k < count; ++k) {
@@ -50,6 +60,12 @@ struct Run {
       : grid(atmosphere::impl::make_grid<Grid>(context, settings)), simulation(grid, settings) {}
 
   [[nodiscard]] double points() const { return static_cast<double>(grid.centers().extents().points()); }
+
+  Cost cost_of_step() {
+    const Cost cost = measure(grid.context(), [&] { simulation.step(); });
+    if (!std::isfinite(simulation.energy_budget())) throw std::runtime_error("The benchmark's run blew up.");
+    return cost;
+  }
 
   Grid grid;
   atmosphere::impl::Simulation<Grid> simulation;

@@ -40,7 +40,8 @@ Duration measure_of_output(const LayeredConfig& config) {
   return measure;
 }
 
-/// With at most three digits in seconds, or else the measure itself.
+}  // namespace
+
 Duration longest_round_divisor(Duration measure, double safe) {
   if (seconds(measure) <= safe) return measure;
   for (std::int64_t unit = 10'000'000; unit > 0; unit /= 10) {
@@ -52,8 +53,6 @@ Duration longest_round_divisor(Duration measure, double safe) {
   }
   return Duration(1);
 }
-
-}  // namespace
 
 void choose_step(LayeredConfig& config, double safe, Duration elapsed) {
   const Duration measure = common_measure(measure_of_output(config), elapsed);
