@@ -128,12 +128,7 @@ TEST(AtmosphereProperty, BitsDoNotDependOnTiling) {
   for (const std::string more : {"z_elem: 33", "z_elem: 5, nh_poly: 4"}) {
     const Settings settings = wave("h_elem: 2, rad: gray, " + more);
     const auto hashes = [&](const DeviceLimits& limits) {
-      atmosphere::impl::Simulation simulation(atmosphere::impl::make_grid<Sphere>(Context(limits), settings),
-                                              settings);
-      for (int step = 0; step < 3; ++step) simulation.step();
-      std::vector<std::uint64_t> result;
-      for_each_field([&](const auto& field) { result.push_back(hash_of(field)); }, simulation.state());
-      return result;
+      return hashes_after_steps<Sphere>(settings, 3, limits);
     };
     const auto expected = hashes(DeviceLimits::cpu());
     EXPECT_EQ(hashes(DeviceLimits::cuda()), expected) << more;

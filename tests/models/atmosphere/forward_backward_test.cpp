@@ -1,5 +1,4 @@
 #include <meltemi/models/atmosphere/config/step_limit.hpp>
-#include <meltemi/models/atmosphere/simulation.hpp>
 
 #include "models/atmosphere/runs.hpp"
 
@@ -106,13 +105,7 @@ TEST(ForwardBackwardProperty, AUniformTracerStaysUniformAndTheLimiterKeepsBounds
 TEST(ForwardBackwardProperty, BitsDoNotDependOnTiling) {
   const Settings settings = forward_backward(moist_planet + tracers + "z_elem: 17");
   const auto hashes = [&](const DeviceLimits& limits) {
-    using Grid = TerrainGrid<double>;
-    atmosphere::impl::Simulation simulation(atmosphere::impl::make_grid<Grid>(Context(limits), settings),
-                                            settings);
-    for (int step = 0; step < 2; ++step) simulation.step();
-    std::vector<std::uint64_t> result;
-    for_each_field([&](const auto& field) { result.push_back(hash_of(field)); }, simulation.state());
-    return result;
+    return hashes_after_steps<TerrainGrid<double>>(settings, 2, limits);
   };
   const auto expected = hashes(DeviceLimits::cpu());
   EXPECT_EQ(hashes(DeviceLimits::cuda()), expected);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/model.hpp>
+#include <meltemi/models/atmosphere/simulation.hpp>
 #include <meltemi/models/driver/run/runnable.hpp>
 
 #include "models/config/from_yaml.hpp"
@@ -25,6 +26,18 @@ inline std::shared_ptr<Runnable> after_steps(const Settings& settings, int steps
   auto model = make_model(settings);
   for (int step = 0; step < steps; ++step) model->step(step * settings.dt, settings.dt);
   return model;
+}
+
+/// Of each field of the state, on a device with these limits.
+template <class Grid>
+std::vector<std::uint64_t> hashes_after_steps(const Settings& settings, int steps,
+                                              const DeviceLimits& limits) {
+  atmosphere::impl::Simulation simulation(atmosphere::impl::make_grid<Grid>(Context(limits), settings),
+                                          settings);
+  for (int step = 0; step < steps; ++step) simulation.step();
+  std::vector<std::uint64_t> result;
+  for_each_field([&](const auto& field) { result.push_back(hash_of(field)); }, simulation.state());
+  return result;
 }
 
 inline std::vector<double> snapshot(Runnable& model, const std::string& name, bool native = true) {
