@@ -83,6 +83,7 @@ struct Channel {
 template <class Real>
 struct HaloExchange<Real>::State {
   Context context;
+  Context carrier;  // Packs and unpacks while a GPU works on the interior.
   Halo halo;
   DeviceItems sources;
   DeviceItems destinations;
@@ -117,15 +118,15 @@ struct HaloExchange<Real>::State {
         loops.levels = std::max(loops.levels, part.levels);
         bytes += 2.0 * sizeof(Real) * part.levels * part.components * items.count;
       }
-      for_each_tile<NativeLanes<Real>>(context, {action, {}, bytes}, loops, kernel);
+      for_each_tile<NativeLanes<Real>>(carrier, {action, {}, bytes}, loops, kernel);
     }
   }
 };
 
 template <class Real>
 HaloExchange<Real>::HaloExchange(const Context& context, const Halo& halo)
-    : state_(std::make_unique<State>(
-          State{context, halo, DeviceItems(sources_of(halo)), DeviceItems(destinations_of(halo))})) {}
+    : state_(std::make_unique<State>(State{context, beside(context), halo, DeviceItems(sources_of(halo)),
+                                           DeviceItems(destinations_of(halo))})) {}
 
 template <class Real>
 HaloExchange<Real>::~HaloExchange() = default;
@@ -145,20 +146,26 @@ void HaloExchange<Real>::add(const Strided<Real>& numbers, int levels, int compo
 template <class Real>
 void HaloExchange<Real>::start() {
   Channel& channel = state_->channel();
-  state_->template carry<true>("pack halo", state_->sources, channel.outbox);
   state_->context.wait();
-  channel.messages->start();
+  state_->template carry<true>("pack halo", state_->sources, channel.outbox);
+  // A GPU first gets the caller's next kernels, and the messages leave while it runs them.
+  if constexpr (!on_gpu) channel.messages->start();
 }
 
 template <class Real>
 void HaloExchange<Real>::finish() {
   Channel& channel = state_->channel();
+  if constexpr (on_gpu) {
+    state_->carrier.wait();
+    channel.messages->start();
+  }
   {
-    Launch waiting(state_->context, {"wait for halo"});
+    Launch waiting(state_->carrier, {"wait for halo"});
     waiting.next();
     channel.messages->wait();
   }
   state_->template carry<false>("unpack halo", state_->destinations, channel.inbox);
+  state_->carrier.wait();
 }
 
 template class HaloExchange<float>;

@@ -57,7 +57,6 @@ double now() {
 }  // namespace
 
 struct Context::State {
-  Kokkos::DefaultExecutionSpace space;
   DeviceLimits limits;
   Communicator ranks;
   bool timed = false;
@@ -74,13 +73,23 @@ Context::Context(const DeviceLimits& limits, const Communicator& ranks) {
   state_ = std::make_shared<State>();
   state_->limits = within_device(limits);
   state_->ranks = ranks;
+  space_ = std::make_shared<Kokkos::DefaultExecutionSpace>();
+}
+
+Context beside(const Context& context) {
+  Context other = context;
+  if constexpr (impl::on_gpu) {
+    other.space_ = std::make_shared<Kokkos::DefaultExecutionSpace>(
+        Kokkos::Experimental::partition_space(*context.space_, std::vector{1}).front());
+  }
+  return other;
 }
 
 const Communicator& Context::communicator() const { return state_->ranks; }
 
 const DeviceLimits& Context::limits() const { return state_->limits; }
 
-void Context::wait() const { state_->space.fence("wait"); }
+void Context::wait() const { space_->fence("wait"); }
 
 void Context::restart_profile(bool timed) const {
   state_->timed = timed;
@@ -97,7 +106,7 @@ std::vector<KernelProfile> Context::profile() const {
 
 namespace impl {
 
-Launch::Launch(const Context& context, const Label& label) : space_(&context.state_->space) {
+Launch::Launch(const Context& context, const Label& label) : space_(context.space_.get()) {
   auto& kernels = context.state_->kernels;
   auto found =
       std::ranges::find_if(kernels, [&](const auto& kernel) { return is_named(kernel.name, label); });

@@ -50,8 +50,11 @@ class Context {
 
  private:
   friend class impl::Launch;
+  /// On a GPU its kernels may run while those of `context` do, and wait() is for its own.
+  friend Context beside(const Context& context);
   struct State;
   std::shared_ptr<State> state_;
+  std::shared_ptr<const Kokkos::DefaultExecutionSpace> space_;
 };
 
 namespace impl {
