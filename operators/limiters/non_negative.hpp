@@ -76,39 +76,42 @@ class NonNegativeFilter {
   [[nodiscard]] const CenterField<Real, Grid>& filled(const CenterField<Real, Grid>& amount) const {
     if (filled_.size() != 1)
       throw InputError("This filter was made for a bundle, not for '" + amount.name() + "'.");
-    fill(amount);
+    fill(filled_, amount);
     return first_filled_;
   }
   /// The same for each member of a bundle.
   [[nodiscard]] const CenterBundle<Grid>& filled(const CenterBundle<Grid>& amounts) const {
-    fill(amounts);
+    fill(filled_, amounts);
     return filled_;
   }
+  /// The same in place.
+  void apply(const CenterBundle<Grid>& amounts) const { fill(amounts, amounts); }
 
  private:
   template <class Amount>
-  void fill(const Amount& amount) const {
+  void fill(const CenterBundle<Grid>& result, const Amount& amount) const {
     if constexpr (Grid::GridShape::has_nodes) {
-      const auto copy = impl::make_assignment(filled_, amount);
-      impl::Inspector inspector(amount.name(), data_of(filled_.space().grid()).identity, true);
+      const auto copy = impl::make_assignment(result, amount);
+      impl::Inspector inspector(amount.name(), data_of(result.space().grid()).identity, true);
       copy.show_to(inspector);
-      impl::launch_on_whole_elements(filled_.space(), {"negative values", {}, inspector.bytes()}, inspector,
+      impl::launch_on_whole_elements(result.space(), {"negative values", {}, inspector.bytes()}, inspector,
                                      impl::FillWithinElements<decltype(copy)>{copy});
-      dss(filled_);
+      dss(result);
     } else {
-      assign(filled_, amount);
+      assign(result, amount);
     }
-    for_each_column("surplus and deficit", filled_.space().grid(),
-                    impl::SurplusAndDeficit<Grid>{filled_, surplus_, deficit_});
+    for_each_column("surplus and deficit", result.space().grid(),
+                    impl::SurplusAndDeficit<Grid>{result, surplus_, deficit_});
     if constexpr (Grid::GridShape::has_nodes) share_over_grid();
     const auto kept_in_column = max(1 - deficit_ / max(surplus_, std::numeric_limits<Real>::min()), 0);
-    assign(filled_, where(filled_ < 0, 0, kept_ * kept_in_column * filled_));
+    assign(result, where(result < 0, 0, kept_ * kept_in_column * result));
   }
 
   /// Finds the share that the columns with a surplus keep, once the others are filled.
   void share_over_grid() const {
     std::vector<double> kept = integrals_(max(deficit_ - surplus_, 0));
-    const std::vector<double> spare = integrals_(max(surplus_ - deficit_, 0));
+    const bool lacks_any = std::ranges::any_of(kept, [](double lack) { return lack > 0; });
+    const std::vector<double> spare = lacks_any ? integrals_(max(surplus_ - deficit_, 0)) : kept;
     for (std::size_t k = 0; k < kept.size(); ++k)
       kept[k] = kept[k] > 0 ? std::max(0.0, 1 - kept[k] / spare[k]) : 1;
     set_constants<Real>(kept_, kept);

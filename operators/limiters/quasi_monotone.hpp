@@ -125,49 +125,75 @@ class QuasiMonotoneLimiter {
   /// Call it before the DSS, on every rank. The density must be positive.
   template <impl::Stores Tracer, class Density, class Before>
   void apply(const Tracer& tracer, const Density& density, const Before& before) const {
-    using namespace impl;
-    static_assert(
-        std::is_same_v<typename Tracer::Value, Real> && std::is_same_v<typename Tracer::Space, Space>,
-        "Give the limiter a field of numbers, or a bundle, on its own space.");
-    if (is_bundle<Tracer> && tracer.empty()) return;
-    if (2 * members_of(tracer) > ranges_.components) {
-      throw InputError("'" + tracer.name() + "' has " + std::to_string(members_of(tracer)) +
-                       " members. Give that count to the limiter's constructor.");
-    }
-    constexpr int half = half_of<Space::position>;
-    const auto& grid = data_of(space_.grid());
-    const ElementRanges<Real> elements{ranges_.strided, neighbours_.get()};
-    const auto bounding = make_assignment(tracer, before);
-    const auto weighting = make_assignment(tracer, density);
+    note_range(tracer, before);
+    apply(tracer, density);
+  }
 
-    Inspector first(tracer.name(), grid.identity, Space::has_levels);
-    first.set_members(bounding.members);
-    first.read_expression(bounding.source);
-    Inspector second(tracer.name(), grid.identity, Space::has_levels);
-    second.set_members(weighting.members);
-    second.read(weighting.target.use());
-    second.set_members(0);
-    weighting.show_to(second);
-    second.refuse_overwritten_input();
-    launch_on_whole_elements(space_, {"tracer range", {}, first.bytes()}, first,
-                             ForAllMembers<decltype(bounding), FindRanges<half, Real>>{bounding, {elements}});
+  /// The first half of that, for a tracer that is then advanced in place.
+  template <impl::Stores Tracer, class Before>
+  void note_range(const Tracer& tracer, const Before& before) const {
+    using namespace impl;
+    if (!has_work(tracer)) return;
+    const auto bounding = make_assignment(tracer, before);
+    Inspector inspector(tracer.name(), data_of(space_.grid()).identity, Space::has_levels);
+    inspector.set_members(bounding.members);
+    inspector.read_expression(bounding.source);
+    launch_on_whole_elements(
+        space_, {"tracer range", {}, inspector.bytes()}, inspector,
+        ForAllMembers<decltype(bounding), FindRanges<half, Real>>{bounding, {element_ranges()}});
+    *noted_members_ = std::max(bounding.members, 1);
+  }
+
+  /// The second half: it limits to the range that was noted last.
+  template <impl::Stores Tracer, class Density>
+  void apply(const Tracer& tracer, const Density& density) const {
+    using namespace impl;
+    if (!has_work(tracer)) return;
+    const auto weighting = make_assignment(tracer, density);
+    if (*noted_members_ != std::max(weighting.members, 1))
+      throw InputError("Call note_range() for '" + tracer.name() + "' before apply().");
+    Inspector inspector(tracer.name(), data_of(space_.grid()).identity, Space::has_levels);
+    inspector.set_members(weighting.members);
+    inspector.read(weighting.target.use());
+    inspector.set_members(0);
+    weighting.show_to(inspector);
+    inspector.refuse_overwritten_input();
     const auto limit = [&](const Label& label, bool on_border) {
-      launch_on_whole_elements(space_, label, second,
+      launch_on_whole_elements(space_, label, inspector,
                                ForAllMembers<decltype(weighting), ClipAndRedistribute<half, Real>>{
-                                   weighting, {elements, on_border}});
+                                   weighting, {element_ranges(), on_border}});
     };
     if (exchange_) {
       exchange_->clear();
-      exchange_->add(ranges_.strided, space_.extents().levels, 2 * std::max(bounding.members, 1));
+      exchange_->add(ranges_.strided, space_.extents().levels, 2 * *noted_members_);
       exchange_->start();
     }
-    limit({"limiter", {}, second.bytes()}, false);
+    limit({"limiter", {}, inspector.bytes()}, false);
     if (!exchange_) return;
     exchange_->finish();
     limit({"limiter at the border"}, true);
   }
 
  private:
+  static constexpr int half = impl::half_of<Space::position>;
+
+  [[nodiscard]] impl::ElementRanges<Real> element_ranges() const {
+    return {ranges_.strided, neighbours_.get()};
+  }
+
+  template <class Tracer>
+  [[nodiscard]] bool has_work(const Tracer& tracer) const {
+    static_assert(
+        std::is_same_v<typename Tracer::Value, Real> && std::is_same_v<typename Tracer::Space, Space>,
+        "Give the limiter a field of numbers, or a bundle, on its own space.");
+    if (impl::is_bundle<Tracer> && tracer.empty()) return false;
+    if (2 * impl::members_of(tracer) > ranges_.components) {
+      throw InputError("'" + tracer.name() + "' has " + std::to_string(impl::members_of(tracer)) +
+                       " members. Give that count to the limiter's constructor.");
+    }
+    return true;
+  }
+
   static impl::Halo halo_around(const impl::GridData<Real>& grid) {
     return impl::halo_of_elements(*grid.mesh, grid.ranks.size(), grid.ranks.rank());
   }
@@ -184,6 +210,7 @@ class QuasiMonotoneLimiter {
 
   Space space_;
   impl::Numbers<Real> ranges_;
+  std::shared_ptr<int> noted_members_ = std::make_shared<int>(0);  // Copies share it, as they do the ranges.
   std::shared_ptr<const impl::Neighbours> neighbours_;
   std::shared_ptr<impl::HaloExchange<Real>> exchange_;  // Null on one rank.
 };

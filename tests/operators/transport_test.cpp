@@ -214,7 +214,11 @@ TEST(LimiterUnit, BoundsComeFromNeighboursAcrossEdgesAndCornersAndNoFurther) {
   const auto before = evaluate(grid.surface(), where(from_middle < 0.4, 1, 0));
   const auto ripples = evaluate(grid.surface(), power<2>(sin(std::numbers::pi * x_coordinate())));
   const auto tracer = evaluate(grid.surface(), ripples);
-  QuasiMonotoneLimiter(grid.surface()).apply(tracer, 1, before);
+  const QuasiMonotoneLimiter limiter(grid.surface());
+  EXPECT_THROW(limiter.apply(tracer, 1), InputError);
+  limiter.note_range(tracer, before);
+  assign(before, 0);
+  limiter.apply(tracer, 1);
   EXPECT_EQ(maximum(where(from_middle < 1.49, abs(tracer - ripples), 0)), 0);
   // Further out the range is 0 to the element's mean, which only a constant has.
   EXPECT_LT(maximum(where(from_middle > 1.51, abs(tracer - integral(ripples) / 25), 0)), 1e-14);
