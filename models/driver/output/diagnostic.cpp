@@ -194,9 +194,11 @@ void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const Default
   if (period.kind == Period::Kind::never) return;
   const auto add = [&](const std::string& name, Reduction reduction) {
     Diagnostic diagnostic{.short_name = name, .period = period, .reduction = reduction};
+    const bool varies_fast = std::ranges::count(set.sampled_hourly, name) > 0;
     if (period.kind == Period::Kind::months || period.length > 24h) {
-      const bool hourly = std::ranges::find(set.sampled_hourly, name) != set.sampled_hourly.end();
-      diagnostic.sampling = Period::every(hourly ? 1h : 6h);
+      diagnostic.sampling = Period::every(varies_fast ? 1h : 6h);
+    } else if (period.length == 24h && !varies_fast) {
+      diagnostic.sampling = Period::every(30min);
     }
     if (with_same_file(diagnostics, diagnostic) == nullptr) diagnostics.push_back(diagnostic);
   };

@@ -253,7 +253,15 @@ std::vector<Saved> Recorder::saved() {
 std::vector<std::string> Recorder::restore(const Checkpoint& checkpoint) {
   std::vector<std::string> afresh;
   for (Stream& stream : streams_) {
-    if (stream.is_snapshot() || restore(stream, checkpoint) || restore_format_1(stream, checkpoint)) continue;
+    if (stream.is_snapshot()) continue;
+    const auto continues = [&](const Period& sampling) {
+      const Period own = std::exchange(stream.diagnostic.sampling, sampling);
+      const bool is_held = restore(stream, checkpoint) || restore_format_1(stream, checkpoint);
+      stream.diagnostic.sampling = own;
+      return is_held;
+    };
+    // Samples of every step serve for any other sampling.
+    if (continues(Period(stream.diagnostic.sampling)) || continues(Period::every_steps(1))) continue;
     stream.since = settings_.timeline.start;
     stream.covered = {};
     if (stream.is_written) afresh.push_back(stream.diagnostic.file_name());

@@ -19,7 +19,8 @@ struct DefaultSet {
   std::vector<std::string> averages{};
   /// Their minima and maxima are written.
   std::vector<std::string> extremes{};
-  /// In periods over a day these are sampled hourly, and the others every 6 hours.
+  /// In periods over a day these are sampled hourly, and the others every 6 hours. In a daily one they are
+  /// sampled at every step, and the others every 30 minutes.
   std::vector<std::string> sampled_hourly{};
   /// Written once, at the start, as `<name>_inst.nc`.
   std::vector<std::string> snapshots{};
