@@ -2,15 +2,18 @@
 """Measures every figure of docs/performance.md on one build, and prints them as Markdown tables.
 
 Usage: tools/performance.py BUILD_FOLDER [--chart FILE.png]
-The raw numbers go to BUILD_FOLDER/performance.json. Only the chart needs a package: matplotlib.
+The raw numbers go to BUILD_FOLDER/performance.json. The chart needs matplotlib. On a GPU, Dinosaur is timed
+too if this Python has it.
 """
 
 import argparse
+import importlib.util
 import json
 import os
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -18,7 +21,8 @@ from typing import Any
 
 CONFIGS = Path(__file__).resolve().parent.parent / "configs"
 PRECISIONS = ("Float32", "Float64")
-WAVE = ("baroclinic_wave.yml", "z_elem=63", "dz_bottom=30", "dt=90secs", "diagnostics=[]")
+WAVE = ("baroclinic_wave.yml", "z_elem=63", "dz_bottom=30", "diagnostics=[]")
+ETOPO = Path(os.environ.get("MELTEMI_ETOPO", "/usr/share/ferret-vis/data/etopo20.cdf"))
 Results = dict[str, dict[str, Any]]
 
 
@@ -58,7 +62,7 @@ def process_seconds(build: Path, config: str, *settings: str) -> float:
 
 def two_core_speedups(build: Path, precision: str) -> Results:
     """From five rounds of alternating runs, since a shared machine's speed drifts."""
-    case = (*WAVE, "h_elem=16", "t_end=30mins", "check_nan_every=0", f"FLOAT_TYPE={precision}")
+    case = (*WAVE, "h_elem=16", "t_end=3hours", "check_nan_every=0", f"FLOAT_TYPE={precision}")
     ways = {"threads": (0, 2)} | ({"ranks": (2, 1)} if shutil.which("mpirun") else {})
     ratios: dict[str, list[float]] = {way: [] for way in ways}
     for _ in range(5):
@@ -81,6 +85,20 @@ def cost_of_diagnostics(build: Path, step_ms: float) -> float:
     return float(100 * (1e3 * summary["wall_seconds"] / (summary["steps"] * step_ms) - 1))
 
 
+def speed_over_terrain(build: Path, precision: str, on_cpu: bool) -> dict[str, float]:
+    """Of a whole run, so that the steps that the flow outruns count too."""
+    size = ("h_elem=16", "t_end=3hours") if on_cpu else ("h_elem=30", "t_end=20days")
+    ground = ("topography=Earth", f"topography_file={ETOPO}", f"FLOAT_TYPE={precision}")
+    summary = run_model(build, "held_suarez.yml", *WAVE[1:], *size, *ground)
+    dt = summary["simulated_seconds"] / summary["steps"]
+    return {"years_a_day": summary["sypd"], "dt": dt, "real_time": summary["ms_per_step"]}
+
+
+def dinosaur() -> dict[str, Any]:
+    report: dict[str, Any] = json.loads(run([sys.executable, Path(__file__).with_name("time_dinosaur.py")]))
+    return report
+
+
 def measure(build: Path) -> Results:
     results = benchmarks(build)
     on_cpu = "thread" in results["context"]["device"]
@@ -90,14 +108,20 @@ def measure(build: Path) -> Results:
             results[f"{case}/{precision}"]["ratio"] = results[f"{case}/{precision}"]["ns_per_point"] / dry
         if on_cpu:
             results |= two_core_speedups(build, precision)
+        if ETOPO.exists():
+            results[f"speed/Held-Suarez over ETOPO/{precision}"] = speed_over_terrain(
+                build, precision, on_cpu
+            )
         choice = f"FLOAT_TYPE={precision}"
         column = process_seconds(build, "gray_column.yml", choice, "output_default_diagnostics=true")
         results[f"process/654-day column/{precision}"] = {"seconds": column}
-        start = process_seconds(build, *WAVE, "h_elem=30", "t_end=90secs", choice)
+        start = process_seconds(build, *WAVE, "h_elem=30", "t_end=360secs", choice)
         results[f"process/one step at h_elem 30, 63 levels/{precision}"] = {"seconds": start}
     if not on_cpu:
         step_ms = results["step/h30/z63/Float32"]["real_time"]
         results["context"]["default_diagnostics_percent"] = cost_of_diagnostics(build, step_ms)
+        if importlib.util.find_spec("dinosaur"):
+            results["dinosaur"] = dinosaur()
     return results
 
 
@@ -176,6 +200,8 @@ def main() -> None:
         if key in results["context"]:
             print(f"{key}: {results['context'][key]}")
     print_table(results, "speed", {"years a day": "years_a_day", "dt, s": "dt", "ms": "real_time"})
+    for name, row in results.get("dinosaur", {}).get("rows", {}).items():
+        print(f"| Dinosaur, {name} | {row['years_a_day']:.4g} | {row['dt']} | {row['ms']:.4g} |")
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
     print_table(results, "plain", {"ms": "real_time", "over raw Kokkos": "over_raw_kokkos"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}
