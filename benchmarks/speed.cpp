@@ -1,19 +1,12 @@
-// Simulated years a day, with each scheme at the step that `dt: auto` takes.
-#include <meltemi/models/atmosphere/config/step_limit.hpp>
-#include <meltemi/models/driver/run/step_choice.hpp>
-
+// Simulated years a day, at the step that `dt: auto` takes.
 #include "measure.hpp"
 #include "wave.hpp"
 
 namespace meltemi::benchmarks {
 namespace {
 
-using namespace atmosphere::impl;
-
 template <class Real>
-void add_speed(const std::string& name, Settings settings) {
-  const double safe = step_limit(settings, make_levels(settings).faces(), {}).safe;
-  settings.dt = driver::impl::longest_round_divisor(std::chrono::hours(1), safe);
+void add_speed(const std::string& name, const Settings& settings) {
   add("speed/" + name + "/" + precision_name<Real>(), [=](benchmark::UserCounters& counters) {
     const Cost cost = Run<ExtrudedGrid<Real>>(settings).cost_of_step();
     counters["years_a_day"] = driver::seconds(settings.dt) / cost.seconds / 365.25;
@@ -29,14 +22,13 @@ void add_speed_benchmarks() {
       {"dry", wave_settings(standard_size)},
       {"moist", moist_wave_settings(standard_size)},
       {"ten limited tracers", with_tracers(standard_size, 10, true)}};
-  for (auto [name, settings] : cases) {
-    for (const auto& [scheme, stepper] :
-         {std::pair{", ARS343", Stepper::ars343}, {", ForwardBackward", Stepper::forward_backward}}) {
-      settings.stepper = stepper;
-      add_speed<float>(name + scheme, settings);
-      add_speed<double>(name + scheme, settings);
-    }
+  for (const auto& [name, settings] : cases) {
+    add_speed<float>(name, settings);
+    add_speed<double>(name, settings);
   }
+  const Settings short_steps = with_scheme(wave_settings(standard_size), Stepper::ars343);
+  add_speed<float>("dry, ARS343", short_steps);
+  add_speed<double>("dry, ARS343", short_steps);
 }
 
 }  // namespace meltemi::benchmarks

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <meltemi/models/atmosphere/config/step_limit.hpp>
 #include <meltemi/models/atmosphere/simulation.hpp>
+#include <meltemi/models/driver/run/step_choice.hpp>
 
 #include "measure.hpp"
 
 namespace meltemi::benchmarks {
 
-using atmosphere::impl::Settings;
+using atmosphere::impl::Settings, atmosphere::impl::Stepper;
 
 struct Size {
   int h_elem;
@@ -20,16 +22,23 @@ struct Size {
 /// The size that the headline figures are for.
 inline constexpr Size standard_size{impl::on_gpu ? 30 : 16, 63};
 
+/// With the step that `dt: auto` takes.
+inline Settings with_scheme(Settings settings, Stepper stepper) {
+  settings.stepper = stepper;
+  const double safe = step_limit(settings, make_levels(settings).faces(), {}).safe;
+  settings.dt = driver::impl::longest_round_divisor(std::chrono::hours(1), safe);
+  return settings;
+}
+
 /// The dry baroclinic wave with the default numerics.
 inline Settings wave_settings(Size size) {
   Settings chosen;
   chosen.h_elem = size.h_elem;
   chosen.z_elem = size.levels;
   chosen.dz_bottom = 30;
-  chosen.dt = std::chrono::milliseconds(1800000 / size.h_elem);
   chosen.initial_condition = atmosphere::impl::InitialCondition::dry_baroclinic_wave;
   chosen.surface_fluxes = false;
-  return chosen;
+  return with_scheme(chosen, Stepper::forward_backward);
 }
 
 /// Only saturated cells condense.

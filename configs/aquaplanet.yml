@@ -13,7 +13,6 @@ microphysics_model: 0M
 sgs_distribution: mean
 vert_diff: VerticalDiffusion
 prognostic_surface: SlabOceanSST
-dt: 300secs
 t_end: 100days
 check_conservation: true
 output_default_diagnostics: false

@@ -4,7 +4,6 @@ h_elem: 8 # nodes about 380 km apart
 z_elem: 14
 z_max: 30000
 dz_bottom: 300
-dt: 450secs
 t_end: 10days
 initial_condition: DryBaroclinicWave
 disable_surface_flux_tendency: true

@@ -9,7 +9,6 @@ rayleigh_sponge: true
 viscous_sponge: true
 toml: [parameters/high_sponges.toml]
 rad: held_suarez
-dt: auto
 t_end: 500days
 output_default_diagnostics: false
 netcdf_interpolation_num_points: [48, 91, 31]

@@ -10,7 +10,6 @@ topography: JablonowskiWilliamson
 mesh_warp_type: Linear
 initial_condition: JablonowskiWilliamson
 toml: [parameters/jablonowski_williamson.toml]
-dt: 120secs
 t_end: 9days
 disable_surface_flux_tendency: true
 output_default_diagnostics: false

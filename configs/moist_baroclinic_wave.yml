@@ -4,7 +4,6 @@ h_elem: 8
 z_elem: 14
 z_max: 30000
 dz_bottom: 300
-dt: 400secs
 t_end: 10days
 initial_condition: MoistBaroclinicWave
 microphysics_model: 0M

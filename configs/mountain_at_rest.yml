@@ -7,7 +7,6 @@ dz_bottom: 400
 topography: DCMIP200
 initial_condition: DecayingProfile
 perturb_initstate: false
-dt: 300secs
 t_end: 2days
 disable_surface_flux_tendency: true
 output_default_diagnostics: false

@@ -3,7 +3,7 @@
 #include <meltemi/models/atmosphere/config/ensemble.hpp>
 #include <meltemi/models/atmosphere/config/estimate.hpp>
 #include <meltemi/models/atmosphere/config/sounding.hpp>
-#include <meltemi/models/atmosphere/config/step_limit.hpp>
+#include <meltemi/models/atmosphere/config/stepping.hpp>
 #include <meltemi/models/atmosphere/model.hpp>
 #include <meltemi/models/atmosphere/output/diagnostics.hpp>
 #include <meltemi/models/atmosphere/output/steady_state.hpp>
@@ -55,6 +55,12 @@ void add_held(driver::Model& model, const std::shared_ptr<Simulation<Grid>>& sim
   model.after_restore([simulation] { simulation->resume(); });
 }
 
+std::string in_words(const Divisions& divisions) {
+  if (divisions.steps == 0) return "the flow outran no step";
+  return "the flow outran " + std::to_string(divisions.steps) + " of the steps, which were taken in up to " +
+         std::to_string(divisions.most_parts) + " parts";
+}
+
 template <class Grid>
 driver::Model model_on(const Settings& settings, const Additions& additions) {
   const auto simulation =
@@ -70,6 +76,9 @@ driver::Model model_on(const Settings& settings, const Additions& additions) {
   }
   add_budgets(model, simulation, additions);
   add_held(model, simulation);
+  if (settings.stepper == Stepper::forward_backward)
+    model.check("ForwardBackward",
+                [simulation] { return driver::Verdict{true, in_words(simulation->divisions())}; });
   if (settings.check_steady_state) {
     compare_with_linear_theory<Grid>(model, simulation->state(), settings,
                                      [simulation] { return driver::seconds(simulation->elapsed()); });
@@ -140,13 +149,15 @@ driver::Definition definition(const Extensions& extensions) {
   for (const auto& diagnostic : additions.diagnostics) names.variables.push_back(diagnostic.first);
 
   driver::Definition atmosphere = definition_of_input(names);
+  atmosphere.keys.push_back(driver::key("dt", "auto", driver::rules::step, "Length of a step"));
   atmosphere.check = [additions, check_input = atmosphere.check](driver::Config& config, driver::Plan& plan) {
     check_input(config, plan);
     if (layers_of(config).findings().has_errors()) return;
     const Settings settings = settings_of(config);
     const Levels levels = make_levels(settings);
-    limit_step(config, plan,
-               step_limit(settings, levels.faces(), typical_air(settings, levels, additions, config)));
+    plan_steps(
+        config, plan, settings,
+        {levels.faces(), typical_air(settings, levels, additions, config), !additions.tendencies.empty()});
   };
   atmosphere.make_float32 = [additions](driver::Config config) {
     Additions of_run = additions;

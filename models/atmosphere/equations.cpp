@@ -65,7 +65,7 @@ Equations<Grid>::Equations(const Grid& grid, const Settings& settings, const Add
       assign(rotation_, make_vector<UVW>(0, north * cos(latitude()), twice * sin(latitude())));
     if (settings.hyperdiffusion) {
       make_laplacians();
-      viscosities_ = uniform_viscosities(grid, settings);
+      if (settings.stepper != Stepper::forward_backward) viscosities_ = uniform_viscosities(grid, settings);
     }
   }
   if constexpr (over_terrain<Grid>) {
@@ -105,7 +105,10 @@ auto Equations<Grid>::problem() -> driver::Problem<Y> {
   driver::Problem<Y> problem;
   if (settings_.limiter) {
     problem.both_tendencies = std::bind_front(&Equations::explicit_tendency, this);
-    problem.limit = limiter_on(grid_, settings_);
+    problem.limit = [limiter = limiter_on(grid_, settings_)](const Y& y, const Y& before) {
+      limiter.note_bounds(before);
+      limiter.apply(y);
+    };
   } else {
     problem.explicit_tendency = [this](const Y& dy, const Y& y, double t) {
       explicit_tendency(dy, dy, y, t);
@@ -162,12 +165,6 @@ void Equations<Grid>::refresh_fluxes(const Y& y, bool with_radiation) const {
 template <class Grid>
 void Equations<Grid>::diagnose_stage(const Y& y, bool is_needed) {
   if (!std::exchange(is_diagnosed_, false) && is_needed) diagnose<Grid>(thermo_, y, Condensate::skipped);
-}
-
-template <class Grid>
-void Equations<Grid>::diagnose_for_forcing(const Y& y) {
-  if (!std::exchange(is_diagnosed_, false) && (diagnoses_stages_ || settings_.implicit_mixing))
-    diagnose<Grid>(thermo_, y, settings_.implicit_mixing ? Condensate::stored : Condensate::skipped);
 }
 
 template <class Grid>

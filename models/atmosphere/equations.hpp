@@ -42,8 +42,6 @@ class Equations {
 
   /// Call it before each use of a changed state. The first of a step was diagnosed by prepare_step().
   void diagnose_stage(const Y& y, bool is_needed);
-  /// The same, before add_forcing() and implicit_sources().
-  void diagnose_for_forcing(const Y& y);
   /// From the first Laplacians. In moist air `rho` must not be dy's.
   void add_hyperdiffusion(const Y& dy, const CenterField<Real, Grid>& rho, const Viscosities<Grid>& nu) const;
   /// Whether the next two have anything to do.

@@ -19,17 +19,24 @@ constexpr std::array<StageShares, 3> stage_shares{{{0.3, 0.85, 0}, {0.5, 0.6, 0.
 
 /// That the flow may cross in a step.
 constexpr double most_levels = 1.2;
+/// The same for the one step that takes tracers through the levels.
+constexpr double most_levels_of_tracers = 0.9;
 /// A flow that needs more has blown up.
 constexpr int most_substeps = 8;
+
+int steps_for(double needed) {
+  return needed > 1 ? static_cast<int>(std::ceil(std::min<double>(needed, most_substeps))) : 1;
+}
 
 /// What transport changes, as a state for dss().
 template <class Grid>
 struct AllButU {
-  const WholeState<Grid>& y;
+  const State<Grid>& y;
+  const CenterBundle<Grid>& tracers;
 
   [[nodiscard]] auto fields() const {
-    return std::tuple_cat(std::tie(y.rho, y.energy, y.w), std::tuple(y.water_if_moist()),
-                          std::tie(y.tracers));
+    return std::tuple_cat(std::tie(y.rho, y.energy, y.w),
+                          std::tuple(std::span(&y.water, y.water.empty() ? 0 : 1)), std::tie(tracers));
   }
 };
 
@@ -50,52 +57,34 @@ class ForwardBackward {
         second_(zeros_like(y, " of the second stage")),
         earlier_wind_(y.u.space(), "earlier wind"),
         enthalpy_(y.rho.space(), "enthalpy"),
-        vertical_{upwinding_of(settings_.energy_upwinding), equations.damping().w_rate,
-                  equations.mass_flux()} {
-    const Grid& grid = y.rho.space().grid();
+        vertical_{upwinding_of(settings_.energy_upwinding), equations.damping().w_rate, {}},
+        limiter_(limiter_on(y.rho.space().grid(), settings_)) {
     if (settings_.hyperdiffusion)
-      viscosities_ = viscosities_of_euler_step(grid, settings_, dt_ / hyperdiffusion_steps_);
-    if (settings_.limiter) limit_ = limiter_on(grid, settings_);
+      viscosities_ = viscosities_of_euler_step(y.rho.space().grid(), settings_, dt_ / hyperdiffusion_steps_);
+    if (!y.tracers.empty()) per_mass_ = make_field(y.rho.space(), "inverse density of the tracers");
   }
 
   /// The slow terms come first, so that the step ends in balance.
-  void operator()(double t) const {
-    for (int k = 0; k < hyperdiffusion_steps_; ++k) hyperdiffuse();
+  int operator()(double t) const {
     if (equations_.is_forced()) force(t);
-    const int substeps = substeps_for_flow();
+    if (settings_.limiter) limiter_.note_bounds(y_);
+    for (int k = 0; k < hyperdiffusion_steps_; ++k) hyperdiffuse();
+    const double haste = haste_of_flow();
+    const int substeps = steps_for(haste);
+    const double dt = dt_ / substeps;
     for (int k = 0; k < substeps; ++k) {
-      take_stage(first_, y_, stage_shares[0], dt_ / substeps);
-      take_stage(second_, first_, stage_shares[1], dt_ / substeps);
-      take_stage(y_, second_, stage_shares[2], dt_ / substeps);
+      if (k > 0 && settings_.limiter) limiter_.note_bounds(y_);
+      if (!per_mass_.empty()) assign(per_mass_, reciprocal(y_.rho));
+      take_early_stage(first_, y_, stage_shares[0], dt);
+      take_early_stage(second_, first_, stage_shares[1], dt);
+      take_last_stage(dt, steps_for(haste / substeps * (most_levels / most_levels_of_tracers)));
     }
+    return substeps;
   }
 
  private:
-  /// Keeps in `first_` what the limiter takes its bounds from.
-  void note_bounds() const {
-    assign(first_.rho, y_.rho);
-    assign(first_.tracers, y_.tracers);
-    if (!y_.water.empty()) assign(first_.water, y_.water);
-  }
-
-  void hyperdiffuse() const {
-    const auto& thermo = equations_.thermodynamics();
-    equations_.diagnose_stage(y_, !thermo.temperature.empty());
-    if (limit_) {
-      note_bounds();
-    } else if (thermo.is_moist()) {
-      assign(first_.rho, y_.rho);
-    }
-    set_laplacians<Grid>(equations_.laplacians(), y_, thermo);
-    set_tracer_laplacians(equations_.laplacians().tracers, y_);
-    equations_.add_hyperdiffusion(y_, thermo.is_moist() ? first_.rho : y_.rho, viscosities_);
-    if (limit_) limit_(y_, first_);
-    dss(y_);
-    equations_.set_boundaries(y_);
-  }
-
   void force(double t) const {
-    equations_.diagnose_for_forcing(y_);
+    equations_.diagnose_stage(y_, true);
     meltemi::impl::discard_values(first_);
     equations_.add_forcing(first_, y_, t);
     const Y sources = equations_.implicit_sources(second_, y_, dt_);
@@ -106,44 +95,73 @@ class ForwardBackward {
     equations_.set_boundaries(y_);
   }
 
-  /// It follows from the state alone, so ranks and restarts agree on it.
-  [[nodiscard]] int substeps_for_flow() const {
-    const auto speed = sqrt(norm_squared(y_.u));
-    const auto crossing = abs(crossing_rate(motion_of<Grid>(y_).flow(KeepNothing{})(y_.w)));
-    const double needed =
-        maximum(max(speed * (1 / fastest_wind_), to_centers(crossing) * (dt_ / most_levels)));
-    return needed > 1 ? static_cast<int>(std::ceil(std::min<double>(needed, most_substeps))) : 1;
+  void hyperdiffuse() const {
+    const auto& thermo = equations_.thermodynamics();
+    equations_.diagnose_stage(y_, !thermo.temperature.empty());
+    if (thermo.is_moist()) assign(first_.rho, y_.rho);
+    set_laplacians<Grid>(equations_.laplacians(), y_, thermo);
+    set_tracer_laplacians(equations_.laplacians().tracers, y_);
+    equations_.add_hyperdiffusion(y_, thermo.is_moist() ? first_.rho : y_.rho, viscosities_);
+    dss(y_);
+    equations_.set_boundaries(y_);
   }
 
-  void take_stage(const Y& next, const Y& now, const StageShares& shares, double dt) const {
+  /// The step, over the longest that the flow allows. It follows from the state alone, so ranks and restarts
+  /// agree on it.
+  [[nodiscard]] double haste_of_flow() const {
+    const auto speed = sqrt(norm_squared(y_.u));
+    const auto crossing = abs(crossing_rate(motion_of<Grid>(y_).flow(KeepNothing{})(y_.w)));
+    return maximum(max(speed * (1 / fastest_wind_), to_centers(crossing) * (dt_ / most_levels)));
+  }
+
+  /// Tracers keep to their levels in it, and so does the density that gives their mixing ratios.
+  void take_early_stage(const Y& next, const Y& now, const StageShares& shares, double dt) const {
+    const Stage<Grid> stage = advance_along_levels(next, now, shares, dt);
+    if (!per_mass_.empty()) assign(per_mass_, reciprocal(next.rho));
+    solve_vertically(stage, equations_.thermodynamics(), vertical_);
+    settle_over_terrain(next, {});
+  }
+
+  void take_last_stage(double dt, int steps_of_tracers) const {
+    const Stage<Grid> stage = advance_along_levels(y_, second_, stage_shares[2], dt);
+    VerticalSolve<Grid> vertical = vertical_;
+    vertical.mass_flux = equations_.mass_flux();
+    solve_vertically(stage, equations_.thermodynamics(), vertical);
+    transport_tracers_through_levels(y_, vertical.mass_flux, upwinding_of(settings_.tracer_upwinding), dt,
+                                     steps_of_tracers);
+    settle_over_terrain(y_, y_.tracers);
+  }
+
+  [[nodiscard]] Stage<Grid> advance_along_levels(const Y& next, const Y& now, const StageShares& shares,
+                                                 double dt) const {
     const auto& thermo = equations_.thermodynamics();
-    const Stage<Grid> stage{next,
-                            now,
-                            y_,
-                            Real(shares.of_step * dt),
-                            Real(shares.of_next),
-                            Real(shares.of_now),
-                            Real(1 - shares.of_next - shares.of_now),
-                            earlier_wind_,
-                            enthalpy_};
+    Stage<Grid> stage{next,
+                      now,
+                      y_,
+                      Real(shares.of_step * dt),
+                      Real(shares.of_next),
+                      Real(shares.of_now),
+                      Real(1 - shares.of_next - shares.of_now),
+                      earlier_wind_,
+                      enthalpy_};
     equations_.diagnose_stage(now, thermo.is_moist());
     advance_momentum(stage, thermo, equations_.rotation(), equations_.winds());
     dss(next.u);
-
-    const bool limits = limit_ && &next == &y_;
-    if (limits) note_bounds();
     transport_along_levels(stage);
-    transport_tracers_along_levels(stage, next.tracers, now.tracers, y_.tracers);
-    if (limits) limit_(y_, first_);
-    dss(AllButU<Grid>{next});
+    transport_tracers_along_levels(stage, next.tracers, now.tracers, y_.tracers, per_mass_);
+    if (settings_.limiter && &next == &y_) limiter_.apply(y_);
+    dss(AllButU<Grid>{next, next.tracers});
     equations_.set_boundaries(next);
+    return stage;
+  }
 
-    solve_vertically(stage, thermo, vertical_);
-    transport_tracers_through_levels(stage, next.tracers, now.tracers, vertical_.mass_flux,
-                                     upwinding_of(settings_.tracer_upwinding));
-    // Slopes differ between the copies of a node.
-    if constexpr (over_terrain<Grid>) dss(AllButU<Grid>{next});
-    equations_.set_boundaries(next);
+  /// Slopes differ between the copies of a node.
+  void settle_over_terrain([[maybe_unused]] const Y& y,
+                           [[maybe_unused]] const CenterBundle<Grid>& tracers) const {
+    if constexpr (over_terrain<Grid>) {
+      dss(AllButU<Grid>{y, tracers});
+      equations_.set_boundaries(y);
+    }
   }
 
   Equations<Grid>& equations_;
@@ -153,21 +171,21 @@ class ForwardBackward {
   int hyperdiffusion_steps_;
   Y y_, first_, second_;
   CenterField<Covariant12<Real>, Grid> earlier_wind_;
-  CenterField<Real, Grid> enthalpy_;
+  CenterField<Real, Grid> enthalpy_, per_mass_;
   VerticalSolve<Grid> vertical_;
   Viscosities<Grid> viscosities_;
-  std::function<void(const Y&, const Y&)> limit_;
+  Limiter<Grid> limiter_;
 };
 
 }  // namespace
 
 template <class Grid>
-std::function<void(double)> forward_backward_stepper(Equations<Grid>& equations, const WholeState<Grid>& y) {
+std::function<int(double)> forward_backward_stepper(Equations<Grid>& equations, const WholeState<Grid>& y) {
   return ForwardBackward<Grid>(equations, y);
 }
 
 #define MELTEMI_INSTANTIATE(Grid) \
-  template std::function<void(double)> forward_backward_stepper(Equations<Grid>&, const WholeState<Grid>&);
+  template std::function<int(double)> forward_backward_stepper(Equations<Grid>&, const WholeState<Grid>&);
 MELTEMI_ELEMENT_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

@@ -14,13 +14,16 @@ double total_of(const Account<Grid>& account) {
 }
 
 template <class Grid>
-std::function<void(double t)> stepper_of(Equations<Grid>& equations, const WholeState<Grid>& y) {
+std::function<int(double t)> stepper_of(Equations<Grid>& equations, const WholeState<Grid>& y) {
   const Settings& settings = equations.settings();
   if constexpr (Grid::GridShape::has_nodes) {
     if (settings.stepper == Stepper::forward_backward) return forward_backward_stepper(equations, y);
   }
   return [stepper = driver::Stepper<WholeState<Grid>>(scheme_of(settings.stepper), y, equations.problem()),
-          dt = driver::seconds(settings.dt)](double t) { stepper.step(t, dt); };
+          dt = driver::seconds(settings.dt)](double t) {
+    stepper.step(t, dt);
+    return 1;
+  };
 }
 
 }  // namespace
@@ -37,7 +40,8 @@ Simulation<Grid>::Simulation(const Grid& grid, const Settings& settings, const A
 
 template <class Grid>
 void Simulation<Grid>::step() {
-  advance_(time());
+  const int parts = advance_(time());
+  divisions_ = {divisions_.steps + (parts > 1 ? 1 : 0), std::max(divisions_.most_parts, parts)};
   equations_.close_step(y_);
   const driver::Duration before = std::exchange(elapsed_, elapsed_ + settings_.dt);
   prepare_step(elapsed_ / settings_.dt_rad > before / settings_.dt_rad);

@@ -5,6 +5,12 @@
 
 namespace meltemi::atmosphere::impl {
 
+/// Of the steps that the flow outran, since the start or the restart.
+struct Divisions {
+  std::int64_t steps = 0;
+  int most_parts = 1;
+};
+
 /// An atmosphere in motion: its state, and the steps that advance it.
 template <class Grid>
 class Simulation {
@@ -27,6 +33,7 @@ class Simulation {
   void resume() { prepare_step(false); }
   /// Changes whenever the state does.
   [[nodiscard]] std::int64_t revision() const { return revision_; }
+  [[nodiscard]] const Divisions& divisions() const { return divisions_; }
 
   // Global totals, less what sources and boundaries have added since the start.
   [[nodiscard]] double mass_budget() const;
@@ -46,7 +53,8 @@ class Simulation {
   Settings settings_;
   WholeState<Grid> y_;
   Equations<Grid> equations_;
-  std::function<void(double t)> advance_;
+  std::function<int(double t)> advance_;  // It gives the parts that the step was taken in.
+  Divisions divisions_;
   driver::Duration elapsed_{};
   std::int64_t revision_ = 0;
 };

@@ -207,11 +207,47 @@ def limit_of(checked):
     return float(re.search(r"Step limit: ([\d.]+) s", checked.said)[1])
 
 
-def test_the_default_step_is_shortened_only_where_it_must_be(run):
-    assert step_of(run("unbalanced_start", verb="check")) == 600
-    finer = run("unbalanced_start", verb="check", h_elem=14)
-    assert 300 <= step_of(finer) < limit_of(finer) < 600
-    assert f"{limit_of(finer):g} s" in run("unbalanced_start", status=2, h_elem=14, dt="600secs").said
+@pytest.mark.parametrize(
+    "keys, scheme, step",
+    [
+        ({"h_elem": 30}, "ForwardBackward", 360),
+        ({"h_elem": 30, "dt": "360secs"}, "ForwardBackward", 360),
+        ({"h_elem": 30, "dt": "90secs"}, "ARS343", 90),
+        ({"h_elem": 16, "ode_algo": "ARS343"}, "ARS343", 400),
+        ({"h_elem": 16, "max_newton_iters_ode": 2}, "ARS343", 400),
+        ({"config": "column"}, "ARS343", 600),
+        ({"config": "plane", "x_max": 3e6}, "ForwardBackward", 900),
+        ({"config": "plane", "x_max": 3e4}, "ARS343", 3.2),
+    ],
+    ids=str,
+)
+def test_the_default_is_the_long_step_where_that_is_of_use(run, keys, scheme, step):
+    checked = run(verb="check", **keys)
+    assert (re.search(r"^ode_algo: (\w+)", checked.said, re.MULTILINE)[1], step_of(checked)) == (scheme, step)
+
+
+def test_a_step_that_no_scheme_can_take_is_refused_with_the_longest_limit(run):
+    limit = limit_of(run(verb="check", h_elem=14))
+    assert limit > limit_of(run(verb="check", h_elem=14, ode_algo="ARS343"))
+    assert f"{limit:g} s" in run(status=2, h_elem=14, dt="1200secs").said
+
+
+def test_a_run_says_how_many_steps_the_flow_outran(run):
+    keys = {"config": "plane", "x_elem": 8, "x_max": 25600, "z_max": 6400, "z_stretch": False}
+    keys |= {"initial_condition": "StrakaDensityCurrent", "ode_algo": "ForwardBackward", "t_end": "200secs"}
+    assert "outran no step" in run(**keys, z_elem=16).said
+    assert re.search(
+        r"outran \d+ of the steps, which were taken in up to [2-8] parts", run(**keys, z_elem=400).said
+    )
+
+
+def test_a_daily_mean_of_every_step_continues_as_a_default_one(run):
+    keys = {"config": "column", "rad": "gray", "dt": "30mins"}
+    mean = [{"short_name": "ta", "period": "1days", "reduction_time": "average"}]
+    first = run(**keys, diagnostics=mean, t_end="12hours")
+    keys |= {"output_default_diagnostics": True, "t_end": "2days"}
+    rest = run(**keys, restart_file=first.folder / "day0.43200.nc")
+    np.testing.assert_array_equal(rest["ta_1d"], run(**keys)["ta_1d"])
 
 
 def test_the_automatic_step_divides_the_periods(run):
@@ -224,10 +260,13 @@ def test_the_automatic_step_divides_the_periods(run):
 @pytest.mark.parametrize(
     "keys",
     [
-        {"h_elem": 2, "initial_condition": "DryBaroclinicWave"},
-        {"h_elem": 1, "nh_poly": 6, "z_elem": 5},
+        {"ode_algo": "ARS343", "h_elem": 2, "initial_condition": "DryBaroclinicWave"},
+        {"ode_algo": "ARS343", "h_elem": 1, "nh_poly": 6, "z_elem": 5},
+        {"ode_algo": "ARS343", "config": "plane"},
+        {"ode_algo": "ARS343", "config": "plane", "x_max": 6e6, "hyperdiff": None},
         {"config": "plane"},
         {"config": "plane", "x_max": 6e6, "hyperdiff": None},
+        {"config": "box", "x_elem": 3, "y_elem": 2},
         {"config": "plane", "nh_poly": 7, "ode_algo": "ARS222"},
         {
             "config": "box",

@@ -17,6 +17,7 @@ add_library(meltemi_atmosphere_config STATIC
   sounding/table.cpp
   sounding/text.cpp
   step_limit.cpp
+  stepping.cpp
   tracer_patch.cpp
   variables.cpp)
 target_link_libraries(meltemi_atmosphere_config PUBLIC meltemi_driver_host PRIVATE fmt::fmt)

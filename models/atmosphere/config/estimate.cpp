@@ -24,7 +24,7 @@ double fields_needed(const Settings& s) {
           : (5 + carried) * (s.limiter ? 10 : 6) + 3 * (3 + carried + (s.implicit_mixing ? 2 : 0));
   fields += 4 + 2;  // the Laplacians, the temperature and room for a diagnostic
   if (s.moisture) fields += s.moisture->subgrid_points > 1 ? 8 : 6;
-  if (!s.tracers.empty()) fields += 1;
+  if (!s.tracers.empty()) fields += s.stepper == Stepper::forward_backward ? 2 : 1;
   if (s.hyperdiffusion && s.geometry != Geometry::column) fields += static_cast<double>(s.tracers.size());
   if (s.implicit_mixing) fields += 2;
   if (s.newton_iterations > 1) fields += 8;

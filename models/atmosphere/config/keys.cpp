@@ -37,7 +37,8 @@ constexpr auto table = std::to_array<Key>({
   built("ensemble", "[]", "A", list, "What differs between them"),
 
   // Time
-  built("ode_algo", "ARS343", "A", partly_built("ARS343 ARS222 SSP333 ForwardBackward", "*"), "Time scheme"),
+  built("ode_algo", "auto", "A", partly_built("auto ARS343 ARS222 SSP333 ForwardBackward", "*"),
+        "Time scheme; `auto` takes ForwardBackward where its long step is of use, and otherwise ARS343"),
   built("max_newton_iters_ode", "1", "A", whole(1, 1000), "Newton steps in an implicit stage"),
   built("use_newton_rtol", "false", "A", flag, "Take only one more step once density and energy change by less than a tolerance"),
   built("newton_rtol", "1e-5", "A", positive, "That tolerance, as a share of their largest values"),

@@ -9,6 +9,7 @@
 #include <meltemi/models/atmosphere/config/parameter_table.hpp>
 #include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/config/sounding.hpp>
+#include <meltemi/models/atmosphere/config/stepping.hpp>
 #include <meltemi/models/driver/config/parameter_files.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -77,28 +78,6 @@ Upwinding read_upwinding(const LayeredConfig& config, std::string_view key) {
                             {"vanleer_limiter", Upwinding::van_leer}});
 }
 
-void read_stepping(LayeredConfig& config, Settings& settings) {
-  settings.t_start = config.duration("t_start");
-  if (config.text("dt") != "auto") settings.dt = config.duration("dt");
-  settings.stepper = chosen<Stepper>(config, "ode_algo",
-                                     {{"ARS343", Stepper::ars343},
-                                      {"ARS222", Stepper::ars222},
-                                      {"SSP333", Stepper::ssp333},
-                                      {"ForwardBackward", Stepper::forward_backward}});
-  settings.newton_iterations = config.integer("max_newton_iters_ode");
-  if (settings.newton_iterations < 3) {
-    no_effect(config, {"use_newton_rtol", "newton_rtol"}, "max_newton_iters_ode is under 3");
-  } else if (config.flag("use_newton_rtol")) {
-    settings.newton_tolerance = config.real("newton_rtol");
-  } else {
-    config.no_effect("newton_rtol", "use_newton_rtol is false");
-  }
-  const std::string& rebuilt = config.text("update_jacobian_every");
-  if (rebuilt == "dt" || (rebuilt == "stage" && settings.newton_iterations > 1))
-    config.no_effect("update_jacobian_every", "the Jacobian is never stored, so each solve has a fresh one");
-  settings.fluxes_each_stage = config.text("update_cache_every") == "stage";
-}
-
 void read_transport(LayeredConfig& config, Settings& settings) {
   settings.hyperdiffusion = read_hyperdiffusion(config, settings.geometry);
   settings.energy_upwinding = read_upwinding(config, "energy_q_tot_upwinding");
@@ -117,19 +96,6 @@ void read_transport(LayeredConfig& config, Settings& settings) {
   } else {
     settings.limiter = true;
   }
-}
-
-void check_forward_backward(LayeredConfig& config, const Settings& settings) {
-  if (settings.stepper != Stepper::forward_backward) return;
-  const auto refuse = [&](bool applies, std::string_view what) {
-    if (applies) config.reject("ode_algo", fmt::format("does not go with {}; use ARS343 for that", what));
-  };
-  refuse(settings.geometry == Geometry::column, "config: column");
-  refuse(settings.frozen_wind, "advection_test");
-  refuse(settings.newton_iterations > 1, "more than one max_newton_iters_ode");
-  refuse(settings.fluxes_each_stage, "update_cache_every: stage");
-  if (settings.moisture)
-    config.no_effect("implicit_microphysics", "ForwardBackward applies physics once a step");
 }
 
 std::optional<Moisture> read_moisture(LayeredConfig& config) {
@@ -330,9 +296,8 @@ Settings read_settings(LayeredConfig& config) {
   Settings settings;
   read_domain(config, settings);
   settings.moisture = read_moisture(config);
-  read_stepping(config, settings);
   read_transport(config, settings);
-  check_forward_backward(config, settings);
+  read_stepping(config, settings);
   read_damping(config, settings);
   read_initial_state(config, settings);
   read_physics(config, settings);

@@ -83,8 +83,7 @@ struct Phases {
 
 Phases forward_backward_phases(const Settings& s) {
   // Long sound waves span the troposphere, and so are slower than those in the warm air on the ground.
-  const bool are_long = 1 / horizontal_wavenumbers(s).of_gradient > 5e3;
-  return are_long ? Phases{4.6, 3.6, 1.4} : Phases{3.9, 3.2, 0.7};
+  return has_only_long_waves(s) ? Phases{4.6, 3.6, 1.4} : Phases{3.9, 3.2, 0.7};
 }
 
 StepLimit limit_of_forward_backward(const Settings& s, double sound, double wind) {
@@ -105,6 +104,8 @@ Wavenumbers horizontal_wavenumbers(const Settings& s) {
   if (s.geometry == Geometry::box) sides.push_back(s.y_max / s.y_elem);
   return wavenumbers_of_elements(s.nh_poly, sides);
 }
+
+bool has_only_long_waves(const Settings& s) { return 1 / horizontal_wavenumbers(s).of_gradient > 5e3; }
 
 Hyperviscosities hyperviscosities(const Settings& s) {
   if (!s.hyperdiffusion) return {};
@@ -130,14 +131,15 @@ double fastest_wind_of_forward_backward(const Settings& s) {
 }
 
 driver::Scheme scheme_of(Stepper stepper) {
-  if (stepper == Stepper::forward_backward) return {1, {{{}, {1}}}};
   if (stepper == Stepper::ars222) return driver::Scheme::ars222();
   return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
 }
 
 StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const TypicalAir& air) {
   const Parameters& c = s.parameters;
-  const driver::Scheme scheme = scheme_of(s.stepper);
+  const driver::Scheme euler{1, {{{}, {1}}}};
+  // The one that applies the forcing.
+  const driver::Scheme scheme = s.stepper == Stepper::forward_backward ? euler : scheme_of(s.stepper);
   const double thinnest = faces[1] - faces[0];
   const double top_center = (faces.back() + faces[faces.size() - 2]) / 2 - faces[0];
   const double gamma = ratio_of_heat_capacities(c);
@@ -146,8 +148,6 @@ StepLimit step_limit(const Settings& s, const std::vector<double>& faces, const 
 
   StepLimit limit = s.stepper == Stepper::forward_backward ? limit_of_forward_backward(s, sound, air.wind)
                                                            : limit_of_runge_kutta(s, thinnest, sound, air);
-  // Stability hardly limits a column, but accuracy does.
-  if (s.geometry == Geometry::column) limit.include({.safe = 600});
   const auto include_damping = [&](double rate, const char* cause) {
     limit.include(limit_of_damping(scheme, rate, cause));
   };

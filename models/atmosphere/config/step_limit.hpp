@@ -15,6 +15,9 @@ struct TypicalAir {
 
 driver::impl::Wavenumbers horizontal_wavenumbers(const Settings& settings);
 
+/// Whether the grid's shortest wave is longer than the troposphere is deep, and so nearly hydrostatic.
+bool has_only_long_waves(const Settings& settings);
+
 /// In m⁴/s.
 struct Hyperviscosities {
   double vorticity = 0, divergence = 0, scalars = 0;
@@ -32,7 +35,7 @@ int euler_steps_of_hyperdiffusion(const Settings& settings);
 /// In m/s. With a faster one, it must divide its step.
 double fastest_wind_of_forward_backward(const Settings& settings);
 
-/// Of the forward-backward scheme, the Euler step that applies its forcing.
+/// Of any but the forward-backward scheme.
 driver::Scheme scheme_of(Stepper stepper);
 
 /// What the explicit terms allow. `faces` are the heights of those on flat ground.

@@ -14,8 +14,10 @@ Correction<Grid> for_tracers(const Grid& grid, const Settings& settings) {
   for (const Tracer& tracer : settings.tracers)
     chosen.push_back(std::min(tracer.background, tracer.peak) >= 0 ? 1 : 0);
   if (std::ranges::count(chosen, 1) == 0) return {};
-  return [filter = NonNegativeFilter<Grid>(grid, static_cast<int>(chosen.size())),
-          is_chosen = per_member(grid, chosen) > 0](const WholeState<Grid>& y) {
+  const NonNegativeFilter<Grid> filter(grid, static_cast<int>(chosen.size()));
+  if (std::ranges::count(chosen, 0) == 0)
+    return [filter](const WholeState<Grid>& y) { filter.apply(y.tracers); };
+  return [filter, is_chosen = per_member(grid, chosen) > 0](const WholeState<Grid>& y) {
     assign(y.tracers, where(is_chosen, filter.filled(y.tracers), y.tracers));
   };
 }

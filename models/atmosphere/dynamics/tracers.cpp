@@ -85,60 +85,68 @@ template <class Grid>
 struct TracerTransport {
   Stage<Grid> stage;
   CenterBundle<Grid> next, now, old;
+  Scalar<Grid> per_mass;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     const auto inflow = element[stage.span * stage.inflow()];
-    element.for_each_member(now, [&] { element.store(next, old + split_div(inflow, now / stage.now.rho)); });
+    element.for_each_member(now, [&] { element.store(next, old + split_div(inflow, now * per_mass)); });
   }
 };
 
 template <class Grid>
 struct TracerLifting {
   using Real = typename Grid::Real;
-  CenterBundle<Grid> next, now;
-  Scalar<Grid> rho;
+  CenterBundle<Grid> tracers;
+  Scalar<Grid> last_rho;
   FaceField<Contravariant3<Real>, Grid> mass_flux;
   meltemi::Upwinding upwinding;
-  Real span;
+  Real span;  ///< Of each step.
+  int steps;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto per_mass = column[reciprocal(rho)];
-    column.for_each_member(now, [&] {
-      const auto ratio = column[now * per_mass];
-      const auto flux = column[mass_flux * upwind(ratio, mass_flux, upwinding)];
-      column.store(next, next - span * div_z(flux));
+    const auto speed = column[mass_flux / face_density(last_rho)];
+    const auto moved = column[span * component<0>(mass_flux) * volume()];
+    // The upwind schemes that allow for the length of the step need no stages.
+    const bool is_one_stage =
+        upwinding == meltemi::Upwinding::van_leer || upwinding == meltemi::Upwinding::first_order;
+    column.repeat(steps, [&](int step) {
+      const auto rho = last_rho - Real(steps - step) * convergence(moved);
+      const auto per_mass = column[reciprocal(rho)];
+      column.for_each_member(tracers, [&] {
+        const auto ratio = column[tracers * per_mass];
+        const auto carried = moved * upwind(ratio, speed, upwinding, span);
+        const auto flux = column[carried];
+        column.repeat(is_one_stage ? 0 : 2, [&](int stage) {
+          const Real share = Real(1) / Real(3 - stage);
+          column.store(ratio, (tracers + share * convergence(flux)) / (rho + share * convergence(moved)));
+          column.store(flux, carried);
+        });
+        column.store(tracers, tracers + convergence(flux));
+      });
     });
   }
 };
 
 template <class Grid>
-class Limiter {
- public:
-  Limiter(const Grid& grid, const Settings& settings)
-      : limiter_(grid.centers(), static_cast<int>(settings.tracers.size())) {
-    if (!settings.moisture) return;
-    unlimited_ = make_field(grid.centers(), "unlimited water");
-    // The limiter keeps the water of each level of an element; one energy for each level then keeps the
-    // energy.
-    const Parameters& c = settings.parameters;
-    water_energy_ = evaluate(grid.column().centers(),
-                             Water<double>(c).vapor_energy(c.energy_zero_temperature) + c.gravity * height());
-  }
-
-  void operator()(const WholeState<Grid>& y, const WholeState<Grid>& before) const {
-    limiter_.apply(y.tracers, y.rho, before.tracers / before.rho);
-    if (y.water.empty()) return;
-    assign(unlimited_, y.water);
-    limiter_.apply(y.water, y.rho, before.water / before.rho);
-    assign(y.rho, y.rho + (y.water - unlimited_));
-    assign(y.energy, y.energy + water_energy_ * (y.water - unlimited_));
-  }
-
- private:
-  QuasiMonotoneLimiter<CenterSpace<Grid>> limiter_;
-  Scalar<Grid> unlimited_;
-  Scalar<ColumnGrid<typename Grid::Real>> water_energy_;
-};
+Limiter<Grid> with_water(const Limiter<Grid>& of_tracers, const Grid& grid, const Parameters& c) {
+  const QuasiMonotoneLimiter<CenterSpace<Grid>> limiter(grid.centers());
+  const auto unlimited = make_field(grid.centers(), "unlimited water");
+  // The limiter keeps the water of each level of an element; one energy for each level then keeps the energy.
+  const auto water_energy =
+      evaluate(grid.column().centers(),
+               Water<double>(c).vapor_energy(c.energy_zero_temperature) + c.gravity * height());
+  return {[=](const WholeState<Grid>& y) {
+            of_tracers.note_bounds(y);
+            limiter.note_range(y.water, y.water / y.rho);
+          },
+          [=](const WholeState<Grid>& y) {
+            of_tracers.apply(y);
+            assign(unlimited, y.water);
+            limiter.apply(y.water, y.rho);
+            assign(y.rho, y.rho + (y.water - unlimited));
+            assign(y.energy, y.energy + water_energy * (y.water - unlimited));
+          }};
+}
 
 }  // namespace
 
@@ -177,19 +185,21 @@ void add_tracer_viscosity(const CenterBundle<Grid>& rates, const WholeState<Grid
 
 template <class Grid>
 void transport_tracers_along_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
-                                    const CenterBundle<Grid>& now, const CenterBundle<Grid>& old) {
+                                    const CenterBundle<Grid>& now, const CenterBundle<Grid>& old,
+                                    const Scalar<Grid>& per_mass) {
   if (now.empty()) return;
-  for_each_element("tracer transport", now.space().grid(), TracerTransport<Grid>{stage, next, now, old});
+  for_each_element("tracer transport", now.space().grid(),
+                   TracerTransport<Grid>{stage, next, now, old, per_mass});
 }
 
 template <class Grid>
-void transport_tracers_through_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
-                                      const CenterBundle<Grid>& now,
+void transport_tracers_through_levels(const WholeState<Grid>& y,
                                       const FaceField<Contravariant3<typename Grid::Real>, Grid>& mass_flux,
-                                      meltemi::Upwinding upwinding) {
-  if (now.empty()) return;
-  for_each_column("tracer lifting", now.space().grid(),
-                  TracerLifting<Grid>{next, now, stage.now.rho, mass_flux, upwinding, stage.span});
+                                      meltemi::Upwinding upwinding, double span, int steps) {
+  if (y.tracers.empty()) return;
+  const auto each = static_cast<typename Grid::Real>(span / steps);
+  for_each_column("tracer lifting", y.rho.space().grid(),
+                  TracerLifting<Grid>{y.tracers, y.rho, mass_flux, upwinding, each, steps});
 }
 
 template <class Grid>
@@ -202,10 +212,15 @@ void advect_tracers_vertically(const WholeState<Grid>& rate, const WholeState<Gr
 }
 
 template <class Grid>
-std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(
-    [[maybe_unused]] const Grid& grid, [[maybe_unused]] const Settings& settings) {
+Limiter<Grid> limiter_on([[maybe_unused]] const Grid& grid, [[maybe_unused]] const Settings& settings) {
   if constexpr (Grid::GridShape::has_nodes) {
-    return Limiter<Grid>(grid, settings);
+    if (!settings.limiter) return {};
+    const QuasiMonotoneLimiter<CenterSpace<Grid>> limiter(grid.centers(),
+                                                          static_cast<int>(settings.tracers.size()));
+    const Limiter<Grid> of_tracers{
+        [limiter](const WholeState<Grid>& y) { limiter.note_range(y.tracers, y.tracers / y.rho); },
+        [limiter](const WholeState<Grid>& y) { limiter.apply(y.tracers, y.rho); }};
+    return settings.moisture ? with_water(of_tracers, grid, settings.parameters) : of_tracers;
   } else {
     return {};
   }
@@ -214,24 +229,24 @@ std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on
 #define MELTEMI_INSTANTIATE(Grid)                                                             \
   template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,   \
                                           const NewtonStep<Grid>&, meltemi::Upwinding, bool); \
-  template std::function<void(const WholeState<Grid>&, const WholeState<Grid>&)> limiter_on(  \
-      const Grid&, const Settings&);
+  template Limiter<Grid> limiter_on(const Grid&, const Settings&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
-#define MELTEMI_INSTANTIATE_ON_ELEMENTS(Grid)                                                         \
-  template void set_tracer_advection(const CenterBundle<Grid>&, const CenterBundle<Grid>&,            \
-                                     const WholeState<Grid>&);                                        \
-  template void set_tracer_laplacians(const CenterBundle<Grid>&, const WholeState<Grid>&);            \
-  template void add_tracer_hyperdiffusion(const CenterBundle<Grid>&, const Scalar<Grid>&,             \
-                                          const CenterBundle<Grid>&, const Stratifications<Grid>&,    \
-                                          const SurfaceField<Grid::Real, Grid>&);                     \
-  template void add_tracer_viscosity(const CenterBundle<Grid>&, const WholeState<Grid>&,              \
-                                     const Damping<Grid>&, const Stratifications<Grid>&);             \
-  template void transport_tracers_along_levels(const Stage<Grid>&, const CenterBundle<Grid>&,         \
-                                               const CenterBundle<Grid>&, const CenterBundle<Grid>&); \
-  template void transport_tracers_through_levels(                                                     \
-      const Stage<Grid>&, const CenterBundle<Grid>&, const CenterBundle<Grid>&,                       \
-      const FaceField<Contravariant3<Grid::Real>, Grid>&, meltemi::Upwinding);
+#define MELTEMI_INSTANTIATE_ON_ELEMENTS(Grid)                                                        \
+  template void set_tracer_advection(const CenterBundle<Grid>&, const CenterBundle<Grid>&,           \
+                                     const WholeState<Grid>&);                                       \
+  template void set_tracer_laplacians(const CenterBundle<Grid>&, const WholeState<Grid>&);           \
+  template void add_tracer_hyperdiffusion(const CenterBundle<Grid>&, const Scalar<Grid>&,            \
+                                          const CenterBundle<Grid>&, const Stratifications<Grid>&,   \
+                                          const SurfaceField<Grid::Real, Grid>&);                    \
+  template void add_tracer_viscosity(const CenterBundle<Grid>&, const WholeState<Grid>&,             \
+                                     const Damping<Grid>&, const Stratifications<Grid>&);            \
+  template void transport_tracers_along_levels(const Stage<Grid>&, const CenterBundle<Grid>&,        \
+                                               const CenterBundle<Grid>&, const CenterBundle<Grid>&, \
+                                               const Scalar<Grid>&);                                 \
+  template void transport_tracers_through_levels(const WholeState<Grid>&,                            \
+                                                 const FaceField<Contravariant3<Grid::Real>, Grid>&, \
+                                                 meltemi::Upwinding, double, int);
 MELTEMI_ELEMENT_GRIDS(MELTEMI_INSTANTIATE_ON_ELEMENTS)
 
 }  // namespace meltemi::atmosphere::impl

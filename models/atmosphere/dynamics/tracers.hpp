@@ -33,21 +33,26 @@ template <class Grid>
 void advect_tracers_vertically(const WholeState<Grid>& rate, const WholeState<Grid>& y,
                                const NewtonStep<Grid>& step, meltemi::Upwinding upwinding, bool adding);
 
-/// Their part of transport_along_levels().
+/// Their part of transport_along_levels(). `per_mass` turns the amounts of `now` into mixing ratios.
 template <class Grid>
 void transport_tracers_along_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
-                                    const CenterBundle<Grid>& now, const CenterBundle<Grid>& old);
+                                    const CenterBundle<Grid>& now, const CenterBundle<Grid>& old,
+                                    const CenterField<typename Grid::Real, Grid>& per_mass);
 
-/// Their part of solve_vertically(), which has found the mass flux.
+/// After `mass_flux` has moved the density of y for `span` seconds, lets the tracers follow in so many steps.
 template <class Grid>
-void transport_tracers_through_levels(const Stage<Grid>& stage, const CenterBundle<Grid>& next,
-                                      const CenterBundle<Grid>& now,
+void transport_tracers_through_levels(const WholeState<Grid>& y,
                                       const FaceField<Contravariant3<typename Grid::Real>, Grid>& mass_flux,
-                                      meltemi::Upwinding upwinding);
+                                      meltemi::Upwinding upwinding, double span, int steps);
 
-/// A function that keeps the water and the tracers of y within the bounds of the state `before`.
+/// Keeps the water and the tracers within the bounds of an earlier state.
 template <class Grid>
-std::function<void(const WholeState<Grid>& y, const WholeState<Grid>& before)> limiter_on(
-    const Grid& grid, const Settings& settings);
+struct Limiter {
+  std::function<void(const WholeState<Grid>&)> note_bounds, apply;
+};
+
+/// Empty if the settings have none.
+template <class Grid>
+Limiter<Grid> limiter_on(const Grid& grid, const Settings& settings);
 
 }  // namespace meltemi::atmosphere::impl

@@ -124,6 +124,20 @@ TEST(ForwardBackwardUnit, DividesAStepThatTheFlowOutruns) {
   EXPECT_LT(distance(w, with_short_steps), 0.1 * largest(with_short_steps));
 }
 
+// The same current carries a layer of tracer across several cells in a step.
+TEST(ForwardBackwardProperty, TracersKeepTheirBoundsInFastVerticalFlow) {
+  const Settings settings =
+      forward_backward(frictionless +
+                       "config: plane, x_elem: 8, x_max: 25600, z_max: 6400, z_elem: 400, z_stretch: false, "
+                       "initial_condition: StrakaDensityCurrent, apply_sem_quasimonotone_limiter: true, "
+                       "keep_non_negative: false, "
+                       "tracers: [{name: layer, peak: 1, shape: cylinder, z: 2500, depth: 500}]");
+  const std::vector<double> layer = after(settings, 5s, 200s, "layer");
+  EXPECT_GT(distance(layer, after(settings, 5s, 0s, "layer")), 0.9);
+  EXPECT_GT(std::ranges::min(layer), -0.02);
+  EXPECT_LT(std::ranges::max(layer), 1.02);
+}
+
 TEST(ForwardBackwardUnit, TakesMoreEulerStepsForMoreHyperdiffusion) {
   const Settings usual = forward_backward(dry_wave + "dt: 1hours");
   Settings strong = usual;
