@@ -1,5 +1,6 @@
 // Single kernels through the public interface, as a share of the bandwidth of a copy.
 #include <meltemi/layouts/launch/device.hpp>
+#include <meltemi/layouts/storage/bandwidth.hpp>
 #include <meltemi/operators/operators.hpp>
 
 #include "measure.hpp"

@@ -33,7 +33,7 @@ double measure_memory(benchmark::UserCounters& counters) {
   usage = {};
   hooks::set_allocate_data_callback(on_allocation);
   hooks::set_deallocate_data_callback(on_release);
-  Run<ExtrudedGrid<Real>> wave(wave_settings(standard_size));
+  Run<ExtrudedGrid<Real>> wave(dry_wave(standard_size));
   wave.simulation.step();
 
   constexpr int steps = 3;

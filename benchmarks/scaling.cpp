@@ -9,11 +9,7 @@ namespace meltemi::benchmarks {
 namespace {
 
 /// Air at rest is the same at every node, so a rank's own messages are the right answers.
-Settings at_rest(int h_elem) {
-  Settings settings = wave_settings({h_elem, 63});
-  settings.initial_condition = atmosphere::impl::InitialCondition::isothermal_profile;
-  return settings;
-}
+Keys at_rest(int h_elem) { return without_physics({h_elem, 63}, "IsothermalProfile"); }
 
 double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counters) {
   const CubedSphere mesh(1, h_elem);
@@ -37,7 +33,7 @@ double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counter
   counters["peers"] = static_cast<double>(most_peers);
   counters["exchanges"] = traffic.exchanges;
   counters["sent_bytes"] = traffic.bytes;
-  counters["sent_bytes_a_day"] = traffic.bytes * 86400 / driver::seconds(wave.simulation.settings().dt);
+  counters["sent_bytes_a_day"] = traffic.bytes * 86400 / wave.dt();
   const double seconds = wave.cost_of_step().seconds;
   Run<ExtrudedGrid<float>> whole(at_rest(standard_size.h_elem));
   counters["over_step_without"] = seconds / wave.points() / (whole.cost_of_step().seconds / whole.points());

@@ -6,11 +6,12 @@ namespace meltemi::benchmarks {
 namespace {
 
 template <class Real>
-void add_speed(const std::string& name, const Settings& settings) {
+void add_speed(const std::string& name, const Keys& keys) {
   add("speed/" + name + "/" + precision_name<Real>(), [=](benchmark::UserCounters& counters) {
-    const Cost cost = Run<ExtrudedGrid<Real>>(settings).cost_of_step();
-    counters["years_a_day"] = driver::seconds(settings.dt) / cost.seconds / 365.25;
-    counters["dt"] = driver::seconds(settings.dt);
+    Run<ExtrudedGrid<Real>> wave(keys);
+    const Cost cost = wave.cost_of_step();
+    counters["years_a_day"] = wave.dt() / cost.seconds / 365.25;
+    counters["dt"] = wave.dt();
     return cost.seconds;
   });
 }
@@ -18,17 +19,15 @@ void add_speed(const std::string& name, const Settings& settings) {
 }  // namespace
 
 void add_speed_benchmarks() {
-  const std::pair<std::string, Settings> cases[] = {
-      {"dry", wave_settings(standard_size)},
-      {"moist", moist_wave_settings(standard_size)},
-      {"ten limited tracers", with_tracers(standard_size, 10, true)}};
-  for (const auto& [name, settings] : cases) {
-    add_speed<float>(name, settings);
-    add_speed<double>(name, settings);
+  const std::pair<std::string, Keys> cases[] = {
+      {"dry", dry_wave(standard_size)},
+      {"moist", moist_wave(standard_size)},
+      {"ten limited tracers", with_tracers(standard_size, 10, true)},
+ {"dry, ARS343", dry_wave(standard_size) + "ode_algo: ARS343"}};
+  for (const auto& [name, keys] : cases) {
+    add_speed<float>(name, keys);
+    add_speed<double>(name, keys);
   }
-  const Settings short_steps = with_scheme(wave_settings(standard_size), Stepper::ars343);
-  add_speed<float>("dry, ARS343", short_steps);
-  add_speed<double>("dry, ARS343", short_steps);
 }
 
 }  // namespace meltemi::benchmarks

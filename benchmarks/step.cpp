@@ -16,9 +16,9 @@ std::vector<Size> sizes() {
 }
 
 template <class Grid>
-double time_step(const Settings& settings, const Baselines& baselines, benchmark::UserCounters& counters) {
+double time_step(const Keys& keys, const Baselines& baselines, benchmark::UserCounters& counters) {
   using Real = typename Grid::Real;
-  Run<Grid> wave(settings);
+  Run<Grid> wave(keys);
   const Cost cost = wave.cost_of_step();
   const double per_point = cost.seconds / wave.points();
   counters["ns_per_point"] = 1e9 * per_point;
@@ -30,42 +30,28 @@ double time_step(const Settings& settings, const Baselines& baselines, benchmark
 }
 
 template <template <class> class Grid>
-void add_steps(const std::string& name, const Settings& settings, const Baselines& baselines) {
+void add_steps(const std::string& name, const Keys& keys, const Baselines& baselines) {
   add(name + "/" + precision_name<float>(), [=](benchmark::UserCounters& counters) {
-    return time_step<Grid<float>>(settings, baselines, counters);
+    return time_step<Grid<float>>(keys, baselines, counters);
   });
   add(name + "/" + precision_name<double>(), [=](benchmark::UserCounters& counters) {
-    return time_step<Grid<double>>(settings, baselines, counters);
+    return time_step<Grid<double>>(keys, baselines, counters);
   });
 }
 
 void add_variants(const Baselines& baselines) {
-  using namespace atmosphere::impl;
-  Settings terrain = wave_settings(standard_size);
-  terrain.terrain.shape = Topography::dcmip200;
-  add_steps<TerrainGrid>("variant/terrain", terrain, baselines);
-
-  Settings moist = moist_wave_settings(standard_size);
-  add_steps<ExtrudedGrid>("variant/moist", moist, baselines);
-  moist.moisture = Moisture{};
-  add_steps<ExtrudedGrid>("variant/gaussian", moist, baselines);
-
-  // Gray columns with surface fluxes.
-  Settings columns;
-  columns.geometry = Geometry::column;
-  columns.members = meltemi::impl::on_gpu ? 100000 : 10000;
-  columns.z_elem = 70;
-  columns.dz_bottom = 100;
-  columns.hyperdiffusion.reset();
-  columns.radiation = Radiation::gray;
-  add_steps<ColumnGrid>("variant/columns", columns, baselines);
+  add_steps<TerrainGrid>("variant/terrain", dry_wave(standard_size) + "topography: DCMIP200", baselines);
+  add_steps<ExtrudedGrid>("variant/moist", moist_wave(standard_size), baselines);
+  add_steps<ExtrudedGrid>("variant/gaussian", moist_wave(standard_size, "gaussian"), baselines);
+  const Keys gray_columns = "config: column, z_elem: 70, dz_bottom: 100, rad: gray, ensemble_size: ";
+  add_steps<ColumnGrid>("variant/columns", gray_columns + (impl::on_gpu ? "100000" : "10000"), baselines);
 }
 
 }  // namespace
 
 void add_step_benchmarks(const Baselines& baselines) {
   for (const Size size : sizes())
-    add_steps<ExtrudedGrid>("step/" + size.name(), wave_settings(size), baselines);
+    add_steps<ExtrudedGrid>("step/" + size.name(), dry_wave(size), baselines);
   add_variants(baselines);
 }
 

@@ -15,6 +15,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT Kokkos_ENABLE_CUDA)
   # By default GCC keeps a struct of several SIMD packs in memory, and copies it at every step.
   target_compile_options(meltemi_options INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
+  # For some CPUs it copies a pack in halves, and the next load of the whole pack then stalls.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES x86_64)
+    set(has_move_max $<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,12>>)
+    target_compile_options(meltemi_options INTERFACE $<${has_move_max}:-mmove-max=512> $<${has_move_max}:-mstore-max=512>)
+  endif()
+  # Kernels are vectorised by hand, and -O3 only lengthens the build. So does collecting garbage often.
+  add_compile_options($<$<CONFIG:Release>:-O2> --param=ggc-min-heapsize=1000000)
 endif()
 if(MELTEMI_NATIVE)
   target_compile_options(meltemi_options INTERFACE -march=native)
@@ -33,3 +40,10 @@ find_program(MELTEMI_CCACHE ccache)
 if(MELTEMI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT Kokkos_ENABLE_CUDA)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${MELTEMI_CCACHE})
 endif()
+
+# Most of a small file's time goes to the standard headers, which a batch of files reads once.
+function(meltemi_compile_together target batch)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MELTEMI_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE ${batch})
+  # GCC takes the files of a batch for headers, where that warning belongs.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()

@@ -10,17 +10,14 @@ set_target_properties(meltemi_driver_host PROPERTIES EXPORT_NAME impl_driver_hos
 set_target_properties(meltemi_ranks PROPERTIES EXPORT_NAME impl_ranks)
 set_target_properties(meltemi_options PROPERTIES EXPORT_NAME impl_options)
 set_target_properties(meltemi_atmosphere PROPERTIES EXPORT_NAME atmosphere)
-set_target_properties(meltemi_atmosphere_config PROPERTIES EXPORT_NAME impl_atmosphere_config)
 install(TARGETS meltemi_driver meltemi meltemi_driver_host meltemi_ranks meltemi_options meltemi_atmosphere
-  meltemi_atmosphere_config EXPORT meltemi
+  EXPORT meltemi
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT meltemi NAMESPACE meltemi:: FILE meltemiTargets.cmake DESTINATION ${package_folder})
-install(DIRECTORY layouts core operators DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi
-  FILES_MATCHING PATTERN *.hpp)
-install(DIRECTORY models/driver DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi/models
-  FILES_MATCHING PATTERN *.hpp)
-install(FILES models/atmosphere/atmosphere.hpp models/atmosphere/extensions.hpp
-  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meltemi/models/atmosphere)
+install(CODE "
+  set(SOURCES \"${PROJECT_SOURCE_DIR}\")
+  get_filename_component(DESTINATION \"${CMAKE_INSTALL_INCLUDEDIR}/meltemi\" ABSOLUTE BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")")
+install(SCRIPT cmake/InstallHeaders.cmake)
 
 set_target_properties(meltemi_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS meltemi_cli)

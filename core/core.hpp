@@ -1,16 +1,16 @@
 #pragma once
 
 // All of core: meshes, grids, fields, expressions, fused kernels and reductions.
-#include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/broadcast/functions.hpp>
 #include <meltemi/core/broadcast/geometric.hpp>
 #include <meltemi/core/broadcast/packwise.hpp>
-#include <meltemi/core/broadcast/state_sum.hpp>
 #include <meltemi/core/broadcast/table.hpp>
 #include <meltemi/core/fields/interop.hpp>
+#include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/core/kernels/column.hpp>
 #include <meltemi/core/kernels/element.hpp>
 #include <meltemi/core/kernels/plain_column.hpp>
+#include <meltemi/core/kernels/state_sum.hpp>
 #include <meltemi/core/meshes/cubed_sphere.hpp>
 #include <meltemi/core/meshes/line.hpp>
 #include <meltemi/core/meshes/rectangle.hpp>

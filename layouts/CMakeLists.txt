@@ -1,10 +1,13 @@
 target_sources(meltemi PRIVATE
   launch/context.cpp
+  launch/cpu_launches.cpp
   launch/device.cpp
+  launch/host_loop.cpp
   launch/spinning.cpp
   launch/planner.cpp
   launch/profile_table.cpp
   storage/array.cpp
+  storage/bandwidth.cpp
   storage/buffer.cpp
   storage/download.cpp
   storage/foreign.cpp

@@ -1,5 +1,4 @@
 add_subdirectory(driver)
-add_subdirectory(atmosphere/config)
 add_subdirectory(atmosphere)
 add_subdirectory(shallow_water)
 add_subdirectory(cli)

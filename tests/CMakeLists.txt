@@ -24,6 +24,7 @@ add_executable(meltemi_tests
   core/topology_test.cpp
   layouts/layouts_test.cpp
   models/atmosphere/atmosphere_test.cpp
+  models/atmosphere/estimate_test.cpp
   models/atmosphere/forward_backward_test.cpp
   models/atmosphere/moist_test.cpp
   models/atmosphere/terrain_cases_test.cpp

@@ -1,7 +1,7 @@
 #include <map>
 
 #include <meltemi/core/comm/halo_exchange.hpp>
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 

@@ -62,7 +62,7 @@ struct FieldAccess {
                   "covariant(), contravariant() or local(), and pick axes with horizontal() or vertical().");
     static_assert(has_nodes == P::GridShape::has_nodes, "Store to a field of the kernel's own grid.");
     constexpr int width = width_of<typename P::Lanes>;
-    const int count = AllLanes ? width : room_from(p);
+    const int count = AllLanes ? width : levels_from(p);
     MELTEMI_UNROLL
     for (int f = 0; f < components; ++f) {
       Real* address = strided.address(p.h, offset(p, f) + p.v, count < width ? count : width);
@@ -73,7 +73,7 @@ struct FieldAccess {
 
   /// The levels that can be stored from this point up.
   template <class P>
-  MELTEMI_INLINE static int room_from(const P& p) {
+  MELTEMI_INLINE static int levels_from(const P& p) {
     return (SpaceT::has_levels ? p.stride() : 1) - p.v;
   }
 

@@ -57,7 +57,7 @@ class FieldBundle : public impl::Handle<impl::FieldAccess<typename SpaceT::Real,
   struct Details final : impl::Counted {
     Details(const Space& space, const std::vector<std::string>& member_names, const std::string& name)
         : numbers(impl::Numbers<Real>::allocate(name, space.extents(), static_cast<int>(member_names.size()),
-                                                data_of(space.grid()).room)),
+                                                data_of(space.grid()).stored_elements)),
           record(impl::make_record(name, data_of(space.grid()), numbers)) {
       impl::FieldRecord of_member = record;
       for (int k = 0; k < numbers.components; ++k) {

@@ -57,7 +57,9 @@ class Field : public impl::Handle<impl::FieldAccess<ValueT, SpaceT>> {
   Field() = default;
   /// Allocates zeros. The name appears in error messages and profiles.
   explicit Field(const Space& space, const std::string& name = "unnamed field")
-      : Field(space, Layout(name, space.extents(), impl::StoredElements{data_of(space.grid()).room}), name) {}
+      : Field(space,
+              Layout(name, space.extents(), impl::StoredElements{data_of(space.grid()).stored_elements}),
+              name) {}
 
   /// Whether it has no space yet. The other members then throw InputError.
   [[nodiscard]] MELTEMI_INLINE bool empty() const { return access_of(*this).record == nullptr; }

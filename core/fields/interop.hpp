@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Kokkos_Core.hpp>
+
 #include <meltemi/core/fields/bundle.hpp>
 #include <meltemi/layouts/storage/foreign.hpp>
 
@@ -55,8 +57,8 @@ StorageLayout storage_layout(const Space<Grid, P>& space) {
   constexpr int components = impl::components_of<std::conditional_t<std::is_void_v<Value>, Real, Value>>;
   const Extents extents = space.extents();
   const std::size_t column = impl::padded_levels(extents.levels);
-  return {impl::Numbers<Real>::size_for(extents, components, data_of(space.grid()).room), impl::guard_numbers,
-          column, column * extents.nodes, column * extents.nodes * components};
+  return {impl::Numbers<Real>::size_for(extents, components, data_of(space.grid()).stored_elements),
+          impl::guard_numbers, column, column * extents.nodes, column * extents.nodes * components};
 }
 
 /// A field in the caller's memory, which lies on the device and must outlive the field. It keeps the values
@@ -73,7 +75,7 @@ auto field_over(const Space<Grid, P>& space, std::span<typename Grid::Real> memo
   const Result field(space,
                      typename Result::Layout(impl::Numbers<Real>::over(
                          memory.data(), space.extents(), impl::components_of<typename Result::Value>,
-                         data_of(space.grid()).room)),
+                         data_of(space.grid()).stored_elements)),
                      name);
   access_of(field).record->contents->expose();
   return field;

@@ -15,7 +15,7 @@ concept Heavy = Kernel::heavy;
 // Four such teams leave each thread 56 registers, three 72 and two 112. The metric of terrain takes many.
 template <class Real, class GridShape, class Kernel>
 inline constexpr int resident_teams =
-    (sizeof(Real) == 4 ? 4 : 3) - (GridShape::warped || Heavy<Kernel> ? 1 : 0);
+    (sizeof(Real) == 4 ? 4 : 3) - (Heavy<Kernel> || GridShape::warped ? 1 : 0);
 
 template <class Real, class GridShape, class Kernel>
 struct ColumnTeams {
@@ -82,7 +82,23 @@ void run_column_kernel(Label label, const KernelGrid<Real, GridShape>& grid, con
   launch_column_kernel(grid, label, needs.slots, inspector, kernel);
 }
 
+template <template <class> class Struct, class Value, class Real, Position P, int... Index>
+MELTEMI_INLINE auto kept_members(const Kept<Value, Real, P>& whole,
+                                 std::integer_sequence<int, Index...> /*indices*/) {
+  using Member = Kept<Real, Real, P>;
+  return Struct<Expression<Member>>{
+      make_expression(Member{whole.data + Index * whole.slot_size, whole.slot_size, whole.slot + Index})...};
+}
+
 }  // namespace impl
+
+/// The members of a kept struct, each as an expression: `members(column[parcels]).temperature`. The struct
+/// must be a template of its number type, and hold numbers alone.
+template <template <class> class Struct, class Real, Position P>
+MELTEMI_INLINE auto members(const Expression<impl::Kept<Struct<Real>, Real, P>>& kept) {
+  return impl::kept_members<Struct>(kept.op,
+                                    std::make_integer_sequence<int, impl::components_of<Struct<Real>>>{});
+}
 
 /// Runs kernel(column) over a grid in one launch. The kernel takes `const auto& column`, which offers:
 ///   column[x]               evaluates x once into scratch, and gives an expression that reads it back;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meltemi/core/broadcast/local.hpp>
-#include <meltemi/layouts/launch/teams.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 
 namespace meltemi::impl {
 

@@ -68,6 +68,9 @@ void launch_whole_elements(const KernelGrid<Real, GridShape>& grid, const Label&
       WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, ahead, kernel});
 }
 
+template <class Kernel>
+concept Untuned = Kernel::untuned;
+
 /// A `Light` kernel has so few locals that a GPU thread can hold whole elements of them.
 template <bool Light = false, class Real, class GridShape, class Kernel>
 void launch_element_kernel(const KernelGrid<Real, GridShape>& grid, const Label& label,
@@ -81,6 +84,8 @@ void launch_element_kernel(const KernelGrid<Real, GridShape>& grid, const Label&
     ahead.add(grid.tables.ground, ground_terms * term_bytes, ground_terms * term_bytes);
   if constexpr (!GridShape::has_nodes) {
     launch_whole_elements<LoneNode>(grid, label, levels, ahead, kernel);
+  } else if constexpr (Untuned<Kernel> && !on_gpu) {
+    launch_whole_elements<WholeElement<Real>>(grid, label, levels, ahead, kernel);
   } else if (grid.tables.nodes == tuned_nq * tuned_nq) {
     if constexpr (on_gpu && !Light) {
       launch_shared_elements<TunedRow<Real>>(grid, label, levels, ahead, kernel);
@@ -94,6 +99,11 @@ void launch_element_kernel(const KernelGrid<Real, GridShape>& grid, const Label&
   }
 }
 
+template <bool Value>
+struct FixedFlag {
+  MELTEMI_INLINE constexpr explicit operator bool() const { return Value; }
+};
+
 }  // namespace impl
 
 /// Runs kernel(element) over a grid in one launch. The kernel takes `const auto& element`, which offers:
@@ -101,7 +111,8 @@ void launch_element_kernel(const KernelGrid<Real, GridShape>& grid, const Label&
 ///   element.store(field, x)  stores a local, an expression or a constant;
 ///   element.for_each_member(bundle, body)  calls body() for each member; in it, bundles stand for that one.
 /// Its branches must be the same at all points, and it must not store to a field that it reads through a
-/// vertical operator.
+/// vertical operator. With a member `static constexpr bool untuned = true`, a CPU runs it at degree 3 as at
+/// any other. That halves its time to compile, and costs little if it has no horizontal operators.
 template <class Grid, class Kernel>
 void for_each_element(std::string_view name, const Grid& grid, const Kernel& kernel) {
   using GridShape = typename Grid::GridShape;
@@ -111,6 +122,17 @@ void for_each_element(std::string_view name, const Grid& grid, const Kernel& ker
                                                                                         {&inspector}, 0, 0));
   inspector.refuse_overwritten_input();
   impl::launch_element_kernel(points, {name, {}, inspector.bytes()}, inspector, kernel);
+}
+
+/// Calls launch(flag) with a flag for a kernel to hold and branch on. On a GPU, where a branch costs
+/// registers, its type fixes its value. On a CPU it is a bool, so that the kernel is compiled once.
+template <class Launcher>
+void specialize_on_gpu(bool value, const Launcher& launch) {
+  if constexpr (impl::on_gpu) {
+    value ? launch(impl::FixedFlag<true>{}) : launch(impl::FixedFlag<false>{});
+  } else {
+    launch(value);
+  }
 }
 
 }  // namespace meltemi

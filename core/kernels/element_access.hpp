@@ -91,10 +91,10 @@ class Element {
     if constexpr (rehearsing) {
       KOKKOS_IF_ON_HOST((mapping_.inspector->write(target.use());))
     }
-    const int room = stores_ ? Access::room_from(point<half>(0)) : 0;
-    if (room >= width_of<Lanes>) {
+    const int levels = stores_ ? Access::levels_from(point<half>(0)) : 0;
+    if (levels >= width_of<Lanes>) {
       for_each_node([&](int n) { target.template store<true>(point<half>(n), values.nodes[n]); });
-    } else if (room > 0) {
+    } else if (levels > 0) {
       for_each_node([&](int n) { target.store(point<half>(n), values.nodes[n]); });
     }
   }

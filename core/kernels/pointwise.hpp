@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meltemi/core/kernels/kernel_grid.hpp>
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 
 // The kernel for assignments that need neither whole elements nor whole columns.
 namespace meltemi::impl {

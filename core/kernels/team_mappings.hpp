@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meltemi/core/kernels/mappings.hpp>
-#include <meltemi/layouts/launch/teams.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 
 // The mappings in which several threads of a GPU share an element.
 namespace meltemi::impl {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/geometry/metric.hpp>
-#include <meltemi/core/reductions/accumulators.hpp>
+#include <meltemi/core/kernels/assign.hpp>
+#include <meltemi/core/values/accumulators.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 
 // Reductions wait for the device, and every rank must make them. Their results do not depend on threads,

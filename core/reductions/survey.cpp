@@ -1,5 +1,5 @@
 #include <meltemi/core/reductions/survey.hpp>
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 
 namespace meltemi::impl {

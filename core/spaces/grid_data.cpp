@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include <meltemi/core/comm/halo_exchange.hpp>
-#include <meltemi/core/reductions/accumulators.hpp>
 #include <meltemi/core/spaces/grid_data.hpp>
+#include <meltemi/core/values/accumulators.hpp>
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
@@ -76,7 +76,7 @@ void divide(GridData<Real>& grid, int elements, std::size_t shape, const Communi
   grid.tables.elements = grid.identity.elements = grid.share.count;
   grid.identity.horizontal = shape + (static_cast<std::size_t>(ranks.size()) << 32U);
   // An array of one element would stand for the same values in every element.
-  grid.room = std::max(grid.share.count, std::min(elements, 2));
+  grid.stored_elements = std::max(grid.share.count, std::min(elements, 2));
 }
 
 template <class Real>
@@ -129,7 +129,7 @@ auto GridData<Real>::horizontal(const Context& context, const std::shared_ptr<co
   const Communicator& ranks = context.communicator();
   divide(*grid, mesh->elements(), std::hash<std::string>{}(grid->identity.description), ranks);
   grid->halo = std::make_shared<const Halo>(halo_of_nodes(*mesh, ranks.size(), ranks.rank(), rule.points));
-  grid->room = std::max(grid->room, grid->halo->stored_elements());
+  grid->stored_elements = std::max(grid->stored_elements, grid->halo->stored_elements());
   if (ranks.size() > 1) grid->exchange = std::make_shared<HaloExchange<Real>>(context, *grid->halo);
 
   std::vector<double> surface = surface_table(*mesh, grid->share, rule, bubble);

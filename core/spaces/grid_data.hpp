@@ -41,7 +41,7 @@ struct GridData : std::enable_shared_from_this<GridData<Real>> {
   Communicator ranks;  ///< That divide it. Every rank holds a grid of one column whole.
   int total_elements = 1;
   Share share;
-  int room = 1;  ///< The elements that a field stores, with the spare ones.
+  int stored_elements = 1;  ///< The elements that a field stores, with the spare ones.
   std::optional<Levels> levels;
   GroupsOfNodes<std::span<const NodeGroup<Real>>> groups;  ///< On the device.
   std::shared_ptr<const Halo> halo;

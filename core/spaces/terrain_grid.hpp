@@ -1,8 +1,11 @@
 #pragma once
 
-#include <meltemi/core/fields/field.hpp>
+#include <meltemi/core/spaces/grids.hpp>
 
 namespace meltemi {
+
+template <class Value, class Space>
+class Field;
 
 /// An extruded grid whose levels follow the ground. Its axes are not orthogonal, so a vector that has two
 /// components, or one, in its own basis may have three in another.

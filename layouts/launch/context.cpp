@@ -5,6 +5,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/launch/context.hpp>
+#include <meltemi/layouts/launch/execution_space.hpp>
 #include <meltemi/layouts/portability.hpp>
 
 namespace meltemi {
@@ -73,14 +74,14 @@ Context::Context(const DeviceLimits& limits, const Communicator& ranks) {
   state_ = std::make_shared<State>();
   state_->limits = within_device(limits);
   state_->ranks = ranks;
-  space_ = std::make_shared<Kokkos::DefaultExecutionSpace>();
+  space_ = std::make_shared<impl::ExecutionSpace>();
 }
 
 Context beside(const Context& context) {
   Context other = context;
   if constexpr (impl::on_gpu) {
-    other.space_ = std::make_shared<Kokkos::DefaultExecutionSpace>(
-        Kokkos::Experimental::partition_space(*context.space_, std::vector{1}).front());
+    other.space_ = std::make_shared<impl::ExecutionSpace>(impl::ExecutionSpace{
+        Kokkos::Experimental::partition_space(context.space_->instance, std::vector{1}).front()});
   }
   return other;
 }
@@ -89,7 +90,7 @@ const Communicator& Context::communicator() const { return state_->ranks; }
 
 const DeviceLimits& Context::limits() const { return state_->limits; }
 
-void Context::wait() const { space_->fence("wait"); }
+void Context::wait() const { space_->instance.fence("wait"); }
 
 void Context::restart_profile(bool timed) const {
   state_->timed = timed;
@@ -120,14 +121,14 @@ Launch::Launch(const Context& context, const Label& label) : space_(context.spac
   profile_ = &*found;
   profile_->bytes += label.bytes;
   if (context.state_->timed) {
-    space_->fence("wait");
+    space_->instance.fence("wait");
     start_ = now();
   }
 }
 
 Launch::~Launch() {
   if (start_ < 0) return;
-  space_->fence("wait");
+  space_->instance.fence("wait");
   profile_->seconds += now() - start_;
 }
 

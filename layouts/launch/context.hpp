@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include <Kokkos_Core.hpp>
-
 #include <meltemi/layouts/launch/planner.hpp>
 #include <meltemi/layouts/ranks/communicator.hpp>
 
@@ -23,7 +21,8 @@ struct KernelProfile {
 
 namespace impl {
 class Launch;
-}
+struct ExecutionSpace;
+}  // namespace impl
 
 /// Where kernels run, how they are tiled, and which ranks divide a grid. Every grid has one; copies share
 /// their state. Kokkos must be initialised first. One thread at a time may launch through a context.
@@ -54,7 +53,7 @@ class Context {
   friend Context beside(const Context& context);
   struct State;
   std::shared_ptr<State> state_;
-  std::shared_ptr<const Kokkos::DefaultExecutionSpace> space_;
+  std::shared_ptr<const impl::ExecutionSpace> space_;
 };
 
 namespace impl {
@@ -77,10 +76,10 @@ class Launch {
   /// Counts one launch and gives its name for Kokkos.
   const std::string& next();
   /// Making a new instance for each policy would allocate.
-  [[nodiscard]] const Kokkos::DefaultExecutionSpace& space() const { return *space_; }
+  [[nodiscard]] const ExecutionSpace& space() const { return *space_; }
 
  private:
-  const Kokkos::DefaultExecutionSpace* space_;
+  const ExecutionSpace* space_;
   KernelProfile* profile_;
   double start_ = -1;
 };

@@ -19,7 +19,4 @@ std::string device_description();
 /// The memory that fields could still take.
 std::size_t free_device_bytes();
 
-/// Bytes read plus bytes written in a second by a copy too large for any cache: the yardstick for kernels.
-double measure_copy_bandwidth();
-
 }  // namespace meltemi

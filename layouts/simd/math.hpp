@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <Kokkos_MathematicalFunctions.hpp>
+#include <Kokkos_NumericTraits.hpp>
 
 #include <meltemi/layouts/simd/pack.hpp>
 

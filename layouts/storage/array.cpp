@@ -1,7 +1,7 @@
 #include <limits>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/storage/array.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 
@@ -72,8 +72,8 @@ void check_index(const char* what, int index, int count) {
                    std::to_string(count - 1) + ".");
 }
 
-Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room) {
-  if (extents.levels < 1 || extents.nodes < 1 || extents.elements < (room > 0 ? 0 : 1)) {
+Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int stored_elements) {
+  if (extents.levels < 1 || extents.nodes < 1 || extents.elements < (stored_elements > 0 ? 0 : 1)) {
     throw InputError("An array needs at least one level, one node and one element.");
   }
   if (!has_levels && extents.levels != 1) throw InputError("An IJFH array has one level.");
@@ -82,32 +82,33 @@ Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room
 }
 
 template <class Real>
-Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, int components, int room) {
+Numbers<Real> Numbers<Real>::allocate(const std::string& name, Extents extents, int components,
+                                      int stored_elements) {
   const std::int64_t per_element = (std::int64_t{extents.levels} + 8) * extents.nodes * components;
   if (per_element > std::numeric_limits<int>::max() / 8) {
     throw InputError("One element of '" + name + "' would hold more than 2^28 numbers.");
   }
-  const auto memory = impl::allocate(name, size_for(extents, components, room) * sizeof(Real));
-  Numbers result = over(static_cast<Real*>(memory.get()), extents, components, room);
+  const auto memory = impl::allocate(name, size_for(extents, components, stored_elements) * sizeof(Real));
+  Numbers result = over(static_cast<Real*>(memory.get()), extents, components, stored_elements);
   result.memory = memory;
   return result;
 }
 
 template <class Real>
-std::size_t Numbers<Real>::size_for(Extents extents, int components, int room) {
+std::size_t Numbers<Real>::size_for(Extents extents, int components, int stored_elements) {
   return std::size_t{1} * padded_levels(extents.levels) * extents.nodes * components *
-             std::max(extents.elements, room) +
+             std::max(extents.elements, stored_elements) +
          std::size_t{2} * guard_numbers;
 }
 
 template <class Real>
-Numbers<Real> Numbers<Real>::over(Real* memory, Extents extents, int components, int room) {
+Numbers<Real> Numbers<Real>::over(Real* memory, Extents extents, int components, int stored_elements) {
   Numbers result{.memory = {}, .strided = {}, .extents = extents, .components = components};
   Strided<Real>& strided = result.strided;
   strided.node_stride = padded_levels(extents.levels);
   strided.component_stride = strided.node_stride * extents.nodes;
   const std::int64_t element_size = std::int64_t{strided.component_stride} * components;
-  const int stored = std::max(extents.elements, room);
+  const int stored = std::max(extents.elements, stored_elements);
   strided.element_bytes = stored > 1 ? static_cast<int>(element_size * sizeof(Real)) : 0;
   strided.data = memory + guard_numbers;
 #ifdef MELTEMI_BOUNDS_CHECKS

@@ -25,11 +25,11 @@ struct Numbers {
   Extents extents;
   int components = 0;
 
-  static Numbers allocate(const std::string& name, Extents extents, int components, int room);
+  static Numbers allocate(const std::string& name, Extents extents, int components, int stored_elements);
   /// The numbers that such an array takes, with its padding.
-  static std::size_t size_for(Extents extents, int components, int room);
+  static std::size_t size_for(Extents extents, int components, int stored_elements);
   /// The same in memory of that size, which it does not own.
-  static Numbers over(Real* memory, Extents extents, int components, int room);
+  static Numbers over(Real* memory, Extents extents, int components, int stored_elements);
   [[nodiscard]] Numbers level(int v) const;
   [[nodiscard]] Numbers column(int node, int h) const;
   [[nodiscard]] Numbers some_components(int first, int count) const;
@@ -43,7 +43,7 @@ struct Numbers {
 void check_index(const char* what, int index, int count);
 
 /// Throws unless an array without levels or without nodes has one of them.
-Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int room);
+Extents checked_shape(Extents extents, bool has_levels, bool has_nodes, int stored_elements);
 
 }  // namespace impl
 
@@ -59,10 +59,10 @@ class Array {
   using Real = impl::RealOf<Value>;
 
   /// Allocates zeros. The name appears in error messages. The last parameter is the library's.
-  Array(const std::string& name, Extents extents, impl::StoredElements room = {})
-      : numbers_(impl::Numbers<Real>::allocate(name,
-                                               impl::checked_shape(extents, HasLevels, HasNodes, room.count),
-                                               impl::components_of<Value>, room.count)) {}
+  Array(const std::string& name, Extents extents, impl::StoredElements stored_elements = {})
+      : numbers_(impl::Numbers<Real>::allocate(
+            name, impl::checked_shape(extents, HasLevels, HasNodes, stored_elements.count),
+            impl::components_of<Value>, stored_elements.count)) {}
 
   /// Its size.
   [[nodiscard]] const Extents& extents() const { return numbers_.extents; }

@@ -1,3 +1,5 @@
+#include <Kokkos_Core.hpp>
+
 #include <meltemi/layouts/portability.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/download.hpp>

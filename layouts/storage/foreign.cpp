@@ -1,5 +1,5 @@
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/foreign.hpp>
 

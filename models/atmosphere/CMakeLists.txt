@@ -1,41 +1,80 @@
+find_package(fmt REQUIRED)
+
+# A new process or initial state needs no line here.
+file(GLOB_RECURSE processes CONFIGURE_DEPENDS physics/*.cpp)
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS cases/*.cpp)
+list(FILTER cases EXCLUDE REGEX /initial_state.cpp$)
+
+# All that has no kernel. It needs no Kokkos, so nvcc does not see it.
+add_library(meltemi_atmosphere_host OBJECT
+  ${cases}
+  config/air.cpp
+  config/climaatmos_keys.cpp
+  config/parameter_reading.cpp
+  config/parameters.cpp
+  diagnostics/mountain_waves.cpp
+  diagnostics/variables.cpp
+  domain/domain.cpp
+  domain/elevation/cells.cpp
+  domain/elevation/map.cpp
+  domain/elevation/notes.cpp
+  domain/reading.cpp
+  model/blueprint.cpp
+  model/bundled.cpp
+  model/catalog.cpp
+  model/definition.cpp
+  model/estimate.cpp
+  model/reference_page.cpp
+  stepping/numerics.cpp
+  stepping/step_limit.cpp)
+target_link_libraries(meltemi_atmosphere_host PRIVATE meltemi_driver_host fmt::fmt)
+meltemi_compile_together(meltemi_atmosphere_host 20)
+# Several cases use the same names for their own functions.
+file(GLOB analytic_cases CONFIGURE_DEPENDS cases/*.cpp)
+set_source_files_properties(${analytic_cases} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_options(meltemi_atmosphere_host PRIVATE $<$<CONFIG:Release>:-O1>)
+
 # The slowest files come first, so that a parallel build ends evenly.
 add_library(meltemi_atmosphere STATIC
   dynamics/explicit.cpp
-  dynamics/implicit_general.cpp
+  dynamics/implicit_moist.cpp
   dynamics/stage_vertical.cpp
   dynamics/stage_horizontal.cpp
-  dynamics/implicit.cpp
+  dynamics/implicit_dry.cpp
+  diagnostics/profiles.cpp
+  coupling/mixing.cpp
   dynamics/hyperdiffusion.cpp
-  dynamics/damping.cpp
   dynamics/tracers.cpp
+  stepping/runge_kutta.cpp
+  stepping/forward_backward.cpp
+  thermodynamics/thermodynamics.cpp
+  ${processes}
+  cases/initial_state.cpp
+  coupling/fluxes.cpp
+  coupling/physics.cpp
+  diagnostics/linear_theory.cpp
+  diagnostics/surface.cpp
+  domain/grids.cpp
+  dynamics/free_slip.cpp
+  dynamics/hyperviscosities.cpp
   dynamics/laplacians.cpp
-  physics/mixing.cpp
-  physics/gray_radiation.cpp
-  output/profiles.cpp
-  thermodynamics.cpp
-  initial/initial_state.cpp
-  simulation.cpp
-  physics/physics.cpp
-  physics/surface_fluxes.cpp
+  dynamics/limiter.cpp
   dynamics/non_negative.cpp
   dynamics/stratification.cpp
-  physics/precipitation.cpp
-  output/surface.cpp
-  equations.cpp
-  forward_backward.cpp
-  dynamics/viscosities.cpp
-  output/steady_state.cpp
-  physics/held_suarez.cpp
-  dynamics/free_slip.cpp
-  domain.cpp
-  atmosphere.cpp
-  initial/noise.cpp
-  output/mountain_waves.cpp)
-target_link_libraries(meltemi_atmosphere PUBLIC meltemi_atmosphere_config meltemi_driver)
+  dynamics/viscosity.cpp
+  extensions.cpp
+  model/atmosphere.cpp
+  model/driver_model.cpp
+  process/setup.cpp
+  state/state.cpp
+  stepping/equations.cpp
+  $<TARGET_OBJECTS:meltemi_atmosphere_host>)
+target_link_libraries(meltemi_atmosphere PUBLIC meltemi_driver PRIVATE fmt::fmt)
 add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)
 # These run once, or between steps, and this shortens the build.
 if(NOT Kokkos_ENABLE_CUDA)
-  set_source_files_properties(output/steady_state.cpp initial/initial_state.cpp domain.cpp atmosphere.cpp
-    output/surface.cpp dynamics/viscosities.cpp
+  set_source_files_properties(cases/initial_state.cpp diagnostics/linear_theory.cpp diagnostics/surface.cpp
+    domain/grids.cpp dynamics/hyperviscosities.cpp extensions.cpp model/atmosphere.cpp model/driver_model.cpp
+    process/setup.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <map>
-#include <tuple>
 
 #include <meltemi/core/core.hpp>
-#include <meltemi/models/driver/definition.hpp>
+#include <meltemi/models/atmosphere/atmosphere.hpp>
+#include <meltemi/models/atmosphere/cases/initial_air.hpp>
+#include <meltemi/models/atmosphere/process/description.hpp>
+#include <meltemi/models/driver/interface/definition.hpp>
 
 namespace meltemi::atmosphere {
 
@@ -38,15 +40,6 @@ struct Place {
   const driver::Config& config;  ///< Of the run.
 };
 
-/// The initial state at one place.
-struct InitialAir {
-  double temperature;         ///< K
-  double pressure;            ///< Pa
-  double eastward_wind = 0;   ///< m/s
-  double northward_wind = 0;  ///< m/s
-  double humidity = 0;        ///< All water per mass, taken as vapour. It must be 0 in a dry run.
-};
-
 namespace impl {
 
 template <class Grid>
@@ -55,43 +48,11 @@ template <class Grid>
 using UserDiagnostic =
     std::function<void(const CenterField<typename Grid::Real, Grid>&, const Conditions<Grid>&)>;
 
-/// One generic function, compiled for some of the grids.
-template <template <class> class Function>
-class OnGrids {
- public:
-  template <class... Grids, class Generic>
-  static OnGrids of(const Generic& generic) {
-    OnGrids result;
-    if constexpr (sizeof...(Grids) == 0) {
-      std::apply([&](auto&... each) { ((each = generic), ...); }, result.functions_);
-    } else {
-      ((std::get<Function<Grids>>(result.functions_) = generic), ...);
-    }
-    return result;
-  }
-
-  template <class Grid>
-  [[nodiscard]] const Function<Grid>& on() const {
-    const auto& function = std::get<Function<Grid>>(functions_);
-    if (function) return function;
-    const std::string kind =
-        Grid::GridShape::warped ? "Terrain" : (Grid::GridShape::has_nodes ? "Extruded" : "Column");
-    throw InputError("This config runs on a " + kind + "Grid<" +
-                     (sizeof(typename Grid::Real) == 4 ? "float" : "double") +
-                     ">. Add that to the grids of each add_tendency() and add_diagnostic().");
-  }
-
- private:
-  std::tuple<Function<ExtrudedGrid<float>>, Function<ExtrudedGrid<double>>, Function<TerrainGrid<float>>,
-             Function<TerrainGrid<double>>, Function<ColumnGrid<float>>, Function<ColumnGrid<double>>>
-      functions_;
-};
-
 struct Additions {
   std::map<std::string, std::function<InitialAir(const Place&)>> initial_conditions{};
   std::vector<OnGrids<UserTendency>> tendencies{};
   std::vector<std::pair<driver::Variable, OnGrids<UserDiagnostic>>> diagnostics{};
-  std::shared_ptr<const driver::Config> config{};  ///< Of the run.
+  std::vector<Process> processes{};
 };
 
 }  // namespace impl
@@ -106,6 +67,10 @@ class Extensions {
       throw InputError("An initial condition needs a one-word name of its own, not '" + name + "'.");
     additions_.initial_conditions[name] = std::move(air);
   }
+
+  /// A process, which follows the bundled ones. process.hpp has all that it takes to write one. The next two
+  /// calls are short ways to do that.
+  void add_process(Process process) { additions_.processes.push_back(std::move(process)); }
 
   /// tendency(rates, now) adds to the Fields `rates`, given the Conditions `now`. It is stepped explicitly.
   template <class... Grids, class Function>

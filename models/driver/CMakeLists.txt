@@ -15,17 +15,11 @@ find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 # All of the driver that needs no Kokkos.
 add_library(meltemi_driver_host STATIC
   checkpoints/checkpoint_file.cpp
-  checkpoints/checksum.cpp
-  checkpoints/job_history.cpp
-  checkpoints/names.cpp
-  checkpoints/restart.cpp
   checkpoints/saved_config.cpp
   checkpoints/stored_grid.cpp
   commands/command_line.cpp
   commands/commands.cpp
-  commands/job.cpp
   commands/keys_page.cpp
-  config/common_keys.cpp
   config/findings.cpp
   config/input_files.cpp
   config/key_rule.cpp
@@ -33,9 +27,14 @@ add_library(meltemi_driver_host STATIC
   config/parameter_files.cpp
   config/value.cpp
   fields/field_model.cpp
-  fields/places.cpp
+  fields/output_grids.cpp
   fields/probes.cpp
   fields/routes.cpp
+  files/checkpoint_names.cpp
+  files/checksum.cpp
+  files/folder.cpp
+  files/log.cpp
+  files/version.cpp
   input/axes.cpp
   input/file_calendar.cpp
   input/level_axis.cpp
@@ -44,34 +43,38 @@ add_library(meltemi_driver_host STATIC
   input/stencils.cpp
   input/time_axis.cpp
   input/time_units.cpp
+  interface/common_keys.cpp
+  interface/portion.cpp
+  interface/step_choice.cpp
+  job/job.cpp
+  job/job_history.cpp
+  job/progress.cpp
+  job/restart.cpp
+  job/run_settings.cpp
+  job/summary.cpp
   netcdf/classic_header.cpp
   netcdf/coordinates.cpp
   netcdf/netcdf_file.cpp
   netcdf/unpacking.cpp
   output/compare.cpp
   output/diagnostic.cpp
-  output/folder.cpp
-  output/recorder.cpp
   output/series_file.cpp
-  output/superseded.cpp
   output/variable_names.cpp
   output/write_queue.cpp
   run/checks.cpp
-  run/log.cpp
-  run/portion.cpp
-  run/progress.cpp
+  run/recorder.cpp
   run/run.cpp
-  run/run_settings.cpp
-  run/step_choice.cpp
   run/stop_requests.cpp
-  run/summary.cpp
+  run/superseded.cpp
+  simulation/simulation.cpp
+  simulation/stored_state.cpp
   steppers/stability.cpp
   text/strings.cpp
   text/text_file.cpp
   time/calendar.cpp
   time/period.cpp
-  time/timeline.cpp
-  version.cpp)
+  time/timeline.cpp)
+meltemi_compile_together(meltemi_driver_host 16)
 target_include_directories(meltemi_driver_host SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_link_libraries(meltemi_driver_host
   PUBLIC meltemi_ranks
@@ -80,7 +83,7 @@ target_link_libraries(meltemi_driver_host
   $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # No inner loop is here, and this shortens the build.
 target_compile_options(meltemi_driver_host PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(files/version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")
 
 add_library(meltemi_driver STATIC main.cpp fields/device_field.cpp input/shared_variable.cpp)
 target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host PRIVATE fmt::fmt)

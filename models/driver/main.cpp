@@ -4,14 +4,16 @@
 #include <filesystem>
 #include <iostream>
 
+#include <Kokkos_Core.hpp>
 #include <unistd.h>
 
 #include <meltemi/layouts/launch/device.hpp>
 #include <meltemi/layouts/launch/profile_table.hpp>
 #include <meltemi/layouts/ranks/launcher.hpp>
+#include <meltemi/layouts/storage/bandwidth.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
-#include <meltemi/models/driver/model.hpp>
-#include <meltemi/models/driver/run/summary.hpp>
+#include <meltemi/models/driver/fields/model.hpp>
+#include <meltemi/models/driver/job/summary.hpp>
 
 namespace meltemi::driver {
 namespace impl {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <numbers>
 
-#include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
 
 namespace meltemi::shallow_water::impl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/models/driver/definition.hpp>
+#include <meltemi/models/driver/interface/definition.hpp>
 
 namespace meltemi::shallow_water {
 

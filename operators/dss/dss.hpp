@@ -1,7 +1,7 @@
 #pragma once
 
-#include <meltemi/core/broadcast/state_sum.hpp>
 #include <meltemi/core/comm/halo_exchange.hpp>
+#include <meltemi/core/kernels/state_sum.hpp>
 #include <meltemi/operators/dss/summation.hpp>
 
 // Direct stiffness summation (DSS) makes a field continuous: all copies of a node that elements share become
@@ -30,8 +30,8 @@ template <class A>
 A from_target(const A& in_place) {
   return in_place;
 }
-template <class Access, int Room>
-auto from_target(Assignment<Access, Expression<WeightedSum<Access, Room>>> sum) {
+template <class Access, int Capacity>
+auto from_target(Assignment<Access, Expression<WeightedSum<Access, Capacity>>> sum) {
   sum.source.op = {sum.target};
   return sum;
 }

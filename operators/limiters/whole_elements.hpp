@@ -1,7 +1,7 @@
 #pragma once
 
-#include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/geometry/metric.hpp>
+#include <meltemi/core/kernels/assign.hpp>
 
 // For kernels in which one thread holds all nodes of an element on a level.
 namespace meltemi::impl {

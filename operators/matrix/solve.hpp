@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/operators/matrix/elimination.hpp>
 #include <meltemi/operators/matrix/matrix.hpp>
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <limits>
 
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/operators/remap/levels.hpp>
 
@@ -69,8 +69,8 @@ struct InterpolateColumn {
     Real z = target;
     if (logarithmic) {
       const Real z_start = end.of(ends.heights, 0);
-      z = z_start + (z_limit - z_start) * Kokkos::min(Real(1), Kokkos::abs(Kokkos::log(target / start) /
-                                                                           Kokkos::log(limit / start)));
+      z = z_start + (z_limit - z_start) * Kokkos::fmin(Real(1), Kokkos::abs(Kokkos::log(target / start) /
+                                                                            Kokkos::log(limit / start)));
       // Pressure itself must then come out as the level's.
       if (ends.extrapolation == Extrapolation::exponential && end.of(numbers, 0) == start) return target;
     }

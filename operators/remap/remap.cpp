@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/operators/remap/bilinear.hpp>
@@ -82,7 +82,7 @@ struct OrderByLevel {
 }  // namespace
 
 template <class Real>
-PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, const Places& places,
+PlaceChange<Real>::PlaceChange(const HorizontalGrid<Real>& grid, const TargetPoints& places,
                                Interpolation interpolation)
     : grid_(grid), all_places_(places.count) {
   const GllRule rule(grid.degree() + 1);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <meltemi/operators/remap/levels.hpp>
-#include <meltemi/operators/remap/places.hpp>
+#include <meltemi/operators/remap/target_points.hpp>
 
 namespace meltemi {
 
@@ -23,7 +23,7 @@ namespace impl {
 template <class Real>
 class PlaceChange {
  public:
-  PlaceChange(const HorizontalGrid<Real>& grid, const Places& places, Interpolation interpolation);
+  PlaceChange(const HorizontalGrid<Real>& grid, const TargetPoints& places, Interpolation interpolation);
   [[nodiscard]] const HorizontalGrid<Real>& grid() const { return grid_; }
   [[nodiscard]] int all_places() const { return all_places_; }
   /// Their indices, rising.

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/operators/remap/bilinear.hpp>
 #include <meltemi/operators/remap/vector_remap.hpp>
@@ -40,7 +40,7 @@ struct InterpolateVector {
 }  // namespace
 
 template <class Real>
-VectorPlaceChange<Real>::VectorPlaceChange(const HorizontalGrid<Real>& grid, const Places& places,
+VectorPlaceChange<Real>::VectorPlaceChange(const HorizontalGrid<Real>& grid, const TargetPoints& places,
                                            Direction direction)
     : context_(grid.context()) {
   const GllRule rule(grid.degree() + 1);

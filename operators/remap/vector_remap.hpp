@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <meltemi/core/fields/field.hpp>
-#include <meltemi/operators/remap/places.hpp>
+#include <meltemi/operators/remap/target_points.hpp>
 
 namespace meltemi::impl {
 
@@ -13,7 +13,7 @@ namespace meltemi::impl {
 template <class Real>
 class VectorPlaceChange {
  public:
-  VectorPlaceChange(const HorizontalGrid<Real>& grid, const Places& places, Direction direction);
+  VectorPlaceChange(const HorizontalGrid<Real>& grid, const TargetPoints& places, Direction direction);
   /// Their indices, rising.
   [[nodiscard]] const std::shared_ptr<const std::vector<int>>& own_places() const { return own_places_; }
   /// `along` is the component in that direction, and `across` the other. All places of the lowest level come

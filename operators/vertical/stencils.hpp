@@ -230,6 +230,20 @@ MELTEMI_INLINE auto to_centers(const X& x, const Boundaries&... boundaries) {
   return impl::two_point<impl::InterpolationRule>(at_faces(x), impl::ends_of(boundaries...));
 }
 
+/// The value on each cell's lower face.
+template <impl::Operand X>
+MELTEMI_INLINE auto face_below(const X& x) {
+  static_assert(impl::OperandTraits<X>::position != Position::center, "Give face_below() a value on faces.");
+  return impl::neighbour<-1>(at_faces(x));
+}
+
+/// The value on each cell's upper face.
+template <impl::Operand X>
+MELTEMI_INLINE auto face_above(const X& x) {
+  static_assert(impl::OperandTraits<X>::position != Position::center, "Give face_above() a value on faces.");
+  return impl::neighbour<1>(at_faces(x));
+}
+
 /// As to_faces(), with each centre counted by its weight. The boundary faces need no weights.
 template <impl::Operand Weight, impl::Operand X, class... Boundaries>
   requires impl::BoundaryConditions<Boundaries...>

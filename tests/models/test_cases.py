@@ -1,7 +1,9 @@
 """Small versions of the validation cases, through the real program and tools/validate.py."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,11 +54,14 @@ def test_mountain_waves_match_linear_theory_only_with_a_sponge(program, tmp_path
     assert "check_steady_state failed" in summary["failure"]
 
 
-def test_the_wave_is_still_faint_after_a_day(program, tmp_path):
-    figures = figures_of(
-        "jablonowski_williamson", program, tmp_path, "h_elem=8", "z_elem=15", "dt=450secs", "t_end=1days"
-    )
-    assert figures["least surface pressure, hPa"] == pytest.approx(1000, abs=1.5)
+def test_the_wave_grows_into_the_cyclones_of_the_reference(program, tmp_path):
+    """That one falls from 1000 to 942 hPa, and has an RMS of 454 Pa. This coarse grid gets half-way."""
+    reference = Path(os.environ.get("MELTEMI_REFERENCE_DIR", "")) / "reference/dinosaur/jw06_ps_day9.csv"
+    options = ["--reference", reference] if reference.exists() else []
+    figures = figures_of("jablonowski_williamson", program, tmp_path, "h_elem=8", "z_elem=15", options=options)
+    assert figures["least surface pressure, hPa"] == pytest.approx(971, abs=3)
+    if options:
+        assert figures["RMS difference from the reference, Pa"] < 290
 
 
 def test_relaxation_spins_up_a_westerly_jet_in_each_hemisphere(program, tmp_path):
@@ -70,10 +75,14 @@ def test_relaxation_spins_up_a_westerly_jet_in_each_hemisphere(program, tmp_path
 
 
 def test_water_evaporates_from_the_aquaplanet_and_rains_out(program, tmp_path):
-    averages = "diagnostics=[{short_name: [ua, ts, pr, evspsbl], period: 5days, reduction_time: average}]"
+    averages = "diagnostics=[{short_name: [ua, ts, pr, evspsbl], period: 5days, reduction_time: average}, "
+    averages += "{short_name: watera, period: 5days}]"
     small = ["h_elem=2", "z_elem=15", "dt=15mins", "t_end=10days", averages]
     figures = figures_of("aquaplanet", program, tmp_path, *small, options=["--spin-up", "5"])
-    assert 0 < figures["mean precipitation, mm/day"] < figures["mean evaporation, mm/day"] < 5
+    rain, evaporation = figures["mean precipitation, mm/day"], figures["mean evaporation, mm/day"]
+    water = xr.load_dataset(tmp_path / "watera_5d_inst.nc").watera.values / (4 * np.pi * 6.371e6**2)
+    assert evaporation - rain == pytest.approx((water[2] - water[1]) / 5, rel=0.02)
+    assert (rain, evaporation) == pytest.approx((RAIN, EVAP), rel=0.05)
 
 
 def test_the_ground_comes_from_a_users_file(program, tmp_path):

@@ -27,7 +27,7 @@ def digest(values):
 
 
 def run(program, name, case, *settings):
-    diagnostics = [{"short_name": case["variables"], "period": case["t_end"], "writer": "dict"}]
+    diagnostics = [{"short_name": list(case["float32_tolerances"]), "period": case["t_end"], "writer": "dict"}]
     settings = [*case["set"], f"t_end={case['t_end']}", f"diagnostics={json.dumps(diagnostics)}", *settings]
     command = [program, "run", HERE.parents[1] / "configs" / f"{name}.yml"]
     command += [word for setting in settings for word in ("--set", setting)]
@@ -35,7 +35,7 @@ def run(program, name, case, *settings):
         subprocess.run([*command, "--output-dir", folder], cwd=HERE, stdout=subprocess.DEVNULL, check=True)
         summary = json.loads(Path(folder, "summary.json").read_text())
         result = {"made_by": {key: summary[key] for key in ("version", "backend", "float_type", "steps")}}
-        for variable in case["variables"]:
+        for variable in case["float32_tolerances"]:
             (series,) = Path(folder).glob(f"{variable}_*.txt")
             result[variable] = digest(
                 [float(word) for word in series.read_text().splitlines()[-1].split()[1:]]
@@ -51,10 +51,10 @@ def error(ours, stored):
     )
 
 
-def matches(title, result, stored, variables, tolerance):
-    errors = {variable: error(result[variable], stored[variable]) for variable in variables}
-    print(f"{title}, limit {tolerance:g}:", ", ".join(f"{key} {value:.1e}" for key, value in errors.items()))
-    return max(errors.values()) <= tolerance
+def matches(title, result, stored, tolerances):
+    errors = {variable: error(result[variable], stored[variable]) for variable in tolerances}
+    print(f"{title}:", ", ".join(f"{key} {value:.1e} of {tolerances[key]:g}" for key, value in errors.items()))
+    return all(errors[variable] <= limit for variable, limit in tolerances.items())
 
 
 def store(path, result):
@@ -73,17 +73,18 @@ def main(program, name):
         store(path, double)
     if not path.exists():
         return f"{path.name} is missing. MELTEMI_RENEW=1 writes it."
-    against = (json.loads(path.read_text()), case["variables"])
+    stored = json.loads(path.read_text())
+    in_double = dict.fromkeys(case["float32_tolerances"], FLOAT64_TOLERANCE)
 
     single = run(program, name, case, "FLOAT_TYPE=Float32")
     verdicts = [
-        matches("Float64", double, *against, FLOAT64_TOLERANCE),
-        matches("Float32", single, *against, case["float32_tolerance"]),
+        matches("Float64", double, stored, in_double),
+        matches("Float32", single, stored, case["float32_tolerances"]),
     ]
     if not all(verdicts):
         return "The results have changed. If that is meant, MELTEMI_RENEW=1 stores them."
     changed = run(program, name, case, "FLOAT_TYPE=Float64", case["one_percent_more"])
-    if matches(f"With {case['one_percent_more']}", changed, *against, FLOAT64_TOLERANCE):
+    if matches(f"With {case['one_percent_more']}", changed, stored, in_double):
         return "The case does not notice a coefficient that is 1% too large."
     return None
 

@@ -58,10 +58,11 @@ def test_the_tutorial_quotes_its_program():
     assert [line for block in blocks for line in block] == program[1:]
 
 
-def test_the_readme_quotes_compiled_code():
+@pytest.mark.parametrize("page", [README, ROOT / "docs/processes.md"], ids=lambda page: page.name)
+def test_pages_quote_compiled_code(page):
     sources = [file for folder in ("models", "examples") for file in (ROOT / folder).rglob("*.[ch]pp")]
     compiled = {line for file in sources for line in lines_of(read(file))}
-    assert [line for block in cpp_blocks(README) for line in block if line not in compiled] == []
+    assert [line for block in cpp_blocks(page) for line in block if line not in compiled] == []
 
 
 @pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)

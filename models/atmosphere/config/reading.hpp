@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/driver/config/layered_config.hpp>
+#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/driver/config/key_rows.hpp>
 
 // What the readers of a config's parts share.
 namespace meltemi::atmosphere::impl {
@@ -33,12 +33,5 @@ inline void no_effect(LayeredConfig& config, Names names, std::string_view why) 
 inline bool all_valid(const LayeredConfig& config, Names names) {
   return std::ranges::all_of(names, [&](auto name) { return config.is_valid(name); });
 }
-
-/// The geometry, the levels and the terrain.
-void read_domain(LayeredConfig& config, Settings& settings);
-/// Needs the geometry.
-void read_tracers(LayeredConfig& config, Settings& settings);
-/// Needs all else.
-void read_ensemble(LayeredConfig& config, Settings& settings);
 
 }  // namespace meltemi::atmosphere::impl

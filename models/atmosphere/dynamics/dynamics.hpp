@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/thermodynamics.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/thermodynamics.hpp>
 #include <meltemi/operators/vertical/upwind.hpp>
 
 // The nonhydrostatic equations, the same on every grid. docs/equations.md writes them out.
@@ -8,7 +8,7 @@ namespace meltemi::atmosphere::impl {
 
 /// The first of hyperdiffusion's two Laplacians, on centres. The fields are empty if it is off. On flat
 /// ground the velocity's parts do not mix, and kernels are lighter with them apart; over terrain `u` holds
-/// both, and `w` is room for the second Laplacian.
+/// both, and `w` is scratch for the second Laplacian.
 template <class Grid>
 struct Laplacians {
   using Real = typename Grid::Real;
@@ -16,15 +16,10 @@ struct Laplacians {
   CenterField<Covariant3<Real>, Grid> w;
   CenterField<Real, Grid> static_energy;
   CenterField<Real, Grid> water;
-};
-
-/// Those with the tracers'.
-template <class Grid>
-struct WholeLaplacians : Laplacians<Grid> {
   CenterBundle<Grid> tracers;
 };
 
-/// Room for what the explicit terms need on two levels. It is empty on flat ground, where computing that
+/// Scratch for what the explicit terms need on two levels. It is empty on flat ground, where computing that
 /// twice is cheaper.
 template <class Grid>
 struct Winds {
@@ -42,12 +37,7 @@ void set_winds(const Winds<Grid>& winds, const State<Grid>& y);
 template <class Grid>
 void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
-                           const Laplacians<Grid>& laplacians, const Winds<Grid>& room);
-
-inline meltemi::Upwinding upwinding_of(Upwinding choice) {
-  using enum meltemi::Upwinding;
-  return std::array{centered, first_order, third_order, van_leer}.at(static_cast<int>(choice));
-}
+                           const Laplacians<Grid>& laplacians, const Winds<Grid>& scratch);
 
 /// What one Newton step for sound, gravity and vertical advection needs besides the state.
 template <class Grid>
@@ -55,7 +45,7 @@ struct NewtonStep {
   using Real = typename Grid::Real;
   Real span;  ///< Seconds.
   Real dt;
-  meltemi::Upwinding upwinding;               ///< Of the correction that follows the step.
+  Upwinding upwinding;                        ///< Of the correction that follows the step.
   FaceField<Real, ProfileGrid<Grid>> sponge;  ///< Damps w.
   // Any of these may be empty.
   State<Grid> sources{};                              ///< Constant rates to add; that of u is not used.

@@ -19,7 +19,7 @@ struct SlopingWinds {
 };
 
 /// A branch on moisture would cost dry air a tenth of this kernel's time on a GPU.
-template <class Grid, bool Moist>
+template <class Grid, class Flag>
 struct ExplicitDynamics {
   using Real = typename Grid::Real;
   State<Grid> dy;
@@ -28,6 +28,7 @@ struct ExplicitDynamics {
   SurfaceField<UVW<Real>, Grid> rotation;
   Laplacians<Grid> laplacians;
   Winds<Grid> winds;
+  Flag is_moist;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     with_winds(y, winds, [&](const auto&... parts) { compute(element, parts...); });
@@ -35,27 +36,27 @@ struct ExplicitDynamics {
 
   MELTEMI_INLINE void compute(const auto& element, const auto& kinetic, const auto& along,
                               const auto& through) const {
-    const Air<Real>& air = thermo.air;
+    const DryAir<Real>& air = thermo.air;
     const auto rho = element[y.rho];
     const auto u = element[y.u];
     const auto velocity = element[along];
     const auto e = y.energy / rho;
     const auto K = element[kinetic];
-    const auto T = Moist ? element[thermo.virtual_temperature] : air.temperature(e, K);
+    const auto T = is_moist ? element[thermo.virtual_temperature] : air.temperature(e, K);
 
     // Horizontal advection of mass, energy and water.
     const auto inflow = element[-y.rho * along];
     element.store(dy.rho, weak_div(inflow));
     element.store(dy.energy, split_div(inflow, air.total_enthalpy(e, T)));
 
-    if constexpr (Moist) {
+    if (is_moist) {
       const auto q = y.water * reciprocal(rho);
       element.store(dy.water, split_div(inflow, q));
       if (!laplacians.u.empty()) element.store(laplacians.water, laplacian(q));
     }
     const auto departures = departures_of(air, rho, T);
     if (!laplacians.u.empty()) {
-      const auto warmth = Moist ? departures.T_excess + (thermo.temperature - T) : departures.T_excess;
+      const auto warmth = is_moist ? departures.T_excess + (thermo.temperature - T) : departures.T_excess;
       element.store(laplacians.static_energy, laplacian(air.cp * warmth + departures.phi_excess));
       store_laplacians_of_wind(element, laplacians, y, u, velocity);
     }
@@ -77,16 +78,13 @@ void set_winds([[maybe_unused]] const Winds<Grid>& winds, [[maybe_unused]] const
 template <class Grid>
 void set_explicit_dynamics(const State<Grid>& dy, const State<Grid>& y, const Thermodynamics<Grid>& thermo,
                            const SurfaceField<UVW<typename Grid::Real>, Grid>& rotation,
-                           const Laplacians<Grid>& laplacians, const Winds<Grid>& room) {
+                           const Laplacians<Grid>& laplacians, const Winds<Grid>& scratch) {
   const Grid& grid = y.rho.space().grid();
-  set_winds(room, y);
-  if (thermo.is_moist()) {
+  set_winds(scratch, y);
+  specialize_on_gpu(thermo.is_moist(), [&]<class Flag>(Flag is_moist) {
     for_each_element("explicit terms", grid,
-                     ExplicitDynamics<Grid, true>{dy, y, thermo, rotation, laplacians, room});
-  } else {
-    for_each_element("explicit terms", grid,
-                     ExplicitDynamics<Grid, false>{dy, y, thermo, rotation, laplacians, room});
-  }
+                     ExplicitDynamics<Grid, Flag>{dy, y, thermo, rotation, laplacians, scratch, is_moist});
+  });
 }
 
 #define MELTEMI_INSTANTIATE(Grid)                                                                          \

@@ -1,6 +1,6 @@
 #include <map>
 
-#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/models/atmosphere/dynamics/free_slip.hpp>
 #include <meltemi/operators/vertical/stencils.hpp>

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include <meltemi/models/atmosphere/state.hpp>
+#include <meltemi/models/atmosphere/state/state.hpp>
 
 namespace meltemi::atmosphere::impl {
 

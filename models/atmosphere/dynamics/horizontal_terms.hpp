@@ -15,7 +15,7 @@ struct Departures {
 
 /// T is the virtual temperature.
 template <class Real, class Local>
-MELTEMI_INLINE Departures<Local> departures_of(const Air<Real>& air, const Local& rho, const Local& T) {
+MELTEMI_INLINE Departures<Local> departures_of(const DryAir<Real>& air, const Local& rho, const Local& T) {
   const auto log_exner = air.log_exner(rho, T);
   const auto exner = exp(log_exner);
   return {exner, air.excess_temperature(T, exner), air.excess_geopotential(log_exner, exner)};
@@ -34,7 +34,7 @@ MELTEMI_INLINE void with_winds(const State<Grid>& y, [[maybe_unused]] const Wind
 
 /// Kinetic energy, gravity and the pressure, the last in split form.
 template <class Real>
-MELTEMI_INLINE auto horizontal_gradients(const Air<Real>& air, const auto& K, const auto& departures) {
+MELTEMI_INLINE auto horizontal_gradients(const DryAir<Real>& air, const auto& K, const auto& departures) {
   const auto& [exner, T_excess, phi_excess] = departures;
   const auto theta_excess = T_excess / exner;
   return grad(K + phi_excess + air.cp / 2 * T_excess) +

@@ -1,4 +1,5 @@
 #include <meltemi/models/atmosphere/dynamics/hyperdiffusion.hpp>
+#include <meltemi/models/atmosphere/dynamics/scalar_diffusion.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
@@ -24,16 +25,8 @@ struct SecondLaplacians {
     const auto u = element[first.u];
     const auto twice_curled = curl_curl(u);
     element.store(dy.u, dy.u - horizontal(nu.divergence * grad_div(u) - nu.vorticity * twice_curled));
-    const auto conductance = nu.scalars * rho;
-    auto energy_flux = element[grad(heat.horizontal_laplacian(first.static_energy))];
-    if (!first.water.empty()) {
-      const auto water_flux = element[grad(water.horizontal_laplacian(first.water))];
-      const auto moistening = -weak_div(conductance * water_flux);
-      element.store(dy.water, dy.water + moistening);
-      element.store(dy.rho, dy.rho + moistening);
-      energy_flux = energy_flux + water_enthalpy * water_flux;
-    }
-    element.store(dy.energy, dy.energy - weak_div(conductance * energy_flux));
+    add_scalar_diffusion(element, dy, -nu.scalars * rho, grad(heat.horizontal_laplacian(first.static_energy)),
+                         grad(water.horizontal_laplacian(first.water)), water_enthalpy);
     if constexpr (over_terrain<Grid>) {
       element.store(first.w, vertical(twice_curled));
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/dynamics/dynamics.hpp>
+#include <meltemi/models/atmosphere/dynamics/hyperviscosities.hpp>
 #include <meltemi/models/atmosphere/dynamics/stratification.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -13,11 +14,12 @@ struct Viscosities {
 
 /// The same everywhere.
 template <class Grid>
-Viscosities<Grid> uniform_viscosities(const Grid& grid, const Settings& settings);
+Viscosities<Grid> uniform_viscosities(const Grid& grid, const Hyperviscosities& nu);
 
 /// Times `span`. Each is less wherever the elements are so small that an Euler step would be unstable.
 template <class Grid>
-Viscosities<Grid> viscosities_of_euler_step(const Grid& grid, const Settings& settings, double span);
+Viscosities<Grid> viscosities_of_euler_step(const Grid& grid, const Hyperviscosities& nu, double span,
+                                            double greatest_wavenumber);
 
 /// set_explicit_dynamics() does this too. If the temperature is stored, y must have been diagnosed.
 template <class Grid>

@@ -1,15 +1,18 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
-#include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/atmosphere/state.hpp>
+#include <meltemi/models/atmosphere/state/state.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/constants.hpp>
 
 namespace meltemi::atmosphere::impl {
 
-/// A function that removes what transport has left negative of the water, and of the tracers that started
-/// without negative values. It conserves mass, water and energy, and is empty if that is switched off.
+/// A function that removes what transport has left negative of the water, and of each tracer that is
+/// `chosen`. It conserves mass, water and energy.
 template <class Grid>
-std::function<void(const WholeState<Grid>&)> non_negative_on(const Grid& grid, const Settings& settings);
+std::function<void(const State<Grid>&)> non_negative_for(const State<Grid>& y,
+                                                         const std::vector<bool>& chosen,
+                                                         const Constants& constants);
 
 }  // namespace meltemi::atmosphere::impl

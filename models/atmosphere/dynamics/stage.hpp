@@ -36,7 +36,7 @@ void transport_along_levels(const Stage<Grid>& stage);
 template <class Grid>
 struct VerticalSolve {
   using Real = typename Grid::Real;
-  meltemi::Upwinding upwinding;
+  Upwinding upwinding;
   FaceField<Real, ProfileGrid<Grid>> sponge;        ///< Damps w.
   FaceField<Contravariant3<Real>, Grid> mass_flux;  ///< If not empty, receives what moved the density.
 };

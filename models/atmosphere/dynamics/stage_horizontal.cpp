@@ -8,7 +8,7 @@ template <class Grid>
 struct Momentum {
   using Real = typename Grid::Real;
   Stage<Grid> stage;
-  Air<Real> air;
+  DryAir<Real> air;
   CenterField<Real, Grid> virtual_temperature;  ///< Empty in dry air.
   SurfaceField<UVW<Real>, Grid> rotation;
   Winds<Grid> winds;

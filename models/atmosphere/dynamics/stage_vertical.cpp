@@ -1,4 +1,4 @@
-#include <meltemi/models/atmosphere/dynamics/gas.hpp>
+#include <meltemi/models/atmosphere/dynamics/cells.hpp>
 #include <meltemi/models/atmosphere/dynamics/stage.hpp>
 #include <meltemi/operators/matrix/solve.hpp>
 
@@ -36,25 +36,23 @@ struct VerticalTerms {
       column.store(next.energy, next.energy + convergence(h * moved(next.w)));
     };
 
-    const Air<Real>& air = thermo.air;
+    const DryAir<Real>& air = thermo.air;
     const auto e = y.energy * reciprocal(y.rho);
     if constexpr (Moist) {
-      using G = MoistGas<Real>;
       const auto ratio = y.water * reciprocal(y.rho);
-      const auto gas = column[moist_gas(thermo, y.rho, e, motion.kinetic_energy(), ratio)];
-      const auto h = on_faces(member<&G::enthalpy>(gas));
+      const auto cells = members(column[moist_cells(thermo, y.rho, e, motion.kinetic_energy(), ratio)]);
+      const auto h = on_faces(cells.enthalpy);
       const auto q = on_faces(ratio);
       const auto d_water = (next.water - y.water) + convergence(q * moved(w));
-      const auto d_p = moist_pressure_change<Real>(gas, d_rho, d_energy(h) - y.rho * d_K, d_water);
-      advance(vertical_force<G>(air, gas) + vertical_force_change<G>(air, gas, y.rho, d_rho, d_p), h);
+      const auto d_p = cells.pressure_change(d_rho, d_energy(h) - y.rho * d_K, d_water);
+      advance(vertical_force(air, cells) + vertical_force_change(air, cells, y.rho, d_rho, d_p), h);
       column.store(next.water, next.water + convergence(q * moved(next.w)));
     } else {
-      using G = Gas<Real>;
       const auto K = column[motion.kinetic_energy()];
-      const auto gas = column[dry_gas(air, y.rho, e, K)];
-      const auto h = on_faces(member<&G::enthalpy>(gas));
+      const auto cells = members(column[dry_cells(air, y.rho, e, K)]);
+      const auto h = on_faces(cells.enthalpy);
       const auto d_p = air.pressure_change(y.rho, K, d_rho, d_energy(h), d_K);
-      advance(vertical_force<G>(air, gas) + vertical_force_change<G>(air, gas, y.rho, d_rho, d_p), h);
+      advance(vertical_force(air, cells) + vertical_force_change(air, cells, y.rho, d_rho, d_p), h);
     }
     if (!options.mass_flux.empty())
       column.store(options.mass_flux, make_vector<Contravariant3>(moved(next.w) / (span * volume())));

@@ -1,4 +1,4 @@
-#include <meltemi/core/broadcast/assign.hpp>
+#include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/models/atmosphere/dynamics/stratification.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/matrix/solve.hpp>
@@ -96,7 +96,7 @@ Slopes<Grid> slopes_of(const Grid& grid, double node_spacing) {
 
 template <class Real>
 struct ExcessStaticEnergy {
-  Air<Real> air;
+  DryAir<Real> air;
 
   template <class Number>
   MELTEMI_INLINE Number operator()(const Number& rho, const Number& T, const Number& T_virtual,
@@ -111,25 +111,28 @@ struct ExcessStaticEnergy {
 }  // namespace
 
 template <class Grid>
-Stratifications<Grid> make_stratifications([[maybe_unused]] const Grid& grid, const Settings& settings) {
+Stratifications<Grid> make_stratifications([[maybe_unused]] const State<Grid>& y,
+                                           [[maybe_unused]] Diffusions diffusions,
+                                           [[maybe_unused]] double node_spacing) {
   Stratifications<Grid> all;
   if constexpr (over_terrain<Grid>) {
-    if (!settings.hyperdiffusion && !settings.viscous_sponge) return all;
+    if (!diffusions.hyper && !diffusions.viscous) return all;
+    const Grid& grid = y.rho.space().grid();
     const auto allocate = [&]<class Scalar>(Stratification<Grid, Scalar>& one, auto... count) {
-      if (settings.viscous_sponge) one.gradient = Scalar(grid.centers(), count..., "vertical gradient");
-      if (settings.hyperdiffusion) one.laplacian = Scalar(grid.centers(), count..., "Laplacian of a profile");
+      if (diffusions.viscous) one.gradient = Scalar(grid.centers(), count..., "vertical gradient");
+      if (diffusions.hyper) one.laplacian = Scalar(grid.centers(), count..., "Laplacian of a profile");
     };
     allocate(all.heat);
-    if (settings.moisture) allocate(all.water);
-    allocate(all.tracers, static_cast<int>(settings.tracers.size()));
-    all.slopes = slopes_of(grid, node_spacing(settings));
+    if (!y.water.empty()) allocate(all.water);
+    allocate(all.tracers, y.tracers.size());
+    all.slopes = slopes_of(grid, node_spacing);
   }
   return all;
 }
 
 template <class Grid>
 void update_stratifications([[maybe_unused]] const Stratifications<Grid>& all,
-                            [[maybe_unused]] const WholeState<Grid>& y,
+                            [[maybe_unused]] const State<Grid>& y,
                             [[maybe_unused]] const Thermodynamics<Grid>& thermo) {
   if constexpr (over_terrain<Grid>) {
     using Real = typename Grid::Real;
@@ -149,9 +152,9 @@ void update_stratifications([[maybe_unused]] const Stratifications<Grid>& all,
   }
 }
 
-#define MELTEMI_INSTANTIATE(Grid)                                                             \
-  template Stratifications<Grid> make_stratifications(const Grid&, const Settings&);          \
-  template void update_stratifications(const Stratifications<Grid>&, const WholeState<Grid>&, \
+#define MELTEMI_INSTANTIATE(Grid)                                                              \
+  template Stratifications<Grid> make_stratifications(const State<Grid>&, Diffusions, double); \
+  template void update_stratifications(const Stratifications<Grid>&, const State<Grid>&,       \
                                        const Thermodynamics<Grid>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 

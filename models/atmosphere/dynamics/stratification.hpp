@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/thermodynamics.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/thermodynamics.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
 // Along a sloping level, even a scalar that depends on height alone varies. Diffusing that variation would
@@ -49,12 +49,18 @@ struct Stratifications {
   Slopes<Grid> slopes;
 };
 
+/// Which diffusion acts along the levels.
+struct Diffusions {
+  bool viscous, hyper;
+};
+
+/// For the scalars that y has.
 template <class Grid>
-Stratifications<Grid> make_stratifications(const Grid& grid, const Settings& settings);
+Stratifications<Grid> make_stratifications(const State<Grid>& y, Diffusions diffusions, double node_spacing);
 
 /// y must have been diagnosed.
 template <class Grid>
-void update_stratifications(const Stratifications<Grid>& all, const WholeState<Grid>& y,
+void update_stratifications(const Stratifications<Grid>& all, const State<Grid>& y,
                             const Thermodynamics<Grid>& thermo);
 
 }  // namespace meltemi::atmosphere::impl

@@ -1,6 +1,5 @@
 #include <meltemi/models/atmosphere/dynamics/tracers.hpp>
 #include <meltemi/operators/dss/dss.hpp>
-#include <meltemi/operators/limiters/quasi_monotone.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -63,7 +62,7 @@ struct VerticalAdvection {
   CenterBundle<Grid> rates, earlier_rates, tracers;
   Scalar<Grid> rho;
   NewtonStep<Grid> step;
-  meltemi::Upwinding upwinding;
+  Upwinding upwinding;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     const auto& flux = step.mass_flux;
@@ -99,7 +98,7 @@ struct TracerLifting {
   CenterBundle<Grid> tracers;
   Scalar<Grid> last_rho;
   FaceField<Contravariant3<Real>, Grid> mass_flux;
-  meltemi::Upwinding upwinding;
+  Upwinding upwinding;
   Real span;  ///< Of each step.
   int steps;
 
@@ -107,8 +106,7 @@ struct TracerLifting {
     const auto speed = column[mass_flux / face_density(last_rho)];
     const auto moved = column[span * component<0>(mass_flux) * volume()];
     // The upwind schemes that allow for the length of the step need no stages.
-    const bool is_one_stage =
-        upwinding == meltemi::Upwinding::van_leer || upwinding == meltemi::Upwinding::first_order;
+    const bool is_one_stage = upwinding == Upwinding::van_leer || upwinding == Upwinding::first_order;
     column.repeat(steps, [&](int step) {
       const auto rho = last_rho - Real(steps - step) * convergence(moved);
       const auto per_mass = column[reciprocal(rho)];
@@ -127,39 +125,18 @@ struct TracerLifting {
   }
 };
 
-template <class Grid>
-Limiter<Grid> with_water(const Limiter<Grid>& of_tracers, const Grid& grid, const Parameters& c) {
-  const QuasiMonotoneLimiter<CenterSpace<Grid>> limiter(grid.centers());
-  const auto unlimited = make_field(grid.centers(), "unlimited water");
-  // The limiter keeps the water of each level of an element; one energy for each level then keeps the energy.
-  const auto water_energy =
-      evaluate(grid.column().centers(),
-               Water<double>(c).vapor_energy(c.energy_zero_temperature) + c.gravity * height());
-  return {[=](const WholeState<Grid>& y) {
-            of_tracers.note_bounds(y);
-            limiter.note_range(y.water, y.water / y.rho);
-          },
-          [=](const WholeState<Grid>& y) {
-            of_tracers.apply(y);
-            assign(unlimited, y.water);
-            limiter.apply(y.water, y.rho);
-            assign(y.rho, y.rho + (y.water - unlimited));
-            assign(y.energy, y.energy + water_energy * (y.water - unlimited));
-          }};
-}
-
 }  // namespace
 
 template <class Grid>
 void set_tracer_advection(const CenterBundle<Grid>& rates, const CenterBundle<Grid>& laplacians,
-                          const WholeState<Grid>& y) {
+                          const State<Grid>& y) {
   if (rates.empty()) return;
   for_each_element("tracer advection", y.rho.space().grid(),
                    TracerAdvection<Grid>{rates, laplacians, y.tracers, y});
 }
 
 template <class Grid>
-void set_tracer_laplacians(const CenterBundle<Grid>& laplacians, const WholeState<Grid>& y) {
+void set_tracer_laplacians(const CenterBundle<Grid>& laplacians, const State<Grid>& y) {
   assign(laplacians, laplacian(y.tracers / y.rho));
 }
 
@@ -175,9 +152,9 @@ void add_tracer_hyperdiffusion(const CenterBundle<Grid>& rates, const Scalar<Gri
 }
 
 template <class Grid>
-void add_tracer_viscosity(const CenterBundle<Grid>& rates, const WholeState<Grid>& y,
-                          const Damping<Grid>& damping, const Stratifications<Grid>& stratifications) {
-  if (rates.empty() || damping.horizontal_viscosity.empty()) return;
+void add_tracer_viscosity(const CenterBundle<Grid>& rates, const State<Grid>& y, const Damping<Grid>& damping,
+                          const Stratifications<Grid>& stratifications) {
+  if (rates.empty()) return;
   for_each_element(
       "tracer viscosity", y.rho.space().grid(),
       TracerViscosity<Grid>{rates, y.tracers, y.rho, stratifications.tracers, damping.horizontal_viscosity});
@@ -193,9 +170,9 @@ void transport_tracers_along_levels(const Stage<Grid>& stage, const CenterBundle
 }
 
 template <class Grid>
-void transport_tracers_through_levels(const WholeState<Grid>& y,
+void transport_tracers_through_levels(const State<Grid>& y,
                                       const FaceField<Contravariant3<typename Grid::Real>, Grid>& mass_flux,
-                                      meltemi::Upwinding upwinding, double span, int steps) {
+                                      Upwinding upwinding, double span, int steps) {
   if (y.tracers.empty()) return;
   const auto each = static_cast<typename Grid::Real>(span / steps);
   for_each_column("tracer lifting", y.rho.space().grid(),
@@ -203,50 +180,33 @@ void transport_tracers_through_levels(const WholeState<Grid>& y,
 }
 
 template <class Grid>
-void advect_tracers_vertically(const WholeState<Grid>& rate, const WholeState<Grid>& y,
-                               const NewtonStep<Grid>& step, meltemi::Upwinding upwinding, bool adding) {
+void advect_tracers_vertically(const State<Grid>& rate, const State<Grid>& y, const NewtonStep<Grid>& step,
+                               Upwinding upwinding, bool adding) {
   if (y.tracers.empty()) return;
   const auto earlier = adding ? rate.tracers : CenterBundle<Grid>();
   for_each_column("tracer lifting", y.rho.space().grid(),
                   VerticalAdvection<Grid>{rate.tracers, earlier, y.tracers, y.rho, step, upwinding});
 }
 
-template <class Grid>
-Limiter<Grid> limiter_on([[maybe_unused]] const Grid& grid, [[maybe_unused]] const Settings& settings) {
-  if constexpr (Grid::GridShape::has_nodes) {
-    if (!settings.limiter) return {};
-    const QuasiMonotoneLimiter<CenterSpace<Grid>> limiter(grid.centers(),
-                                                          static_cast<int>(settings.tracers.size()));
-    const Limiter<Grid> of_tracers{
-        [limiter](const WholeState<Grid>& y) { limiter.note_range(y.tracers, y.tracers / y.rho); },
-        [limiter](const WholeState<Grid>& y) { limiter.apply(y.tracers, y.rho); }};
-    return settings.moisture ? with_water(of_tracers, grid, settings.parameters) : of_tracers;
-  } else {
-    return {};
-  }
-}
-
-#define MELTEMI_INSTANTIATE(Grid)                                                             \
-  template void advect_tracers_vertically(const WholeState<Grid>&, const WholeState<Grid>&,   \
-                                          const NewtonStep<Grid>&, meltemi::Upwinding, bool); \
-  template Limiter<Grid> limiter_on(const Grid&, const Settings&);
+#define MELTEMI_INSTANTIATE(Grid)                                                                          \
+  template void advect_tracers_vertically(const State<Grid>&, const State<Grid>&, const NewtonStep<Grid>&, \
+                                          Upwinding, bool);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
-#define MELTEMI_INSTANTIATE_ON_ELEMENTS(Grid)                                                        \
-  template void set_tracer_advection(const CenterBundle<Grid>&, const CenterBundle<Grid>&,           \
-                                     const WholeState<Grid>&);                                       \
-  template void set_tracer_laplacians(const CenterBundle<Grid>&, const WholeState<Grid>&);           \
-  template void add_tracer_hyperdiffusion(const CenterBundle<Grid>&, const Scalar<Grid>&,            \
-                                          const CenterBundle<Grid>&, const Stratifications<Grid>&,   \
-                                          const SurfaceField<Grid::Real, Grid>&);                    \
-  template void add_tracer_viscosity(const CenterBundle<Grid>&, const WholeState<Grid>&,             \
-                                     const Damping<Grid>&, const Stratifications<Grid>&);            \
-  template void transport_tracers_along_levels(const Stage<Grid>&, const CenterBundle<Grid>&,        \
-                                               const CenterBundle<Grid>&, const CenterBundle<Grid>&, \
-                                               const Scalar<Grid>&);                                 \
-  template void transport_tracers_through_levels(const WholeState<Grid>&,                            \
-                                                 const FaceField<Contravariant3<Grid::Real>, Grid>&, \
-                                                 meltemi::Upwinding, double, int);
+#define MELTEMI_INSTANTIATE_ON_ELEMENTS(Grid)                                                             \
+  template void set_tracer_advection(const CenterBundle<Grid>&, const CenterBundle<Grid>&,                \
+                                     const State<Grid>&);                                                 \
+  template void set_tracer_laplacians(const CenterBundle<Grid>&, const State<Grid>&);                     \
+  template void add_tracer_hyperdiffusion(const CenterBundle<Grid>&, const Scalar<Grid>&,                 \
+                                          const CenterBundle<Grid>&, const Stratifications<Grid>&,        \
+                                          const SurfaceField<Grid::Real, Grid>&);                         \
+  template void add_tracer_viscosity(const CenterBundle<Grid>&, const State<Grid>&, const Damping<Grid>&, \
+                                     const Stratifications<Grid>&);                                       \
+  template void transport_tracers_along_levels(const Stage<Grid>&, const CenterBundle<Grid>&,             \
+                                               const CenterBundle<Grid>&, const CenterBundle<Grid>&,      \
+                                               const Scalar<Grid>&);                                      \
+  template void transport_tracers_through_levels(                                                         \
+      const State<Grid>&, const FaceField<Contravariant3<Grid::Real>, Grid>&, Upwinding, double, int);
 MELTEMI_ELEMENT_GRIDS(MELTEMI_INSTANTIATE_ON_ELEMENTS)
 
 }  // namespace meltemi::atmosphere::impl

@@ -11,10 +11,10 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
-#include <meltemi/models/driver/checkpoints/checksum.hpp>
-#include <meltemi/models/driver/checkpoints/names.hpp>
+#include <meltemi/models/driver/files/checksum.hpp>
+#include <meltemi/models/driver/files/folder.hpp>
+#include <meltemi/models/driver/files/version.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
-#include <meltemi/models/driver/version.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
@@ -102,25 +102,23 @@ const fs::path& intact(const fs::path& path, const Communicator& ranks) {
 
 }  // namespace
 
-void write_checkpoint(const Communicator& ranks, OutputFolder* folder, const CheckpointHeader& header,
+void write_checkpoint(const Communicator& ranks, const fs::path& path, const CheckpointHeader& header,
                       const std::vector<Saved>& items) {
-  if (folder == nullptr) {
+  if (ranks.rank() != 0) {
     for (const Saved& item : items) collect(ranks, size_of(item.shape), item.portion, item.get(), {});
     return;
   }
-  const std::string name = checkpoint_name(header.time);
-  const fs::path whole = folder->claim(name);
-  const fs::path partial = folder->claim(name + partial_ending);
+  const fs::path partial = path.string() + partial_ending;
   try {
     write_file(ranks, partial, header, items);
     force_to_disk(partial);
-    fs::rename(partial, whole);
+    fs::rename(partial, path);
   } catch (...) {
     std::error_code ignored;
     fs::remove(partial, ignored);
     throw;
   }
-  force_to_disk(folder->path());
+  force_to_disk(fs::absolute(path).parent_path());
 }
 
 Checkpoint::Checkpoint(const fs::path& path, const Communicator& ranks)
@@ -159,14 +157,18 @@ int Checkpoint::id_of(const std::string& label) const {
   return static_cast<int>(std::ranges::find(labels_, label) - labels_.begin());
 }
 
-void Checkpoint::restore(const Saved& item) const {
-  if (!holds(item.label) && item.if_absent) return item.if_absent();
+void Checkpoint::check_fit(const Saved& item) const {
+  if (!holds(item.label) && item.if_absent) return;
   if (!holds(item.label))
     refuse("lacks the " + item.label + ", which this run needs; use the settings that it was written with");
-  const int id = id_of(item.label);
-  const std::vector<std::size_t> shape = file_.shape(id);
-  if (!std::ranges::equal(shape, item.shape, {}, {}, &Dimension::size))
+  if (!std::ranges::equal(file_.shape(id_of(item.label)), item.shape, {}, {}, &Dimension::size))
     refuse("holds the " + item.label + " in another shape than this run has");
+}
+
+void Checkpoint::restore(const Saved& item) const {
+  check_fit(item);
+  if (!holds(item.label)) return item.if_absent();
+  const int id = id_of(item.label);
   const std::size_t size = impl::size_of(item.shape);
   if (meltemi::impl::on_any_rank(ranks_, ranks_.rank() == 0 && !matches_checksum(id, size) ? 1 : 0) != 0)
     refuse("is damaged: the checksum of the " + item.label + " is wrong; use an earlier checkpoint");

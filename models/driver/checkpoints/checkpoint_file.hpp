@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <meltemi/models/driver/interface/runnable.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
-#include <meltemi/models/driver/output/folder.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
 
 // docs/checkpoints.md describes the format. Any change to it needs a new number.
 namespace meltemi::driver::impl {
@@ -25,9 +24,9 @@ struct CheckpointHeader {
 };
 
 /// The file gets its name only once it is whole and on the disk. Every rank must call it, and only the first
-/// has a folder. Throws MachineError.
-void write_checkpoint(const Communicator& ranks, OutputFolder* folder, const CheckpointHeader& header,
-                      const std::vector<Saved>& items);
+/// needs the path. Throws MachineError.
+void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path,
+                      const CheckpointHeader& header, const std::vector<Saved>& items);
 
 /// A checkpoint, open for reading on every rank. All that is wrong with it throws InputError.
 class Checkpoint {
@@ -39,6 +38,8 @@ class Checkpoint {
   [[nodiscard]] bool holds(const std::string& label) const;
   /// The count of its numbers; 0 if it is not held.
   [[nodiscard]] std::size_t size_of(const std::string& label) const;
+  /// Refuses an item that it lacks, or holds in another shape.
+  void check_fit(const Saved& item) const;
   /// Sets the item to the numbers of its label.
   void restore(const Saved& item) const;
   [[noreturn]] void refuse(const std::string& why) const;

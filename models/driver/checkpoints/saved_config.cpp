@@ -5,8 +5,8 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/saved_config.hpp>
-#include <meltemi/models/driver/config/common_keys.hpp>
 #include <meltemi/models/driver/config/input_files.hpp>
+#include <meltemi/models/driver/interface/common_keys.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/time/period.hpp>
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <meltemi/models/driver/run/portion.hpp>
+#include <meltemi/models/driver/interface/portion.hpp>
 
 // For a model whose ground comes from a file: a run continues on the ground that it had. Every rank must call
 // these. They throw InputError.

@@ -9,8 +9,8 @@
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/commands/keys_page.hpp>
+#include <meltemi/models/driver/files/version.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
-#include <meltemi/models/driver/version.hpp>
 
 namespace meltemi::driver::impl {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <meltemi/models/driver/commands/backend.hpp>
-#include <meltemi/models/driver/definition.hpp>
+#include <meltemi/models/driver/interface/definition.hpp>
 
 namespace meltemi::driver::impl {
 

@@ -10,11 +10,11 @@
 #include <meltemi/layouts/ranks/link.hpp>
 #include <meltemi/layouts/ranks/machine.hpp>
 #include <meltemi/models/driver/commands/commands.hpp>
+#include <meltemi/models/driver/files/version.hpp>
+#include <meltemi/models/driver/interface/step_choice.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/run/run.hpp>
-#include <meltemi/models/driver/run/step_choice.hpp>
-#include <meltemi/models/driver/version.hpp>
 
 namespace meltemi::driver::impl {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <meltemi/models/driver/commands/command_line.hpp>
-#include <meltemi/models/driver/commands/job.hpp>
-#include <meltemi/models/driver/run/summary.hpp>
+#include <meltemi/models/driver/job/job.hpp>
+#include <meltemi/models/driver/job/summary.hpp>
 
 // The subcommands. They throw InputError and MachineError.
 namespace meltemi::driver::impl {

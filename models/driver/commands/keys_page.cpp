@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include <meltemi/models/driver/commands/job.hpp>
 #include <meltemi/models/driver/commands/keys_page.hpp>
-#include <meltemi/models/driver/config/common_keys.hpp>
+#include <meltemi/models/driver/interface/common_keys.hpp>
+#include <meltemi/models/driver/job/job.hpp>
 
 namespace meltemi::driver::impl {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include <meltemi/models/driver/definition.hpp>
+#include <meltemi/models/driver/interface/definition.hpp>
 
 namespace meltemi::driver::impl {
 

@@ -36,6 +36,7 @@ class Config {
   // The driver's ways in; not for programs.
   explicit Config(impl::LayeredConfig layers) : layers_(std::move(layers)) {}
   friend impl::LayeredConfig& layers_of(Config& config) { return config.layers_; }
+  friend const impl::LayeredConfig& layers_of(const Config& config) { return config.layers_; }
   friend std::filesystem::path& restart_file_of(Config& config) { return config.restart_file_; }
 
  private:

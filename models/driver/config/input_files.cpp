@@ -9,8 +9,8 @@
 #include <yaml-cpp/binary.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/checkpoints/checksum.hpp>
 #include <meltemi/models/driver/config/input_files.hpp>
+#include <meltemi/models/driver/files/checksum.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
@@ -113,7 +113,7 @@ std::string carried_form(const fs::path& path) {
                      YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()));
 }
 
-void resolve(const Key& key, LayeredConfig& config, std::size_t& room) {
+void resolve(const Key& key, LayeredConfig& config, std::size_t& bytes_left) {
   Value value = config.value(key.name);
   std::vector<Value> entries = value.as_list();
   if (entries.empty()) return;
@@ -123,8 +123,8 @@ void resolve(const Key& key, LayeredConfig& config, std::size_t& room) {
     const fs::path path = path_of(entry, config);
     entry = {Kind::scalar, path.string(), {}, entry.name, entry.origin};
     const std::string form = carried_form(path);
-    const bool is_carried = !form.empty() && form.size() <= room;
-    room -= is_carried ? form.size() : 0;
+    const bool is_carried = !form.empty() && form.size() <= bytes_left;
+    bytes_left -= is_carried ? form.size() : 0;
     forms.push_back(is_carried ? form : to_yaml(entry));
     if (fs::is_regular_file(path)) sum.add_text(checksum_of_file(path));
   }
@@ -171,10 +171,10 @@ fs::path locate(const Value& entry, const LayeredConfig& config) {
 }
 
 void resolve_input_files(LayeredConfig& config) {
-  std::size_t room = most_carried;
+  std::size_t bytes_left = most_carried;
   for (const Key& key : config.keys()) {
     try {
-      if (names_files(key)) resolve(key, config, room);
+      if (names_files(key)) resolve(key, config, bytes_left);
     } catch (const InputError&) {
       continue;  // Only the model's check can tell whether the file is needed.
     }

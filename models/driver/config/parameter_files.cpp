@@ -82,4 +82,18 @@ std::vector<Value> read_parameter_files(LayeredConfig& config, std::string_view 
   return parameters;
 }
 
+bool parameters_agree(const std::string& first, const std::string& second) {
+  try {
+    const toml::table earlier = toml::parse(first);
+    toml::table merged = toml::parse(second);
+    const toml::table later = merged;
+    for (const auto& [name, node] : earlier) {
+      if (merged.contains(name)) merged.insert_or_assign(name, node);
+    }
+    return merged == later;
+  } catch (const toml::parse_error&) {
+    return first == second;
+  }
+}
+
 }  // namespace meltemi::driver::impl

@@ -11,4 +11,7 @@ namespace meltemi::driver::impl {
 /// config's findings.
 std::vector<Value> read_parameter_files(LayeredConfig& config, std::string_view key);
 
+/// Whether two TOML texts give equal values to the names that both have. A later version may name more.
+bool parameters_agree(const std::string& first, const std::string& second);
+
 }  // namespace meltemi::driver::impl

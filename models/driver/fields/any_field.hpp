@@ -2,14 +2,14 @@
 
 #include <meltemi/core/meshes/mesh.hpp>
 #include <meltemi/core/topology/partition.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
-#include <meltemi/operators/remap/places.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
+#include <meltemi/operators/remap/target_points.hpp>
 
 // Fields without their types, so that what the driver does with them is compiled once, and without Kokkos.
 namespace meltemi::driver::impl {
 
 /// Where a field's values lie, and how many there are.
-struct Placement {
+struct FieldShape {
   std::string grid;             ///< Its description.
   const Mesh* mesh = nullptr;   ///< Null for columns. The field keeps it alive.
   std::vector<double> xi{};     ///< The nodes along an edge of the reference element.
@@ -39,7 +39,7 @@ class AnyField {
  public:
   virtual ~AnyField() = default;
   [[nodiscard]] virtual const std::string& name() const = 0;
-  [[nodiscard]] virtual Placement placement() const = 0;
+  [[nodiscard]] virtual FieldShape shape() const = 0;
   /// The height of the lowest face at each node, over terrain; otherwise empty.
   [[nodiscard]] virtual std::vector<double> ground() const = 0;
   /// Of this rank's share. Level varies fastest, then node, element and component.
@@ -112,7 +112,8 @@ class OutputField {
   /// has the values `targets`. Those under the ground or above the lid are NaN.
   [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, const PressureSource* pressure,
                                               Extrapolation extrapolation) const = 0;
-  [[nodiscard]] virtual AnyRemap remap_to(const meltemi::impl::Places& places, Remapping remapping) const = 0;
+  [[nodiscard]] virtual AnyRemap remap_to(const meltemi::impl::TargetPoints& places,
+                                          Remapping remapping) const = 0;
   /// For fields of this one's shape. Without a remap, values stay at their nodes.
   [[nodiscard]] virtual Sender sender(const AnyRemap& remap) const = 0;
 };
@@ -144,7 +145,7 @@ struct Averager {
 
 /// Refers to the field, which must outlive it.
 inline Saved saved_field(std::string label, const AnyField& field) {
-  const Placement at = field.placement();
+  const FieldShape at = field.shape();
   const auto size = [](int count) { return static_cast<std::size_t>(count); };
   return {std::move(label),
           {{"components", size(at.components)},

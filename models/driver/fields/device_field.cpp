@@ -1,4 +1,4 @@
-#include <meltemi/layouts/launch/tiles.hpp>
+#include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
 #include <meltemi/layouts/storage/download.hpp>
 #include <meltemi/models/driver/fields/fold_kernels.hpp>
@@ -136,7 +136,7 @@ template <class Real>
 OutputField::LevelChange DeviceField<Real>::change_to(std::span<const double> targets,
                                                       const PressureSource* pressure,
                                                       Extrapolation extrapolation) const {
-  const std::vector<double> faces = field().placement().faces;
+  const std::vector<double> faces = field().shape().faces;
   const std::vector<double> terrain = field().ground();
   std::vector<Real> heights(terrain.begin(), terrain.end());
   heights.resize(std::size_t{1} * extents_.nodes * extents_.elements, static_cast<Real>(faces.front()));
@@ -157,7 +157,7 @@ OutputField::LevelChange DeviceField<Real>::change_to(std::span<const double> ta
 }
 
 template <class Real>
-OutputField::AnyRemap DeviceField<Real>::remap_to(const meltemi::impl::Places& places,
+OutputField::AnyRemap DeviceField<Real>::remap_to(const meltemi::impl::TargetPoints& places,
                                                   Remapping remapping) const {
   const auto erased = [&](const Interpolator& interpolator,
                           const std::shared_ptr<const std::vector<int>>& own) {

@@ -27,7 +27,7 @@ class DeviceField : public OutputField {
                                                               bool has_gaps) const final;
   [[nodiscard]] LevelChange change_to(std::span<const double> targets, const PressureSource* pressure,
                                       Extrapolation extrapolation) const final;
-  [[nodiscard]] AnyRemap remap_to(const meltemi::impl::Places& places, Remapping remapping) const final;
+  [[nodiscard]] AnyRemap remap_to(const meltemi::impl::TargetPoints& places, Remapping remapping) const final;
   [[nodiscard]] Sender sender(const AnyRemap& remap) const final;
 
  private:

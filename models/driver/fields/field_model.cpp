@@ -4,20 +4,20 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/fields/field_model.hpp>
-#include <meltemi/models/driver/fields/places.hpp>
+#include <meltemi/models/driver/fields/output_grids.hpp>
 #include <meltemi/models/driver/fields/probes.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
 
-std::int64_t center_points(const Placement& at) {
+std::int64_t center_points(const FieldShape& at) {
   return std::int64_t{at.levels - (at.on_faces() ? 1 : 0)} * at.nodes * at.elements;
 }
 
 bool have_one_shape(const ModelParts::Output& first, const ModelParts::Output& second) {
   if (first.number || second.number) return false;
-  const Placement a = first.field.latest->field().placement();
-  const Placement b = second.field.latest->field().placement();
+  const FieldShape a = first.field.latest->field().shape();
+  const FieldShape b = second.field.latest->field().shape();
   return std::tie(a.grid, a.faces, a.levels, a.single_precision) ==
          std::tie(b.grid, b.faces, b.levels, b.single_precision);
 }
@@ -26,7 +26,7 @@ class FieldModel final : public Runnable {
  public:
   explicit FieldModel(ModelParts parts)
       : parts_(std::move(parts)), routes_(parts_.pressure, parts_.member_coordinates) {
-    if (!parts_.member_coordinates.empty() && widest_field().placement().mesh != nullptr)
+    if (!parts_.member_coordinates.empty() && widest_field().shape().mesh != nullptr)
       throw InputError("member_coordinate() is for a model on independent columns");
     for (const Averager& averager : parts_.averagers) {
       for (const auto& [short_name, field, number] : parts_.outputs) {
@@ -36,6 +36,11 @@ class FieldModel final : public Runnable {
                            short_name);
       }
     }
+    std::set<std::string> totals;
+    for (const auto& budget : parts_.budgets) {
+      if (!totals.insert(budget.total.name).second)
+        throw InputError("budget() was called twice for " + budget.total.name);
+    }
     for (const auto& [east, north] : parts_.vectors) {
       if (!have_one_shape(output_of(east), output_of(north)))
         throw InputError(
@@ -44,7 +49,7 @@ class FieldModel final : public Runnable {
   }
 
   [[nodiscard]] ModelFacts facts() const override {
-    const Placement widest = widest_field().placement();
+    const FieldShape widest = widest_field().shape();
     ModelFacts facts{.description = widest.grid,
                      .backend = parts_.device.backend,
                      .points = center_points(widest),
@@ -66,12 +71,12 @@ class FieldModel final : public Runnable {
   std::string profile_report() override { return parts_.device.profile_report(); }
 
   std::unique_ptr<Probe> probe(const std::string& short_name, Reduction reduction,
-                               const OutputPlaces& places) override {
+                               const OutputLayout& places) override {
     const ModelParts::Output& output = output_of(short_name);
     if (output.number) return number_probe(output.number, reduction);
     Remapping remapping = Remapping::scalar;
     std::optional<NamedSource> partner;
-    if (!places.native && is_sphere(output.field.latest->field().placement())) {
+    if (!places.native && is_sphere(output.field.latest->field().shape())) {
       if (const auto vector = vector_with(output, places)) {
         const bool is_eastward = vector->front() == short_name;
         remapping = is_eastward ? Remapping::eastward : Remapping::northward;
@@ -114,7 +119,7 @@ class FieldModel final : public Runnable {
   std::optional<std::string> find_blow_up() override {
     for (const auto& field : parts_.state) {
       if (const auto index = field->first_not_finite())
-        return "the " + field->name() + " is not finite" + describe_point(field->placement(), *index);
+        return "the " + field->name() + " is not finite" + describe_point(field->shape(), *index);
     }
     return std::nullopt;
   }
@@ -136,7 +141,9 @@ class FieldModel final : public Runnable {
                      {{"numbers", 1}},
                      false,
                      [&number] { return std::vector{number.get()}; },
-                     [&number](std::span<const double> values) { number.set(values.front()); }});
+                     [&number](std::span<const double> values) { number.set(values.front()); },
+                     {},
+                     number.if_absent});
     }
     return all;
   }
@@ -161,7 +168,7 @@ class FieldModel final : public Runnable {
 
   // Unless the model names them, components at the same points pair off in the order of its variables.
   [[nodiscard]] std::optional<Vector> vector_with(const ModelParts::Output& output,
-                                                  const OutputPlaces& places) const {
+                                                  const OutputLayout& places) const {
     if (auto declared = declared_vector(output.short_name)) return declared;
     const auto free_among = [&](std::vector<std::string> names) {
       std::erase_if(names, [&](const std::string& name) {
@@ -181,7 +188,7 @@ class FieldModel final : public Runnable {
   // A state may also have fields on its grid's surface, or on one column of it.
   [[nodiscard]] const AnyField& widest_field() const {
     return *std::ranges::max(parts_.state, {},
-                             [](const auto& field) { return center_points(field->placement()); });
+                             [](const auto& field) { return center_points(field->shape()); });
   }
 
   ModelParts parts_;

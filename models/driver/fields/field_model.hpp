@@ -14,6 +14,7 @@ struct ModelParts {
     std::string name;
     std::function<double()> get;
     std::function<void(double)> set;
+    std::function<void()> if_absent;
   };
   /// Either a field or a number.
   struct Output {

@@ -137,7 +137,7 @@ std::vector<Saved> FieldProbe::partial() {
   // They are of no use to a run with other places.
   std::string label = route_.change ? "extremes on fixed levels" : "extremes";
   for (const Dimension& dimension : grid().dimensions) label += " " + std::to_string(dimension.size);
-  return {{label, grid().dimensions, source_.field.latest->field().placement().single_precision,
+  return {{label, grid().dimensions, source_.field.latest->field().shape().single_precision,
            [this] { return extreme_record_->values(); },
            [this](std::span<const double> values) { extreme_record_->set_values(values); }, grid().portion}};
 }

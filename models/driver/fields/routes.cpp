@@ -1,12 +1,12 @@
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/fields/places.hpp>
+#include <meltemi/models/driver/fields/output_grids.hpp>
 #include <meltemi/models/driver/fields/routes.hpp>
 
 namespace meltemi::driver::impl {
 
-Route Routes::find(const std::string& short_name, const OutputField& field, const OutputPlaces& places,
+Route Routes::find(const std::string& short_name, const OutputField& field, const OutputLayout& places,
                    Remapping remapping, Extrapolation extrapolation) {
-  const Placement at = field.field().placement();
+  const FieldShape at = field.field().shape();
   Shared& shared = shared_[{at.grid, at.faces, at.levels, at.single_precision}];
   Route route = along_levels(field, at, places, remapping);
   std::optional<Coordinate> levels = own_levels(at);
@@ -50,7 +50,7 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
   return route;
 }
 
-Route Routes::along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places,
+Route Routes::along_levels(const OutputField& field, const FieldShape& at, const OutputLayout& places,
                            Remapping remapping) {
   if (places.native || at.mesh == nullptr) return {.grid = native_grid(at, member_coordinates_)};
   RegularGrid regular = regular_grid(at, places.points);
@@ -67,18 +67,18 @@ Route Routes::along_levels(const OutputField& field, const Placement& at, const 
           .turns = remapping != Remapping::scalar};
 }
 
-void Routes::check_pressure(const std::string& short_name, const Placement& at) const {
+void Routes::check_pressure(const std::string& short_name, const FieldShape& at) const {
   if (!pressure_.centers.latest)
     throw InputError(
         "the model's plan has a pressure, but it does not say how to find it; call pressure(...)");
-  const Placement given = pressure_.centers.latest->field().placement();
+  const FieldShape given = pressure_.centers.latest->field().shape();
   if (std::tie(at.grid, at.levels, at.single_precision) !=
       std::tie(given.grid, given.levels, given.single_precision)) {
     throw InputError(short_name +
                      " is not at the points of the model's pressure; write it without pressure_coordinates");
   }
   if (!pressure_.lid) return;
-  const Placement ends = pressure_.lid->field().placement();
+  const FieldShape ends = pressure_.lid->field().shape();
   if (std::tie(ends.nodes, ends.elements, ends.single_precision) !=
       std::tie(given.nodes, given.elements, given.single_precision))
     throw InputError("pressure_at_ends() takes fields on the surface of the grid that pressure() has");

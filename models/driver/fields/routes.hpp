@@ -12,23 +12,23 @@ struct Route {
   OutputGrid grid{};
   OutputField::LevelChange change{};             ///< None on the field's own levels.
   OutputField::LevelChange change_to_nearest{};  ///< The same with Extrapolation::constant.
-  OutputField::Pointer moved{};                  ///< Room for their result, which other routes use too.
+  OutputField::Pointer moved{};                  ///< Scratch for their result, which other routes use too.
   const PressureSource* pressure = nullptr;      ///< What `change` follows, if its levels move.
   OutputField::AnyRemap remap{};                 ///< None at the field's own nodes.
   OutputField::AnyRemap remap_alone{};           ///< To the same places, and needs no second component.
   bool turns = false;                            ///< It follows the turning of east and north.
-  /// Shared room for a second component, on the levels of the file. The first probe to need it makes it.
+  /// Shared scratch for a second component, on the levels of the file. The first probe to need it makes it.
   std::shared_ptr<OutputField::Pointer> spare{};
 };
 
-/// Makes the routes of one model, which share their weights and their room on the device.
+/// Makes the routes of one model, which share their weights and their scratch on the device.
 class Routes {
  public:
   Routes(PressureSource pressure, std::vector<Coordinate> member_coordinates)
       : pressure_(std::move(pressure)), member_coordinates_(std::move(member_coordinates)) {}
 
   /// The route refers to this object. Throws InputError if the field cannot be put on those levels.
-  Route find(const std::string& short_name, const OutputField& field, const OutputPlaces& places,
+  Route find(const std::string& short_name, const OutputField& field, const OutputLayout& places,
              Remapping remapping, Extrapolation extrapolation);
 
  private:
@@ -42,9 +42,9 @@ class Routes {
     std::map<std::pair<bool, Points>, std::shared_ptr<const std::vector<double>>> true_heights;
   };
 
-  Route along_levels(const OutputField& field, const Placement& at, const OutputPlaces& places,
+  Route along_levels(const OutputField& field, const FieldShape& at, const OutputLayout& places,
                      Remapping remapping);
-  void check_pressure(const std::string& short_name, const Placement& at) const;
+  void check_pressure(const std::string& short_name, const FieldShape& at) const;
 
   PressureSource pressure_;
   std::vector<Coordinate> member_coordinates_;

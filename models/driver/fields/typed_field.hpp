@@ -1,7 +1,7 @@
 #pragma once
 
-#include <meltemi/core/broadcast/assign.hpp>
 #include <meltemi/core/broadcast/geometric.hpp>
+#include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/models/driver/fields/device_field.hpp>
 
@@ -19,17 +19,17 @@ class TypedField final : public AnyField {
   [[nodiscard]] const Field<Value, Space>& typed() const { return field_; }
   [[nodiscard]] const std::string& name() const override { return field_.name(); }
 
-  [[nodiscard]] Placement placement() const override {
+  [[nodiscard]] FieldShape shape() const override {
     const auto& grid = field_.space().grid();
     const Extents extents = field_.space().extents();
-    Placement result{.grid = grid.description(),
-                     .levels = extents.levels,
-                     .nodes = extents.nodes,
-                     .elements = data_of(grid).total_elements,
-                     .share = grid.share(),
-                     .components = components,
-                     .single_precision = std::is_same_v<Real, float>,
-                     .over_terrain = Space::warped};
+    FieldShape result{.grid = grid.description(),
+                      .levels = extents.levels,
+                      .nodes = extents.nodes,
+                      .elements = data_of(grid).total_elements,
+                      .share = grid.share(),
+                      .components = components,
+                      .single_precision = std::is_same_v<Real, float>,
+                      .over_terrain = Space::warped};
     if constexpr (Space::has_levels) result.faces = grid.levels().faces();
     if constexpr (Space::has_nodes) {
       const auto surface = grid.surface().grid();

@@ -106,8 +106,8 @@ class InputData {
     record.index = index;
   }
 
-  template <class Space, class Coordinate>
-  void interpolate(const Field<Real, Space>& field, Real weight, const Coordinate& wanted) const {
+  template <class Space, class FileCoordinate>
+  void interpolate(const Field<Real, Space>& field, Real weight, const FileCoordinate& wanted) const {
     for_each_column("input", field.space().grid(), impl::FromFileLevels<Real>{weight}, field, wanted,
                     read_only(levels_), read_only(earlier().values), read_only(later().values));
   }

@@ -31,13 +31,13 @@ bool is_coordinate(const NetcdfFile& file, int variable, const Naming& naming) {
   return is_among(plain(file.name(variable)), {naming.full, naming.brief, naming.letter});
 }
 
-std::optional<Coordinate> find_coordinate(const NetcdfFile& file, int field, const Naming& naming) {
+std::optional<FileCoordinate> find_coordinate(const NetcdfFile& file, int field, const Naming& naming) {
   const auto dimensions = file.dimensions(field);
   for (size_t position = 0; position < dimensions.size(); ++position) {
     for (int variable = 0; variable < file.variable_count(); ++variable) {
       if (file.dimensions(variable) == std::vector{dimensions[position]} &&
           is_coordinate(file, variable, naming)) {
-        return Coordinate{variable, position};
+        return FileCoordinate{variable, position};
       }
     }
   }

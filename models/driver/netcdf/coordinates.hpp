@@ -11,14 +11,14 @@ namespace meltemi::driver::impl {
 inline constexpr double degree = std::numbers::pi / 180;
 
 /// The variable that gives the longitudes or the latitudes of a field, and the place of its dimension.
-struct Coordinate {
+struct FileCoordinate {
   int variable;
   std::size_t position;
 };
 
 struct LonLatField {
   int variable;
-  Coordinate longitude, latitude;
+  FileCoordinate longitude, latitude;
 };
 
 /// Refuses a file that has none.

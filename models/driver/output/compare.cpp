@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/checkpoints/names.hpp>
+#include <meltemi/models/driver/files/checkpoint_names.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/text/strings.hpp>

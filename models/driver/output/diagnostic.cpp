@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <meltemi/models/driver/checkpoints/names.hpp>
 #include <meltemi/models/driver/config/key.hpp>
+#include <meltemi/models/driver/files/checkpoint_names.hpp>
+#include <meltemi/models/driver/files/folder.hpp>
 #include <meltemi/models/driver/output/diagnostic.hpp>
-#include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::driver::impl {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <meltemi/models/driver/definition.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/models/driver/interface/definition.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
 #include <meltemi/models/driver/time/timeline.hpp>
 
 namespace meltemi::driver::impl {

@@ -8,11 +8,11 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/files/folder.hpp>
+#include <meltemi/models/driver/files/version.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
-#include <meltemi/models/driver/output/folder.hpp>
 #include <meltemi/models/driver/output/series_file.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
-#include <meltemi/models/driver/version.hpp>
 
 namespace meltemi::driver::impl {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/output/folder.hpp>
+#include <meltemi/models/driver/files/folder.hpp>
 #include <meltemi/models/driver/output/variable_names.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 

@@ -9,16 +9,6 @@
 
 namespace meltemi::driver::impl {
 
-std::vector<double> drifts_since(const std::vector<double>& initial, Runnable& model) {
-  std::vector<double> drifts = model.budget();
-  const std::vector<Total> totals = model.facts().totals;
-  for (std::size_t k = 0; k < drifts.size(); ++k) {
-    const double size = std::max(std::abs(initial[k]), totals[k].scale ? std::abs(totals[k].scale()) : 0);
-    drifts[k] = (drifts[k] - initial[k]) / (size != 0 ? size : 1);
-  }
-  return drifts;
-}
-
 void check_conservation(Summary& summary, const ModelFacts& facts, std::int64_t steps) {
   const double epsilon =
       facts.single_precision ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();

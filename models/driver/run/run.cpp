@@ -1,17 +1,19 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
-#include <meltemi/models/driver/checkpoints/names.hpp>
-#include <meltemi/models/driver/checkpoints/restart.hpp>
-#include <meltemi/models/driver/output/recorder.hpp>
-#include <meltemi/models/driver/output/superseded.hpp>
+#include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
+#include <meltemi/models/driver/files/checkpoint_names.hpp>
+#include <meltemi/models/driver/job/progress.hpp>
 #include <meltemi/models/driver/output/variable_names.hpp>
 #include <meltemi/models/driver/run/checks.hpp>
-#include <meltemi/models/driver/run/progress.hpp>
+#include <meltemi/models/driver/run/recorder.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 #include <meltemi/models/driver/run/stop_requests.hpp>
+#include <meltemi/models/driver/run/superseded.hpp>
+#include <meltemi/models/driver/simulation/simulation.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
@@ -71,6 +73,38 @@ std::string describe_blow_up(const Timeline& timeline, std::int64_t step, std::i
   return text + (step > 0 ? "\nA shorter dt is the usual cure." : "");
 }
 
+struct RunState {
+  Simulation& simulation;
+  Runnable& model;
+  Recorder& recorder;
+};
+
+// Only the first rank has a folder.
+void save(const RunState& state, Duration time, OutputFolder* folder) {
+  // A run that continues from here will not write the records so far again.
+  state.recorder.flush();
+  std::filesystem::path path;
+  if (folder != nullptr) {
+    path = folder->claim(checkpoint_name(time));
+    folder->claim(checkpoint_name(time) + partial_ending);
+  }
+  state.simulation.save(path, state.recorder.saved());
+}
+
+void restore(const RunState& state, const std::filesystem::path& path, const RunSettings& settings,
+             Log& log) {
+  const Checkpoint checkpoint(path, settings.ranks);
+  state.simulation.restore(checkpoint);
+  const std::vector<std::string> afresh = state.recorder.restore(checkpoint);
+  log.line(fmt::format("Continuing from {}, at {}", path.string(), to_string(settings.timeline.start)));
+  for (const std::string& notice : state.simulation.notices()) log.notice(notice);
+  if (!afresh.empty()) {
+    log.notice(fmt::format(
+        "The checkpoint's run did not write these in the same way, so their first period starts now: {}.",
+        fmt::join(afresh, ", ")));
+  }
+}
+
 // Steps without a pause from one event to the next, so that a device's queue stays full.
 Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFolder* folder,
                     StopRequests& stop, Log& log) {
@@ -109,7 +143,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
     }
     if (step == next_checkpoint) {
       const Stopwatch output;
-      save(state, settings, step, folder);
+      save(state, timeline.time_at(step), folder);
       summary.output_seconds += output.seconds();
       next_checkpoint = timeline.next_event(settings.checkpoints, step);
     }
@@ -120,7 +154,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
     const std::int64_t pause =
         std::min({recorder.next_step(), next_check, next_checkpoint, progress.next_step()});
     const Stopwatch stepping;
-    for (; step < pause && !stop.any(step); ++step) model.step(timeline.time_at(step), timeline.dt);
+    for (; step < pause && !stop.any(step); ++step) state.simulation.advance();
     model.wait();
     summary.stepping_seconds += stepping.seconds();
   }
@@ -162,9 +196,9 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   check_variable_names(diagnostics, model, settings.output_points);
   // Probes and the restart come first: if either fails, an earlier run's files are still in place.
   Recorder recorder(model, diagnostics, settings);
-  std::vector<double> initial = model.budget();
-  const RunState state{model, recorder, initial};
-  if (settings.restart_file) restore(state, settings, log);
+  Simulation simulation(model, settings);
+  const RunState state{simulation, model, recorder};
+  if (settings.restart_file) restore(state, *settings.restart_file, settings, log);
   std::optional<OutputFolder> folder;
   if (settings.ranks.rank() == 0) {
     set_aside_superseded(settings.unfinished_runs, recorder.starts(), log);
@@ -182,8 +216,9 @@ Summary run(Runnable& model, const RunSettings& settings, Log& log) {
   Summary summary = step_to_end(state, settings, folder ? &*folder : nullptr, stop, log);
   if (settings.profile) log.line(model.profile_report());
 
-  summary.drifts = drifts_since(initial, model);
-  summary.state_hash = model.state_hash();
+  const auto drifts = simulation.drifts();
+  for (const Total& total : facts.totals) summary.drifts.push_back(drifts.at(total.name));
+  summary.state_hash = simulation.state_hash();
   summary.folder = path;
   summary.restart_file = settings.restart_file.value_or("");
   if (!summary.stopped_by.empty()) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <meltemi/models/driver/run/log.hpp>
-#include <meltemi/models/driver/run/run_settings.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
-#include <meltemi/models/driver/run/summary.hpp>
+#include <meltemi/models/driver/files/log.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
+#include <meltemi/models/driver/job/run_settings.hpp>
+#include <meltemi/models/driver/job/summary.hpp>
 
 namespace meltemi::driver::impl {
 

@@ -3,8 +3,9 @@
 #include <sstream>
 
 #include <meltemi/core/broadcast/functions.hpp>
-#include <meltemi/core/broadcast/state_sum.hpp>
+#include <meltemi/core/kernels/state_sum.hpp>
 #include <meltemi/core/reductions/survey.hpp>
+#include <meltemi/models/driver/steppers/newton_loop.hpp>
 #include <meltemi/models/driver/steppers/problem.hpp>
 
 namespace meltemi::driver::impl {
@@ -34,20 +35,22 @@ class NewtonSolver {
   void solve(const Problem<State>& problem, const State& rate, const State& y, double t, double span) const {
     if (span == 0) return set_from_zero(problem.implicit_tendency, rate, y, t);
     const Newton& newton = problem.newton;
-    for (int iteration = 1; iteration <= newton.iterations; ++iteration) {
-      const State& x = iteration == 1 ? rate : correction_;
+    const auto iterate = [&](bool is_first, bool /*is_last*/) {
+      const State& x = is_first ? rate : correction_;
       set_from_zero(problem.implicit_tendency, residual_, y, t);
-      if (iteration > 1) assign(residual_, StateSum(residual_).add(-1, rate));
+      if (!is_first) assign(residual_, StateSum(residual_).add(-1, rate));
       set_from_zero(problem.solve_linearized, x, residual_, y, t, span);
-      if (iteration > 1) assign(rate, StateSum(rate).add(1, x));
+      if (!is_first) assign(rate, StateSum(rate).add(1, x));
       assign(y, StateSum(y).add(span, x));
-      if (newton.tolerance == 0) continue;
-      measure(x, y, span, iteration == 1);
-      if (std::ranges::all_of(progress_,
-                              [&](const Progress& field) { return field.is_within(newton.tolerance); }))
-        return;
-    }
-    if (newton.tolerance > 0) refuse_divergence(newton, t);
+    };
+    const auto has_settled = [&](bool is_first) {
+      if (newton.tolerance == 0) return false;
+      measure(is_first ? rate : correction_, y, span, is_first);
+      return std::ranges::all_of(progress_,
+                                 [&](const Progress& field) { return field.is_within(newton.tolerance); });
+    };
+    if (!newton_loop(newton.iterations, Closing::none, iterate, has_settled) && newton.tolerance > 0)
+      refuse_divergence(newton, t);
   }
 
  private:

@@ -1,9 +1,6 @@
 #include <numbers>
 
-#include <meltemi/models/atmosphere/config/variables.hpp>
-#include <meltemi/models/atmosphere/initial/global_profiles.hpp>
-#include <meltemi/models/atmosphere/simulation.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
 
 #include "models/atmosphere/runs.hpp"
 
@@ -52,12 +49,12 @@ TEST(GrayColumnAnalytic, ReachesRadiativeEquilibriumOnBothGrids) {
   for (const std::string grid : {"z_elem: 70, z_max: 70000, dz_bottom: 100, dz_top: 10000",
                                  "z_elem: 50, z_max: 60000, dz_bottom: 30, dt_rad: 3hours"}) {
     SCOPED_TRACE(grid);
-    const Settings settings = settings_from_yaml(
+    const Blueprint blueprint = blueprint_from(
         "{config: column, FLOAT_TYPE: Float64, initial_condition: IsothermalProfile, "
         "rad: gray, dt: 3hours, disable_surface_flux_tendency: true, " +
         grid + "}");
-    const Budget start = budget_of(after_steps(settings, 0));
-    const auto model = after_steps(settings, 654 * 8);
+    const Budget start = budget_of(after_steps(blueprint, 0));
+    const auto model = after_steps(blueprint, 654 * 8);
     const std::vector<double> T = snapshot(*model, "ta"), p = snapshot(*model, "pfull");
     const double ps = snapshot(*model, "ps").at(0);
     for (std::size_t k = 0; k < T.size(); ++k)
@@ -74,10 +71,10 @@ TEST(GrayColumnAnalytic, ReachesRadiativeEquilibriumOnBothGrids) {
 TEST(WaveUnit, TheJetHasItsPublishedValues) {
   for (const auto& [deep, T, p, u] :
        {std::tuple{false, 229.704, 26239.2, 27.892}, {true, 229.001, 26251.1, 27.811}}) {
-    const auto weather = atmosphere::impl::baroclinic_wave({}, deep, false, 0, std::numbers::pi / 4, 10000);
-    EXPECT_NEAR(weather.temperature, T, 1e-3);
-    EXPECT_NEAR(weather.pressure, p, 0.1);
-    EXPECT_NEAR(weather.wind[0], u, 1e-3);
+    const auto air = profile_of(wave(deep ? "" : "deep_atmosphere: false"))(-2, std::numbers::pi / 4, 10000);
+    EXPECT_NEAR(air.temperature, T, 1e-3);
+    EXPECT_NEAR(air.pressure, p, 0.1);
+    EXPECT_NEAR(air.eastward_wind, u, 1e-3);
   }
   const auto model = after_steps(wave("h_elem: 2, z_elem: 30, dz_bottom: 100"), 0);
   EXPECT_THAT(snapshot(*model, "ps", false), testing::Each(testing::DoubleNear(101325, 0.1)));
@@ -88,10 +85,11 @@ TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
        {"", "deep_atmosphere: false, nh_poly: 4, ode_algo: ARS222",
         "nh_poly: 2, ode_algo: SSP333, z_stretch: false, energy_q_tot_upwinding: third_order",
         "rad: gray, dt_rad: 1hours"}) {
-    Settings settings = wave("h_elem: 3, " + more);
-    settings.surface_fluxes = settings.radiation == atmosphere::impl::Radiation::gray;
-    const Budget start = budget_of(after_steps(settings, 0));
-    const Budget end = budget_of(after_steps(settings, 50));
+    const Blueprint blueprint = blueprint_from(
+        "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, h_elem: 3, disable_surface_flux_tendency: " +
+        std::string(more.starts_with("rad") ? "false, " : "true, ") + more + "}");
+    const Budget start = budget_of(after_steps(blueprint, 0));
+    const Budget end = budget_of(after_steps(blueprint, 50));
     EXPECT_NEAR(end.mass / start.mass, 1, 1e-14) << more;
     EXPECT_NEAR(end.energy / start.energy, 1, 1e-14) << more;
   }
@@ -99,11 +97,11 @@ TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
 
 TEST(WaveConvergence, TheUnperturbedJetBecomesSteadyAsTheGridIsRefined) {
   const auto spurious_wind = [](int refinement) {
-    Settings settings = wave("deep_atmosphere: false, perturb_initstate: false, z_stretch: false");
-    settings.h_elem = 3 * refinement;
-    settings.z_elem = 15 * refinement;
-    settings.dt /= refinement;
-    return largest(snapshot(*after_steps(settings, 27 * refinement), "va"));
+    Blueprint blueprint = wave("deep_atmosphere: false, perturb_initstate: false, z_stretch: false");
+    blueprint.settings.domain.h_elem = 3 * refinement;
+    blueprint.settings.domain.z_elem = 15 * refinement;
+    blueprint.settings.dt /= refinement;
+    return largest(snapshot(*after_steps(blueprint, 27 * refinement), "va"));
   };
   EXPECT_GT(std::log2(spurious_wind(1) / spurious_wind(2)), 1.8);
 }
@@ -111,9 +109,9 @@ TEST(WaveConvergence, TheUnperturbedJetBecomesSteadyAsTheGridIsRefined) {
 TEST(AtmosphereProperty, ASphereAtRestDoesWhatOneColumnDoes) {
   const std::string common = "{FLOAT_TYPE: Float64, perturb_initstate: false, deep_atmosphere: false, ";
   const auto sphere =
-      after_steps(settings_from_yaml(common + "h_elem: 1, disable_surface_flux_tendency: true}"), 10);
+      after_steps(blueprint_from(common + "h_elem: 1, disable_surface_flux_tendency: true}"), 10);
   const auto column =
-      after_steps(settings_from_yaml(common + "config: column, disable_surface_flux_tendency: true}"), 10);
+      after_steps(blueprint_from(common + "config: column, disable_surface_flux_tendency: true}"), 10);
   EXPECT_LT(largest(snapshot(*sphere, "ua")), 1e-10);
   for (const std::string name : {"ta", "rhoa"}) {
     const std::vector<double> profile = snapshot(*column, name);
@@ -126,9 +124,9 @@ TEST(AtmosphereProperty, ASphereAtRestDoesWhatOneColumnDoes) {
 
 TEST(AtmosphereProperty, BitsDoNotDependOnTiling) {
   for (const std::string more : {"z_elem: 33", "z_elem: 5, nh_poly: 4"}) {
-    const Settings settings = wave("h_elem: 2, rad: gray, " + more);
+    const Blueprint blueprint = wave("h_elem: 2, rad: gray, " + more);
     const auto hashes = [&](const DeviceLimits& limits) {
-      return hashes_after_steps<Sphere>(settings, 3, limits);
+      return hashes_after_steps<Sphere>(blueprint, 3, limits);
     };
     const auto expected = hashes(DeviceLimits::cpu());
     EXPECT_EQ(hashes(DeviceLimits::cuda()), expected) << more;
@@ -153,45 +151,46 @@ TEST(AtmosphereRegression, EveryBackEndGivesTheCpuStateAfterTwentySteps) {
 // The model's kernels are the heaviest there are: the most registers and the most scratch.
 TEST(AtmosphereLarge, StepsAtAnyLevelCount) {
   for (const int levels : {2, 63, 64, 65, 70, 257, 1024, 1025, 4096}) {
-    const Settings settings =
+    const Blueprint blueprint =
         wave("h_elem: 1, z_stretch: false, rad: gray, z_elem: " + std::to_string(levels));
-    const Budget start = budget_of(after_steps(settings, 0));
-    const auto model = after_steps(settings, 1);
+    const Budget start = budget_of(after_steps(blueprint, 0));
+    const auto model = after_steps(blueprint, 1);
     EXPECT_NEAR(budget_of(model).energy / start.energy, 1, 1e-13) << levels;
     EXPECT_THAT(largest(snapshot(*model, "va")), testing::AllOf(testing::Gt(1e-3), testing::Lt(5))) << levels;
   }
 }
 
 TEST(AtmosphereUnit, SinglePrecisionFollowsDouble) {
-  Settings settings = wave("h_elem: 3");
-  const auto exact = after_steps(settings, 20);
-  settings.single_precision = true;
-  const auto rounded = after_steps(settings, 20);
+  Blueprint blueprint = wave("h_elem: 3");
+  const auto exact = after_steps(blueprint, 20);
+  blueprint.settings.domain.single_precision = true;
+  const auto rounded = after_steps(blueprint, 20);
   for (const std::string name : {"ta", "rhoa", "ua"})
     EXPECT_LT(relative_error(snapshot(*rounded, name), snapshot(*exact, name)), 1e-4) << name;
 }
 
 TEST(AtmosphereUnit, ABlowUpIsFoundAndPlaced) {
-  Settings settings = wave("h_elem: 3");
-  EXPECT_FALSE(after_steps(settings, 1)->find_blow_up());
-  settings.dt = std::chrono::hours(24);
-  EXPECT_THAT(after_steps(settings, 20)->find_blow_up().value_or(""),
+  Blueprint blueprint = wave("h_elem: 3");
+  EXPECT_FALSE(after_steps(blueprint, 1)->find_blow_up());
+  blueprint.settings.dt = std::chrono::hours(24);
+  EXPECT_THAT(after_steps(blueprint, 20)->find_blow_up().value_or(""),
               testing::ContainsRegex("density .* level .* latitude"));
 }
 
 TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
-  const Settings settings = wave(
+  const Blueprint blueprint = wave(
       "h_elem: 1, rad: gray, dt_rad: 400secs, microphysics_model: 0M, tracers: [{name: smoke, peak: 1, "
       "depth: 9e3}]");
-  const auto model = make_model(settings);
-  for (const driver::Variable& variable : atmosphere::impl::variables(settings)) {
-    const driver::impl::OutputPlaces nodes{.native = true, .points = {}};
+  const auto model = make_model(blueprint);
+  for (const atmosphere::Output& output : blueprint.variables()) {
+    const driver::Variable& variable = output.variable;
+    const driver::impl::OutputLayout nodes{.native = true, .points = {}};
     const std::array probes{model->probe(variable.short_name, Reduction::average, nodes),
                             model->probe(variable.short_name, Reduction::minimum, nodes),
                             model->probe(variable.short_name, Reduction::maximum, nodes)};
     std::array<std::vector<double>, 2> samples;
     for (int k = 0; k < 2; ++k) {
-      model->step({}, settings.dt);
+      model->step({}, blueprint.settings.dt);
       samples[k] = snapshot(*model, variable.short_name);
       for (const auto& probe : probes) probe->sample(k);
     }
@@ -209,7 +208,9 @@ TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
 }
 
 TEST(AtmosphereUnit, DiagnosticsObeyTheirDefinitions) {
-  const auto model = after_steps(wave("h_elem: 12, deep_atmosphere: false, perturb_initstate: false"), 0);
+  const Blueprint jets = wave("h_elem: 12, deep_atmosphere: false, perturb_initstate: false");
+  const auto model = after_steps(jets, 0);
+  const auto profile = profile_of(jets);
   const auto T = snapshot(*model, "ta"), p = snapshot(*model, "pfull"), z = snapshot(*model, "zg"),
              u = snapshot(*model, "ua");
   const auto expect = [&](const std::string& name, std::size_t count, const auto& formula) {
@@ -229,7 +230,7 @@ TEST(AtmosphereUnit, DiagnosticsObeyTheirDefinitions) {
   const auto expected = tabulate(T.size(), [&](std::size_t k) {
     const double lat = degrees[k % degrees.size()] * std::numbers::pi / 180;
     const auto spin = [&](double at) {
-      return atmosphere::impl::baroclinic_wave({}, false, false, 0, at, z[k]).wind[0] * std::cos(at);
+      return profile(0, at, z[k]).eastward_wind * std::cos(at);
     };
     return std::abs(lat) > 1.4 ? vorticity[k]
                                : (spin(lat - 1e-5) - spin(lat + 1e-5)) / (2e-5 * 6.371e6 * std::cos(lat));

@@ -1,4 +1,4 @@
-#include <meltemi/models/atmosphere/config/step_limit.hpp>
+#include <meltemi/models/atmosphere/stepping/step_limit.hpp>
 
 #include "models/atmosphere/runs.hpp"
 
@@ -7,10 +7,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Settings with_scheme(const std::string& scheme, const std::string& yaml) {
-  return settings_from_yaml("{FLOAT_TYPE: Float64, ode_algo: " + scheme + ", " + yaml + "}");
+Blueprint with_scheme(const std::string& scheme, const std::string& yaml) {
+  return blueprint_from("{FLOAT_TYPE: Float64, ode_algo: " + scheme + ", " + yaml + "}");
 }
-Settings forward_backward(const std::string& yaml) { return with_scheme("ForwardBackward", yaml); }
+Blueprint forward_backward(const std::string& yaml) { return with_scheme("ForwardBackward", yaml); }
 
 const std::string frictionless = "disable_surface_flux_tendency: true, ";
 const std::string dry_wave = frictionless + "h_elem: 3, initial_condition: DryBaroclinicWave, ";
@@ -24,9 +24,9 @@ const std::string tracers =
     "tracers: [{name: even, background: 0.3}, {name: patch, peak: 1, shape: cylinder, x: 20, y: 40, radius: "
     "4e6}], ";
 
-std::vector<double> after(Settings settings, driver::Duration dt, driver::Duration length, const char* name) {
-  settings.dt = dt;
-  return snapshot(*after_steps(settings, static_cast<int>(length / dt)), name);
+std::vector<double> after(Blueprint blueprint, driver::Duration dt, driver::Duration length, const char* name) {
+  blueprint.settings.dt = dt;
+  return snapshot(*after_steps(blueprint, static_cast<int>(length / dt)), name);
 }
 
 double distance(std::vector<double> a, const std::vector<double>& b) {
@@ -51,9 +51,9 @@ TEST(ForwardBackwardConvergence, ApproachesWhatArs343Gives) {
                  "initial_condition: StrakaDensityCurrent, viscosity: 75, energy_q_tot_upwinding: none",
              2s,
              {"ua", "wa"}}}) {
-    const auto run = [&](Settings settings, int refinement) {
-      settings.dt = dt / refinement;
-      return after_steps(settings, 18 * refinement);
+    const auto run = [&](Blueprint blueprint, int refinement) {
+      blueprint.settings.dt = dt / refinement;
+      return after_steps(blueprint, 18 * refinement);
     };
     const auto start = after_steps(forward_backward(yaml), 0);
     const auto reference = run(with_scheme("ARS343", yaml), 8);
@@ -103,9 +103,9 @@ TEST(ForwardBackwardProperty, AUniformTracerStaysUniformAndTheLimiterKeepsBounds
 }
 
 TEST(ForwardBackwardProperty, BitsDoNotDependOnTiling) {
-  const Settings settings = forward_backward(moist_planet + tracers + "z_elem: 17");
+  const Blueprint blueprint = forward_backward(moist_planet + tracers + "z_elem: 17");
   const auto hashes = [&](const DeviceLimits& limits) {
-    return hashes_after_steps<TerrainGrid<double>>(settings, 2, limits);
+    return hashes_after_steps<TerrainGrid<double>>(blueprint, 2, limits);
   };
   const auto expected = hashes(DeviceLimits::cpu());
   EXPECT_EQ(hashes(DeviceLimits::cuda()), expected);
@@ -114,38 +114,38 @@ TEST(ForwardBackwardProperty, BitsDoNotDependOnTiling) {
 
 // At this step the current crosses several thin cells.
 TEST(ForwardBackwardUnit, DividesAStepThatTheFlowOutruns) {
-  const Settings settings =
+  const Blueprint blueprint =
       forward_backward(frictionless +
                        "config: plane, x_elem: 8, x_max: 25600, z_max: 6400, z_elem: 400, z_stretch: false, "
                        "initial_condition: StrakaDensityCurrent");
-  const std::vector<double> w = after(settings, 5s, 300s, "wa");
-  const std::vector<double> with_short_steps = after(settings, 1s, 300s, "wa");
+  const std::vector<double> w = after(blueprint, 5s, 300s, "wa");
+  const std::vector<double> with_short_steps = after(blueprint, 1s, 300s, "wa");
   EXPECT_GT(largest(with_short_steps) * 5 / 16, 2.5);
   EXPECT_LT(distance(w, with_short_steps), 0.1 * largest(with_short_steps));
 }
 
 // The same current carries a layer of tracer across several cells in a step.
 TEST(ForwardBackwardProperty, TracersKeepTheirBoundsInFastVerticalFlow) {
-  const Settings settings =
+  const Blueprint blueprint =
       forward_backward(frictionless +
                        "config: plane, x_elem: 8, x_max: 25600, z_max: 6400, z_elem: 400, z_stretch: false, "
                        "initial_condition: StrakaDensityCurrent, apply_sem_quasimonotone_limiter: true, "
                        "keep_non_negative: false, "
                        "tracers: [{name: layer, peak: 1, shape: cylinder, z: 2500, depth: 500}]");
-  const std::vector<double> layer = after(settings, 5s, 200s, "layer");
-  EXPECT_GT(distance(layer, after(settings, 5s, 0s, "layer")), 0.9);
+  const std::vector<double> layer = after(blueprint, 5s, 200s, "layer");
+  EXPECT_GT(distance(layer, after(blueprint, 5s, 0s, "layer")), 0.9);
   EXPECT_GT(std::ranges::min(layer), -0.02);
   EXPECT_LT(std::ranges::max(layer), 1.02);
 }
 
 TEST(ForwardBackwardUnit, TakesMoreEulerStepsForMoreHyperdiffusion) {
-  const Settings usual = forward_backward(dry_wave + "dt: 1hours");
-  Settings strong = usual;
-  strong.hyperdiffusion->coefficient *= 5;
-  EXPECT_EQ(atmosphere::impl::euler_steps_of_hyperdiffusion(usual), 1);
-  EXPECT_EQ(atmosphere::impl::euler_steps_of_hyperdiffusion(strong), 5);
+  const Blueprint usual = forward_backward(dry_wave + "dt: 1hours");
+  Blueprint strong = usual;
+  strong.numerics.hyperdiffusion->coefficient *= 5;
+  EXPECT_EQ(atmosphere::impl::euler_steps_of_hyperdiffusion(usual.settings, usual.numerics), 1);
+  EXPECT_EQ(atmosphere::impl::euler_steps_of_hyperdiffusion(strong.settings, strong.numerics), 5);
   const std::vector<double> wind = after(strong, 1h, 48h, "ua");
-  strong.stepper = atmosphere::impl::Stepper::ars343;
+  strong.numerics.stepper = atmosphere::impl::Stepper::ars343;
   const std::vector<double> reference = after(strong, 5min, 48h, "ua");
   EXPECT_LT(distance(wind, reference), 0.3 * distance(after(usual, 1h, 48h, "ua"), reference));
 }

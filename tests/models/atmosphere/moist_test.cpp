@@ -1,14 +1,12 @@
-#include <meltemi/models/atmosphere/config/ensemble.hpp>
-#include <meltemi/models/atmosphere/config/variables.hpp>
-#include <meltemi/models/atmosphere/subgrid.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/subgrid.hpp>
 
 #include "models/atmosphere/runs.hpp"
 
 namespace meltemi::tests {
 namespace {
 
-using atmosphere::impl::Parameters;
-using Water = atmosphere::impl::Water<double>;
+using atmosphere::Constants;
+using Water = atmosphere::Water<double>;
 
 const std::string all_physics =
     "microphysics_model: 0M, rad: gray, vert_diff: VerticalDiffusion, prognostic_surface: SlabOceanSST, ";
@@ -17,12 +15,12 @@ const std::string tracers =
     "tracers: [{name: even, background: 0.3}, {name: patch, peak: 1, shape: cylinder, x: 20, y: 40, radius: "
     "4e6}], ";
 
-Settings in_double(const std::string& yaml) {
-  return settings_from_yaml("{" + yaml + "FLOAT_TYPE: Float64}");
+Blueprint in_double(const std::string& yaml) {
+  return blueprint_from("{" + yaml + "FLOAT_TYPE: Float64}");
 }
 
 TEST(WaterAnalytic, SaturationHasItsTabulatedPressures) {
-  const Water water{Parameters{}};
+  const Water water{Constants{}};
   const auto pressure = [&](double T, double liquid) { return water.saturation(T, 1.0, liquid) * 461.5 * T; };
   EXPECT_NEAR(pressure(273.16, 1), 611.657, 1e-9);
   EXPECT_NEAR(pressure(293.15, 1), 2339, 5);
@@ -30,7 +28,7 @@ TEST(WaterAnalytic, SaturationHasItsTabulatedPressures) {
 }
 
 TEST(WaterProperty, AdjustmentRecoversTheStateThatGaveTheEnergy) {
-  const Water water{Parameters{}};
+  const Water water{Constants{}};
   for (int kelvin = 205; kelvin < 310; kelvin += 5) {
     for (const double saturations : {0.5, 1.01, 1.05}) {
       const double T = kelvin;
@@ -51,10 +49,10 @@ TEST(WaterProperty, AdjustmentRecoversTheStateThatGaveTheEnergy) {
 
 // Cold air holds next to no vapour, so the excess is linear in the water.
 TEST(SubgridAnalytic, EachOrderKeepsTheMeanOfWaterThatAllCondenses) {
-  const Water water{Parameters{}};
+  const Water water{Constants{}};
   for (int points = 1; points <= 5; ++points) {
     const auto means =
-        atmosphere::impl::Subgrid<double>(points, 0.6).means(water, 160.0, 1.0, 0.01, {0.001, 0.0}, 1.0);
+        atmosphere::Subgrid<double>(points, 0.6).means(water, 160.0, 1.0, 0.01, {0.001, 0.0}, 1.0);
     EXPECT_NEAR(means.cover, 1, 1e-14) << points;
     EXPECT_NEAR(means.excess, 0.01 - water.saturation(160.0, 1.0), 1e-15) << points;
   }
@@ -81,11 +79,11 @@ TEST(MoistConservation, MassEnergyAndWaterChangeOnlyByTheirSources) {
 }
 
 TEST(MoistConservation, TheOceanGainsTheEnergyThatTheAirLoses) {
-  const Settings settings = in_double(moist_wave +
+  const Blueprint blueprint = in_double(moist_wave +
                                       "microphysics_model: 0M, prognostic_surface: SlabOceanSST, topography: "
                                       "DCMIP200, deep_atmosphere: false, ");
-  const auto start = after_steps(settings, 0);
-  const auto end = after_steps(settings, 20);
+  const auto start = after_steps(blueprint, 0);
+  const auto end = after_steps(blueprint, 20);
   const auto gain = [&](const char* name) {
     return snapshot(*end, name).at(0) - snapshot(*start, name).at(0);
   };
@@ -102,20 +100,20 @@ TEST(MoistProperty, AirWithoutWaterMovesAsDryAirDoes) {
 TEST(MoistUnit, SinglePrecisionFollowsDouble) {
   const std::string yaml = moist_wave + all_physics + "implicit_diffusion: true, topography: Hughes2023, ";
   const auto exact = snapshot(*after_steps(in_double(yaml), 10), "hus");
-  const auto single = snapshot(*after_steps(settings_from_yaml("{" + yaml + "}"), 10), "hus");
+  const auto single = snapshot(*after_steps(blueprint_from("{" + yaml + "}"), 10), "hus");
   for (std::size_t k = 0; k < exact.size(); ++k) ASSERT_NEAR(single[k], exact[k], 2e-6);
 }
 
 TEST(MoistLarge, StepsAtAnyLevelCount) {
   for (const int levels : {2, 63, 64, 65, 70, 257, 1025, 4096}) {
-    const Settings settings =
+    const Blueprint blueprint =
         in_double(all_physics + tracers +
                   "h_elem: 1, dt: 100secs, initial_condition: MoistBaroclinicWave, z_stretch: false, "
                   "implicit_diffusion: true, apply_sem_quasimonotone_limiter: true, z_elem: " +
                   std::to_string(levels) + ", ");
-    const auto model = after_steps(settings, 0);
+    const auto model = after_steps(blueprint, 0);
     const double water = model->budget().at(2);
-    model->step({}, settings.dt);
+    model->step({}, blueprint.settings.dt);
     EXPECT_NEAR(model->budget().at(2) / water, 1, 1e-13) << levels;
     EXPECT_FALSE(model->find_blow_up()) << levels;
   }
@@ -141,16 +139,16 @@ TEST(TracerProperty, AUniformOneStaysUniformAndTheLimiterKeepsBounds) {
 // With a frozen uniform wind, a patch comes round a periodic plane unchanged.
 TEST(TracerConvergence, APatchReturnsEverMoreExactly) {
   const auto error = [](int elements, bool non_negative) {
-    Settings settings = in_double(
+    Blueprint blueprint = in_double(
         "config: plane, x_max: 1e4, z_elem: 2, z_stretch: false, advection_test: true, hyperdiff: ~, dt: "
         "2secs, "
         "initial_condition: ConstantBuoyancyFrequencyProfile, disable_surface_flux_tendency: true, z_max: "
         "200, "
         "tracers: [{name: bell, peak: 1, x: 5000, radius: 3000}], x_elem: " +
         std::to_string(elements) + ", ");
-    settings.non_negative = non_negative;
-    auto change = snapshot(*after_steps(settings, 500), "bell");
-    std::ranges::transform(change, snapshot(*after_steps(settings, 0), "bell"), change.begin(), std::minus());
+    blueprint.numerics.non_negative = non_negative;
+    auto change = snapshot(*after_steps(blueprint, 500), "bell");
+    std::ranges::transform(change, snapshot(*after_steps(blueprint, 0), "bell"), change.begin(), std::minus());
     return largest(change);
   };
   EXPECT_LT(error(4, false), 0.1);
@@ -164,16 +162,16 @@ TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
         "{" + all_physics +
         "config: column, implicit_diffusion: true, dt: 1hours, z_elem: 21, FLOAT_TYPE: " + precision;
     constexpr int members = 37;
-    const Settings together = settings_from_yaml(yaml +
+    const Blueprint together = blueprint_from(yaml +
                                                  ", ensemble_size: 37, ensemble: [{name: latitude, from: "
                                                  "-30, to: 60}, {name: C_E, from: 0.001, to: 0.02}, "
                                                  "{name: precipitation_timescale, from: 500, to: 9e3}, "
                                                  "{name: sea_surface_warming, from: 4, to: -2}]}");
-    const Settings filled = with_ranges_filled(together);
     const auto ensemble = after_steps(together, 50);
     for (const int member : {0, 17, 36}) {
-      Settings alone = settings_from_yaml(yaml + "}");
-      for (const auto& varied : filled.varied) alone.parameters.*varied.parameter = varied.values[member];
+      Blueprint alone = blueprint_from(yaml + "}");
+      for (const auto& entry : together.settings.parameters.entries)
+        set_parameter(alone, entry.parameter.name, entry.of_member(member, members));
       const auto lone = after_steps(alone, 50);
       for (const char* name : {"ta", "hus", "ts", "pr", "rlut"}) {
         const auto all = snapshot(*ensemble, name);
@@ -187,14 +185,35 @@ TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
   }
 }
 
-TEST(EstimateUnit, KnowsWhichVariablesHaveLevels) {
-  const Settings settings = in_double(all_physics + "config: column, tracers: [{name: even}], ");
-  const auto model = make_model(settings);
-  const auto with_levels = names_with_levels(settings);
-  for (const driver::Variable& variable : variables(settings)) {
-    EXPECT_EQ(snapshot(*model, variable.short_name).size() > 1,
-              std::ranges::count(with_levels, variable.short_name) > 0)
-        << variable.short_name;
+TEST(EnsembleProperty, EveryParameterOfAProcessActsAndCanVary) {
+  const std::string column = "config: column, dt: 1hours, z_elem: 20, dz_bottom: 200, latitude: 20, initial_condition: Sounding, "
+      "sounding_file: " MELTEMI_TESTS_DIR "/../configs/soundings/tropical.csv, microphysics_model: 0M, rad: gray, "
+      "prognostic_surface: SlabOceanSST, rayleigh_sponge: true, ";
+  const auto outcome = [](const Blueprint& blueprint, std::size_t member) {
+    const auto model = after_steps(blueprint, 12);
+    std::vector<double> values;
+    for (const char* name : {"ta", "ua", "hus", "ts"}) {
+      const auto all = snapshot(*model, name);
+      for (std::size_t k = member; k < all.size(); k += blueprint.settings.domain.members) values.push_back(all[k]);
+    }
+    return values;
+  };
+  for (const std::string& yaml : {column + "vert_diff: VerticalDiffusion, ", column + "vert_diff: DecayWithHeightDiffusion, "}) {
+    const Blueprint plain = in_double(yaml);
+    const std::vector<double> usual = outcome(plain, 0);
+    for (const atmosphere::Process* process : plain.processes) {
+      for (const auto& [name, value, rule, units, meaning] : process->parameters) {
+        if (!plain.settings.parameters.entry(name).why_no_effect.empty()) continue;
+        const double other = name == "surface_wind_minimum" ? 30 : 0.9 * value + 1e-4 * (value == 0 ? 1 : 0);
+        Blueprint pair = in_double(yaml + "ensemble_size: 2, ");
+        pair.settings.parameters.entry(name).varied = {value, other};
+        Blueprint alone = plain;
+        set_parameter(alone, name, other);
+        EXPECT_EQ(outcome(pair, 0), usual) << name;
+        EXPECT_EQ(outcome(pair, 1), outcome(alone, 0)) << name;
+        EXPECT_NE(outcome(pair, 1), usual) << name;
+      }
+    }
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/model.hpp>
-#include <meltemi/models/atmosphere/simulation.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/core/core.hpp>
+#include <meltemi/models/atmosphere/model/atmosphere.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
 
 #include "models/config/from_yaml.hpp"
 #include "support/fields.hpp"
@@ -10,30 +10,38 @@
 namespace meltemi::tests {
 
 using atmosphere::impl::make_model;
-using atmosphere::impl::Settings;
-using atmosphere::impl::settings_from_yaml;
+using atmosphere::impl::Blueprint;
+using atmosphere::impl::blueprint_from;
 using driver::impl::Reduction;
 using driver::impl::Runnable;
 
-inline Settings wave(const std::string& more = "") {
-  return settings_from_yaml(
+inline Blueprint wave(const std::string& more = "") {
+  return blueprint_from(
       "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, "
       "disable_surface_flux_tendency: true, " +
       more + "}");
 }
 
-inline std::shared_ptr<Runnable> after_steps(const Settings& settings, int steps) {
-  auto model = make_model(settings);
-  for (int step = 0; step < steps; ++step) model->step(step * settings.dt, settings.dt);
+/// The initial air, before it is put on the grid.
+inline atmosphere::impl::Profile profile_of(const Blueprint& blueprint) {
+  return blueprint.start.chosen->make(blueprint.config, blueprint.settings);
+}
+
+inline void set_parameter(Blueprint& blueprint, std::string_view name, double value) {
+  blueprint.settings.parameters.entry(name).parameter.value = value;
+}
+
+inline std::shared_ptr<Runnable> after_steps(const Blueprint& blueprint, int steps) {
+  auto model = make_model(blueprint);
+  for (int step = 0; step < steps; ++step) model->step(step * blueprint.settings.dt, blueprint.settings.dt);
   return model;
 }
 
 /// Of each field of the state, on a device with these limits.
 template <class Grid>
-std::vector<std::uint64_t> hashes_after_steps(const Settings& settings, int steps,
+std::vector<std::uint64_t> hashes_after_steps(const Blueprint& blueprint, int steps,
                                               const DeviceLimits& limits) {
-  atmosphere::impl::Simulation simulation(atmosphere::impl::make_grid<Grid>(Context(limits), settings),
-                                          settings);
+  atmosphere::impl::Atmosphere<Grid> simulation(Context(limits), blueprint);
   for (int step = 0; step < steps; ++step) simulation.step();
   std::vector<std::uint64_t> result;
   for_each_field([&](const auto& field) { result.push_back(hash_of(field)); }, simulation.state());

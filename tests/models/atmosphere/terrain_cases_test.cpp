@@ -1,8 +1,7 @@
 #include <numbers>
 
-#include <meltemi/models/atmosphere/initial/global_profiles.hpp>
-#include <meltemi/models/atmosphere/initial/local_profiles.hpp>
-#include <meltemi/models/atmosphere/output/mountain_waves.hpp>
+#include <meltemi/models/atmosphere/cases/profiles.hpp>
+#include <meltemi/models/atmosphere/diagnostics/mountain_waves.hpp>
 
 #include "models/atmosphere/runs.hpp"
 
@@ -11,10 +10,10 @@ namespace {
 
 using std::numbers::pi;
 
-Settings in_double(const std::string& yaml) {
-  return settings_from_yaml("{FLOAT_TYPE: Float64, " + yaml + "}");
+Blueprint in_double(const std::string& yaml) {
+  return blueprint_from("{FLOAT_TYPE: Float64, " + yaml + "}");
 }
-Settings frictionless(const std::string& yaml) {
+Blueprint frictionless(const std::string& yaml) {
   return in_double("disable_surface_flux_tendency: true, " + yaml);
 }
 
@@ -35,13 +34,13 @@ TEST(TerrainConservation, MassAndEnergyChangeOnlyByTheirSources) {
 
 TEST(TerrainLarge, StepsAtAnyLevelCount) {
   for (const int levels : {2, 63, 64, 65, 70, 257, 1025, 4096}) {
-    const Settings settings = wave(
+    const Blueprint blueprint = wave(
         "h_elem: 2, z_stretch: false, topography: Hughes2023, rayleigh_sponge: true, "
         "viscous_sponge: true, rad: held_suarez, z_elem: " +
         std::to_string(levels));
-    const auto model = after_steps(settings, 0);
+    const auto model = after_steps(blueprint, 0);
     const double mass = model->budget().at(0);
-    model->step({}, settings.dt);
+    model->step({}, blueprint.settings.dt);
     EXPECT_NEAR(model->budget().at(0) / mass, 1, 1e-13) << levels;
     EXPECT_FALSE(model->find_blow_up()) << levels;
   }
@@ -50,13 +49,13 @@ TEST(TerrainLarge, StepsAtAnyLevelCount) {
 // Rotation turns the wind northward, and the waves then carry that component.
 TEST(PlaneProperty, GivesWhatABoxOneElementWideGives) {
   const auto run = [](const std::string& geometry) {
-    Settings settings = frictionless(
+    Blueprint blueprint = frictionless(
         "x_elem: 10, x_max: 100e3, topography: Schar, dt: 5secs, viscous_sponge: true, "
         "initial_condition: ConstantBuoyancyFrequencyProfile, " +
         geometry);
-    settings.parameters.f_plane_frequency = 1e-3;
-    settings.parameters.sponge_viscosity = 1e4;
-    return after_steps(settings, 40);
+    set_parameter(blueprint, "f_plane_coriolis_frequency", 1e-3);
+    set_parameter(blueprint, "kappa_2_sponge", 1e4);
+    return after_steps(blueprint, 40);
   };
   const auto plane = run("config: plane"), box = run("config: box, y_elem: 1, y_max: 10e3");
   for (const std::string name : {"ta", "ua", "va", "wa"}) {
@@ -70,13 +69,13 @@ TEST(PlaneProperty, GivesWhatABoxOneElementWideGives) {
 
 TEST(TerrainConvergence, AirAtRestStaysNearerToRestOnAFinerGrid) {
   const auto wind = [](int refinement) {
-    Settings settings = frictionless(
+    Blueprint blueprint = frictionless(
         "config: plane, x_max: 25e3, z_max: 10e3, z_stretch: false, topography: Cosine2D, "
         "perturb_initstate: false, discrete_hydrostatic_balance: true, dt: 4secs");
-    settings.x_elem = 4 * refinement;
-    settings.z_elem = 10 * refinement;
-    settings.dt /= refinement;
-    return largest(snapshot(*after_steps(settings, 100 * refinement), "ua"));
+    blueprint.settings.domain.x_elem = 4 * refinement;
+    blueprint.settings.domain.z_elem = 10 * refinement;
+    blueprint.settings.dt /= refinement;
+    return largest(snapshot(*after_steps(blueprint, 100 * refinement), "ua"));
   };
   EXPECT_GT(std::log2(wind(4) / wind(8)), 1.8);
 }
@@ -90,10 +89,10 @@ TEST(BalanceUnit, ADiscretelyBalancedColumnMakesNoSound) {
 
 TEST(ProfileUnit, AnalyticStatesAreHydrostatic) {
   using namespace atmosphere::impl;
-  const atmosphere::impl::Parameters c;
-  const std::function<Weather<double>(double)> profiles[] = {
-      [&](double z) { return jablonowski_williamson(c, false, 0, 0.7, z); },
-      [&](double z) { return constant_buoyancy_frequency(c, z); },
+  const atmosphere::Constants c;
+  const std::function<atmosphere::InitialAir(double)> profiles[] = {
+      std::bind_front(profile_of(in_double("initial_condition: JablonowskiWilliamson, topography: JablonowskiWilliamson, deep_atmosphere: false")), 0, 0.7),
+      [&](double z) { return mountain_flow(c, z); },
       [&](double z) { return neutral(c, 600, z); }};
   for (const auto& at : profiles) {
     for (const double z : {0.0, 5e3, 15e3, 28e3, 40e3}) {
@@ -101,23 +100,23 @@ TEST(ProfileUnit, AnalyticStatesAreHydrostatic) {
       EXPECT_NEAR(gradient * c.gas_constant * at(z).temperature, -c.gravity, 1e-6) << z;
     }
   }
-  EXPECT_NEAR(constant_buoyancy_frequency(c, 40e3).temperature, 100, 1e-10);
+  EXPECT_NEAR(mountain_flow(c, 40e3).temperature, 100, 1e-10);
 }
 
-Settings steady_jets(int h_elem, int z_elem) {
-  Settings settings = frictionless(
+Blueprint steady_jets(int h_elem, int z_elem) {
+  Blueprint blueprint = frictionless(
       "initial_condition: JablonowskiWilliamson, topography: JablonowskiWilliamson, "
       "deep_atmosphere: false, perturb_initstate: false, z_stretch: false, z_max: 20e3");
-  settings.h_elem = h_elem;
-  settings.z_elem = z_elem;
-  return settings;
+  blueprint.settings.domain.h_elem = h_elem;
+  blueprint.settings.domain.z_elem = z_elem;
+  return blueprint;
 }
 
 TEST(JablonowskiWilliamsonConvergence, TheJetsBecomeSteadyAsTheGridIsRefined) {
   const auto spurious_wind = [](int refinement) {
-    Settings settings = steady_jets(3 * refinement, 8 * refinement);
-    settings.dt /= refinement;
-    return largest(snapshot(*after_steps(settings, 12 * refinement), "va"));
+    Blueprint blueprint = steady_jets(3 * refinement, 8 * refinement);
+    blueprint.settings.dt /= refinement;
+    return largest(snapshot(*after_steps(blueprint, 12 * refinement), "va"));
   };
   EXPECT_GT(std::log2(spurious_wind(1) / spurious_wind(2)), 1.8);
 }

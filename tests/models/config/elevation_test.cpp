@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 #include <netcdf.h>
 
-#include <meltemi/models/atmosphere/config/elevation/map.hpp>
+#include <meltemi/models/atmosphere/domain/elevation/map.hpp>
 
 #include "../driver/scratch_folder.hpp"
 

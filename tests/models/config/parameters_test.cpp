@@ -1,4 +1,6 @@
-#include "from_yaml.hpp"
+#include <meltemi/models/atmosphere/config/parameter_reading.hpp>
+#include <meltemi/models/driver/config/parameter_files.hpp>
+
 #include "read_job.hpp"
 
 namespace meltemi::atmosphere::impl {
@@ -12,10 +14,17 @@ TEST(ParametersUnit, FilesAboveTheConfigOverrideDefaults) {
   folder.write("toml/small.toml",
                "[planet_radius]\r\nvalue = 50000\r\ntype = \"float\"\r\n[zd_rayleigh]\r\nvalue = 1.0\r\n");
   const auto [job, notices] = read_files({folder.write("config/case.yml", "toml: toml/small.toml")});
-  EXPECT_EQ(job.settings.parameters, (Parameters{.planet_radius = 5e4, .rayleigh_height = 1}));
+  EXPECT_EQ(job.blueprint.settings.constants, Constants{.planet_radius = 5e4});
+  EXPECT_EQ(job.blueprint.settings.parameters["zd_rayleigh"], 1);
   EXPECT_THAT(notices, ElementsAre(HasSubstr("zd_rayleigh has no effect")));
-  EXPECT_EQ(settings_from_yaml("toml: " + folder.write("saved.toml", job.run.provenance.parameters)),
-            job.settings);
+  const std::string& saved = job.run.provenance.parameters;
+  EXPECT_EQ(to_toml(blueprint_from("toml: " + folder.write("saved.toml", saved)).settings.parameters), saved);
+}
+
+TEST(ParametersUnit, ANewNameIsNoChangeForAnOldCheckpoint) {
+  using driver::impl::parameters_agree;
+  EXPECT_TRUE(parameters_agree("[a]\nvalue = 1", "[b]\nvalue = 2\n[a]\nvalue = 1"));
+  EXPECT_FALSE(parameters_agree("[a]\nvalue = 1", "[b]\nvalue = 2\n[a]\nvalue = 3"));
 }
 
 TEST(ParametersUnit, RefusesBadFiles) {

@@ -24,10 +24,10 @@ class PeerConfigReference : public testing::Test {
 
 TEST_F(PeerConfigReference, TheGrayColumnOf2024RunsOnTodaysDefaultsWithoutSurfaceFluxes) {
   const auto [job, notices] = read_files({configs / "2024/single_column_radiative_equilibrium_gray.yml"});
-  EXPECT_EQ(job.settings.geometry, Geometry::column);
-  EXPECT_EQ(job.settings.stretching, Stretching::exponential);
-  EXPECT_EQ(job.settings.stepper, Stepper::ars343);
-  EXPECT_FALSE(job.settings.surface_fluxes);
+  EXPECT_EQ(job.blueprint.settings.domain.geometry, Geometry::column);
+  EXPECT_EQ(job.blueprint.settings.domain.stretching, Stretching::exponential);
+  EXPECT_EQ(job.blueprint.numerics.stepper, Stepper::ars343);
+  EXPECT_FALSE(is_on(job.blueprint, "the bulk surface flux"));
   EXPECT_EQ(job.run.timeline.last_step(), 654 * 8);
   EXPECT_THAT(notices, AllOf(Contains(HasSubstr("today's physics and defaults")),
                              Contains(HasSubstr("only together with vert_diff"))));
@@ -37,8 +37,8 @@ TEST_F(PeerConfigReference, TodaysGrayColumnAndBaroclinicWaveAreAccepted) {
   const Job column = read_files({configs / "common_configs/numerics_column_ze63.yml",
                                  configs / "model_configs/single_column_radiative_equilibrium_gray.yml"})
                          .job;
-  EXPECT_EQ(column.settings.z_elem, 50);
-  EXPECT_EQ(column.settings.dt_rad, 3h);
+  EXPECT_EQ(column.blueprint.settings.domain.z_elem, 50);
+  EXPECT_EQ(column.blueprint.config.duration("dt_rad"), 3h);
   const Job wave = read_files({configs / "common_configs/numerics_sphere_he6ze10.yml",
                                configs / "model_configs/baroclinic_wave.yml"})
                        .job;

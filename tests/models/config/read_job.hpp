@@ -8,18 +8,17 @@
 
 #include <gmock/gmock.h>
 
-#include <meltemi/models/atmosphere/config/definition.hpp>
-#include <meltemi/models/atmosphere/config/settings.hpp>
-#include <meltemi/models/driver/commands/job.hpp>
+#include <meltemi/models/driver/job/job.hpp>
 
 #include "../driver/scratch_folder.hpp"
+#include "from_yaml.hpp"
 
 namespace meltemi::atmosphere::impl {
 
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
 struct Job {
-  Settings settings;
+  Blueprint blueprint;
   driver::impl::RunSettings run;
 };
 
@@ -29,9 +28,9 @@ struct Reading {
 };
 
 inline Reading read(const driver::impl::LayeredConfig& layers) {
-  const std::vector models = {definition_of_input()};
+  const std::vector models = {definition_of_input(bundled())};
   driver::impl::Job job = driver::impl::read_job(models, layers);
-  return {{read_settings(layers_of(job.config)), job.run}, job.notices};
+  return {{read_blueprint(job.config, bundled()), job.run}, job.notices};
 }
 
 inline Reading read_text(std::string_view yaml) {

@@ -1,10 +1,8 @@
 #include <set>
 
-#include <meltemi/models/atmosphere/config/ensemble.hpp>
-#include <meltemi/models/driver/config/common_keys.hpp>
+#include <meltemi/models/driver/interface/common_keys.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
-#include "from_yaml.hpp"
 #include "read_job.hpp"
 
 namespace meltemi::atmosphere::impl {
@@ -16,14 +14,16 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 TEST(SettingsUnit, TheTableAndTheStructHaveTheSameDefaults) {
-  EXPECT_EQ(settings_from_yaml("{}"), Settings{});
+  const Blueprint blueprint = blueprint_from("{}");
+  EXPECT_EQ(blueprint.settings.domain, Domain{});
+  EXPECT_EQ(blueprint.numerics, Numerics{});
   EXPECT_THAT(read_text("{}").notices, testing::IsEmpty());
 }
 
 TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
   const std::string accepted = refusal([] {});
   std::set<std::string_view> names;
-  const driver::Definition definition = definition_of_input();
+  const driver::Definition definition = definition_of_input(bundled());
   for (const driver::Key& key : driver::impl::keys_of(definition)) {
     EXPECT_TRUE(names.insert(key.name).second) << key.name;
     if (key.rule.type != driver::impl::Rule::Type::choice) continue;
@@ -36,7 +36,7 @@ TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
 }
 
 TEST(SettingsUnit, EachKeyReachesItsSetting) {
-  const Settings expected{
+  const Domain domain{
       .single_precision = false,
       .h_elem = 4,
       .nh_poly = 5,
@@ -46,18 +46,8 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
       .dz_bottom = 50,
       .dz_top = 5000,
       .deep_atmosphere = false,
-      .terrain = {.shape = Topography::hughes2023, .sleve_eta = 0.5, .sleve_s = 3, .smoothing = true},
-      .dt = 90s,
-      .dt_rad = 1h,
-      .stepper = Stepper::ssp333,
-      .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2},
-      .energy_upwinding = Upwinding::third_order,
-      .initial_condition = InitialCondition::dry_baroclinic_wave,
-      .perturb_initstate = false,
-      .radiation = Radiation::gray,
-      .add_isothermal_boundary_layer = false,
-      .surface_fluxes = false,
-      .parameters = {}};
+      .terrain = {.shape = Topography::hughes2023, .sleve_eta = 0.5, .sleve_s = 3, .smoothing = true}};
+  const Numerics numerics{.stepper = Stepper::ssp333, .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2}, .energy_upwinding = Upwinding::third_order};
   const Job job =
       read_text(R"({FLOAT_TYPE: Float64, h_elem: 4, nh_poly: 5, z_elem: 20, z_max: 40e3, dz_bottom: 50,
     dz_top: 5000, deep_atmosphere: false, dt: 90secs, dt_rad: 1hours, ode_algo: SSP333, hyperdiff: "true",
@@ -65,20 +55,30 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
     energy_upwinding: third_order, initial_condition: DryBaroclinicWave, perturb_initstate: false, rad: gray,
     add_isothermal_boundary_layer: false, topography: Hughes2023, sleve_eta: 0.5, sleve_s: 3, topo_smoothing: true})")
           .job;
-  EXPECT_EQ(job.settings, expected);
-  EXPECT_EQ(settings_from_yaml(job.run.provenance.config), expected);
-  EXPECT_EQ(settings_from_yaml("z_stretch: false").stretching, Stretching::uniform);
-  EXPECT_EQ(settings_from_yaml("dz_bottom: 3000").stretching, Stretching::uniform);
-  EXPECT_FALSE(settings_from_yaml("hyperdiff: ~").hyperdiffusion);
-  EXPECT_FALSE(settings_from_yaml("surface_setup: PrescribedSurface").surface_fluxes);
-  EXPECT_FALSE(settings_from_yaml("disable_surface_flux_tendency: true").surface_fluxes);
+  for (const Blueprint& blueprint : {job.blueprint, blueprint_from(job.run.provenance.config)}) {
+    EXPECT_EQ(blueprint.settings.domain, domain);
+    EXPECT_EQ(blueprint.numerics, numerics);
+    EXPECT_EQ(blueprint.settings.dt, 90s);
+    EXPECT_EQ(blueprint.start.chosen->name, "DryBaroclinicWave");
+    EXPECT_TRUE(is_on(blueprint, "gray radiation"));
+    EXPECT_FALSE(is_on(blueprint, "the bulk surface flux"));
+  }
+  EXPECT_EQ(blueprint_from("z_stretch: false").settings.domain.stretching, Stretching::uniform);
+  EXPECT_EQ(blueprint_from("dz_bottom: 3000").settings.domain.stretching, Stretching::uniform);
+  EXPECT_FALSE(blueprint_from("hyperdiff: ~").numerics.hyperdiffusion);
+  EXPECT_TRUE(is_on(blueprint_from("{}"), "the bulk surface flux"));
+  EXPECT_FALSE(is_on(blueprint_from("surface_setup: PrescribedSurface"), "the bulk surface flux"));
+  EXPECT_FALSE(is_on(blueprint_from("disable_surface_flux_tendency: true"), "the bulk surface flux"));
 }
 
 TEST(SettingsUnit, TheMoistKeysOf2024SetTodays) {
-  EXPECT_EQ(settings_from_yaml("{moist: equil, precip_model: 0M, forcing: held_suarez, vert_diff: true, "
-                               "apply_limiter: true, prognostic_surface: true}"),
-            settings_from_yaml("{microphysics_model: 0M, rad: held_suarez, vert_diff: VerticalDiffusion, "
-                               "apply_sem_quasimonotone_limiter: true, prognostic_surface: SlabOceanSST}"));
+  const Blueprint old = blueprint_from("{moist: equil, precip_model: 0M, forcing: held_suarez, vert_diff: true, "
+                                       "apply_limiter: true, prognostic_surface: true}");
+  const Blueprint today = blueprint_from("{microphysics_model: 0M, rad: held_suarez, vert_diff: VerticalDiffusion, "
+                                         "apply_sem_quasimonotone_limiter: true, prognostic_surface: SlabOceanSST}");
+  EXPECT_EQ(old.processes, today.processes);
+  EXPECT_EQ(old.numerics, today.numerics);
+  EXPECT_EQ(old.settings.moisture, today.settings.moisture);
 }
 
 TEST(SettingsUnit, AnEnsembleTakesListsAndRanges) {
@@ -86,11 +86,15 @@ TEST(SettingsUnit, AnEnsembleTakesListsAndRanges) {
                       "{config: column, ensemble_size: 3, ensemble: [{name: latitude, from: 60, to: -20}, "
                       "{name: C_H, values: [0, 1e-3, 0.5]}]}")
                       .job;
-  ASSERT_EQ(job.settings.varied.size(), 2U);
-  EXPECT_THAT(with_ranges_filled(job.settings).varied[0].values, ElementsAre(60, 20, -20));
-  EXPECT_THAT(job.settings.varied[1].values, ElementsAre(0, 1e-3, 0.5));
-  EXPECT_EQ(job.settings.varied[1].parameter, &Parameters::exchange_coefficient);
-  EXPECT_EQ(settings_from_yaml(job.run.provenance.config), job.settings);
+  for (const Blueprint& blueprint : {job.blueprint, blueprint_from(job.run.provenance.config)}) {
+    const auto members = [&](const char* name) {
+      const Parameters::Entry& entry = blueprint.settings.parameters.entry(name);
+      return std::vector{entry.of_member(0, 3), entry.of_member(1, 3), entry.of_member(2, 3)};
+    };
+    EXPECT_THAT(members("latitude"), ElementsAre(60, 20, -20));
+    EXPECT_THAT(members("C_H"), ElementsAre(0, 1e-3, 0.5));
+    EXPECT_THAT(members("C_E"), testing::Each(0.0044));
+  }
 }
 
 TEST(SettingsUnit, RefusesBadEnsemblesAndTracers) {
@@ -149,14 +153,14 @@ TEST(SettingsUnit, SaysWhichKeysHaveNoEffect) {
   for (const auto& [yaml, notice] :
        Cases{{"{config: column, h_elem: 6}", "h_elem has no effect: the domain is a column"},
              {"dt_save_state_to_disk: 3months", "the run ends before a checkpoint is due"},
-             {"dt_rad: 1hours", "radiation is off"},
+             {"dt_rad: 1hours", "gray radiation (rad: gray) is off"},
              {"{z_stretch: false, dz_bottom: 1}", "z_stretch is false"},
              {"{config: plane, y_elem: 2}", "the domain is a plane"},
              {"sleve_s: 5", "the ground is flat"},
              {"{rayleigh_sponge: true, z_max: 10000}", "zd_rayleigh is not below z_max"},
              {"update_jacobian_every: dt", "each solve has a fresh one"},
              {"quadrature_order: 2", "the air is dry"},
-             {"implicit_diffusion: true", "vert_diff is off"},
+             {"implicit_diffusion: true", "(vert_diff: DecayWithHeightDiffusion) are off"},
              {"apply_sem_quasimonotone_limiter: true", "carries no tracers"},
              {"latitude: 10", "the domain is a sphere"},
              {"{config: column, ensemble_size: 2, ensemble: [{name: C_E, from: 0, to: 1}]}",

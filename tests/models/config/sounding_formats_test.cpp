@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include <meltemi/models/atmosphere/config/sounding.hpp>
+#include <meltemi/models/atmosphere/cases/sounding/sounding.hpp>
 
 #include "../driver/scratch_folder.hpp"
 
@@ -16,7 +16,7 @@ using testing::HasSubstr;
 
 class SoundingFormatsUnit : public testing::Test {
  protected:
-  Sounding read(std::string_view text) { return {folder.write("air.txt", text), Parameters{}}; }
+  Sounding read(std::string_view text) { return {folder.write("air.txt", text), Constants{}}; }
   std::string refusal(std::string_view text) {
     return test::refusal([&] { read(text); });
   }

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include <meltemi/models/atmosphere/config/sounding.hpp>
+#include <meltemi/models/atmosphere/cases/sounding/sounding.hpp>
 
 #include "../driver/scratch_folder.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr Parameters earth;
+constexpr Constants earth;
 constexpr double g = earth.gravity, r_d = earth.gas_constant, c_p = earth.heat_capacity;
 
 class SoundingUnit : public testing::Test {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
 
 namespace meltemi::test {
 
@@ -36,7 +36,7 @@ class FakeModel final : public driver::impl::Runnable {
   }
   void wait() override { ++waits; }
   std::unique_ptr<driver::impl::Probe> probe(const std::string& short_name, driver::impl::Reduction reduction,
-                                             const driver::impl::OutputPlaces& places) override {
+                                             const driver::impl::OutputLayout& places) override {
     return std::make_unique<Probe>(*this, reduction,
                                    short_name == "massa" ? driver::impl::OutputGrid{} : grid(places));
   }
@@ -91,7 +91,7 @@ class FakeModel final : public driver::impl::Runnable {
     std::array<double, 4> kept_{};
   };
 
-  static driver::impl::OutputGrid grid(const driver::impl::OutputPlaces& places) {
+  static driver::impl::OutputGrid grid(const driver::impl::OutputLayout& places) {
     const driver::impl::Coordinate z{{"z", "Height", "height", "m"}, "z", "Z", {100, 900}};
     const driver::Variable lat{"lat", "Latitude", "latitude", "degrees_north"};
     const driver::Variable lon{"lon", "Longitude", "longitude", "degrees_east"};

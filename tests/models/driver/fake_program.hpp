@@ -1,7 +1,6 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/config/definition.hpp>
-#include <meltemi/models/atmosphere/config/settings.hpp>
+#include <meltemi/models/atmosphere/model/definition.hpp>
 #include <meltemi/models/driver/commands/backend.hpp>
 
 #include "fake_model.hpp"
@@ -18,12 +17,13 @@ class FakeBackend final : public driver::impl::Backend {
 
 /// The atmosphere's keys over a FakeModel. Gravity scales the output, and a step of over a day blows up.
 inline driver::Definition fake_atmosphere() {
-  driver::Definition definition = atmosphere::impl::definition_of_input();
-  definition.make_float32 = [](driver::Config config) {
-    const atmosphere::impl::Settings settings = atmosphere::impl::read_settings(layers_of(config));
+  const auto catalog = std::make_shared<const atmosphere::impl::Catalog>();
+  driver::Definition definition = atmosphere::impl::definition_of_input(catalog);
+  definition.make_float32 = [catalog](driver::Config config) {
+    const atmosphere::Settings settings = atmosphere::impl::read_blueprint(config, catalog).settings;
     auto model = std::make_shared<FakeModel>();
-    model->given.single_precision = settings.single_precision;
-    model->scale = settings.parameters.gravity;
+    model->given.single_precision = settings.domain.single_precision;
+    model->scale = settings.constants.gravity;
     if (settings.dt > std::chrono::days(1)) model->blows_up_at = 2;
     return model;
   };

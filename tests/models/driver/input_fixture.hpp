@@ -112,7 +112,7 @@ class InputFixture : public testing::Test {
     ok(nc_close(file));
   }
 
-  /// Places are in degrees.
+  /// TargetPoints are in degrees.
   [[nodiscard]] LonLatVariable open(const std::vector<Coordinates>& places = {{0, 0}}) const {
     return {source, from_degrees(places)};
   }

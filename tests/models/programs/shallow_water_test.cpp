@@ -1,7 +1,7 @@
 #include <complex>
 #include <numbers>
 
-#include <meltemi/models/driver/commands/job.hpp>
+#include <meltemi/models/driver/job/job.hpp>
 
 #include "program.hpp"
 #include "support/reference.hpp"
@@ -34,7 +34,7 @@ class Water {
 
   /// At the nodes, or at every `spacing` degrees.
   [[nodiscard]] std::vector<double> values(const std::string& name, int spacing = 0) const {
-    OutputPlaces places{.native = spacing == 0, .points = {}};
+    OutputLayout places{.native = spacing == 0, .points = {}};
     if (spacing > 0) places.points = {360 / spacing, 180 / spacing + 1, 1};
     const auto probe = model_->probe(name, Reduction::snapshot, places);
     probe->sample(0);

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include <meltemi/models/driver/commands/keys_page.hpp>
-#include <meltemi/models/driver/run/runnable.hpp>
+#include <meltemi/models/driver/interface/runnable.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 #include "program.hpp"
@@ -39,7 +39,7 @@ class SlowlyWritten final : public driver::impl::Runnable {
  public:
   explicit SlowlyWritten(std::shared_ptr<Runnable> real) : real_(std::move(real)) {}
   std::unique_ptr<Probe> probe(const std::string& name, driver::impl::Reduction reduction,
-                               const driver::impl::OutputPlaces& places) override {
+                               const driver::impl::OutputLayout& places) override {
     return std::make_unique<SlowProbe>(real_->probe(name, reduction, places));
   }
   void sample(std::span<const driver::impl::Sample> samples) override {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <meltemi/models/atmosphere/cases/initial_air.hpp>
+#include <meltemi/models/atmosphere/process/settings.hpp>
+#include <meltemi/models/driver/config/config.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// A function of the longitude and the latitude in radians, or of x and y; and of the altitude.
+using Profile = std::function<InitialAir(double x, double y, double z)>;
+
+/// The geometries that a case is defined on.
+enum class Suits : std::uint8_t { any, sphere, not_sphere, plane_or_box };
+
+/// A choice of `initial_condition`.
+struct Case {
+  std::string name;
+  Suits suits = Suits::any;
+  bool is_hydrostatic = true;
+  bool has_disturbance = false;  ///< Which `perturb_initstate` turns off.
+  bool keeps_theta = false;      ///< Balancing otherwise keeps the temperature.
+  /// Otherwise it is a user's: its values are checked, set the limit of the step, and are asked for in turn.
+  /// An analytic one is mirrored on a retrograde planet.
+  bool is_analytic = true;
+  bool sets_ground = false;  ///< Its check may raise Domain::flat_ground.
+  std::vector<driver::Key> keys{};
+  std::function<void(driver::Config&, Settings&)> check{};
+  std::function<Profile(const driver::Config&, const Settings&)> make{};
+};
+
+}  // namespace meltemi::atmosphere::impl

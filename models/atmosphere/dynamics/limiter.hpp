@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include <meltemi/models/atmosphere/state/state.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/constants.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+/// Keeps the water and the tracers within the bounds of an earlier state.
+template <class Grid>
+struct Limiter {
+  std::function<void(const State<Grid>&)> note_bounds, apply;
+};
+
+/// For states like y.
+template <class Grid>
+Limiter<Grid> limiter_for(const State<Grid>& y, const Constants& constants);
+
+}  // namespace meltemi::atmosphere::impl

@@ -1,0 +1,47 @@
+#include <numbers>
+
+#include <meltemi/models/atmosphere/process/setup.hpp>
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+template <class Grid>
+void set_up(Setup<Grid>& setup) {
+  const Ground<Grid>& ground = setup.slots.ground;
+  const auto width = std::numbers::pi / 180 * setup.parameter("ground_temperature_width");
+  const auto lapse_rate = (setup.settings.domain.is_sphere() ? 1 : 0) * setup.parameter("ground_lapse_rate");
+  assign(ground.temperature,
+         setup.parameter("ground_temperature_pole") +
+             setup.parameter("ground_temperature_contrast") * exp(-0.5 * power<2>(ground.latitude / width)) -
+             lapse_rate * ground.height + setup.parameter("sea_surface_warming"));
+}
+
+std::vector<Parameter> parameters() {
+  using namespace driver::rules;
+  return {
+      {"ground_temperature_pole", 271, positive, "K", "Temperature of the ground, far from the equator"},
+      {"ground_temperature_contrast", 29, between(-200, 200), "K", "What the equator has more"},
+      {"ground_temperature_width", 26, positive, "degrees", "Standard deviation of that bell in latitude"},
+      {"ground_lapse_rate", 0.0065, number, "K m-1", "Its fall with the height of the ground, on the sphere"},
+      {"sea_surface_warming", 0, between(-100, 100), "K", "Added to it everywhere"}};
+}
+
+void check(driver::Config& /*config*/, Settings& settings) {
+  if (!settings.domain.is_sphere())
+    settings.parameters.no_effect("ground_lapse_rate", "the domain is not a sphere");
+  if (settings.has(Role::feels_ground)) return;
+  for (const Parameter& parameter : parameters())
+    settings.parameters.no_effect(parameter.name, "there is neither radiation nor a surface flux");
+}
+
+}  // namespace
+
+/// An ocean starts from it.
+Process prescribed_temperature() {
+  return {.name = "the ground's temperature",
+          .parameters = parameters(),
+          .check = check,
+          .set_up = [](auto& setup) { set_up(setup); }};
+}
+
+}  // namespace meltemi::atmosphere::impl

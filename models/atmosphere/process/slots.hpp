@@ -1,0 +1,67 @@
+#pragma once
+
+#include <vector>
+
+#include <meltemi/models/atmosphere/state/damping.hpp>
+
+namespace meltemi::atmosphere {
+
+/// What lies under each column.
+template <class Grid>
+struct Ground {
+  using Surface = SurfaceField<typename Grid::Real, Grid>;
+  Surface height;
+  Surface latitude;      ///< In radians. Off the sphere, the key `latitude` gives it.
+  Surface sine_squared;  ///< Of that.
+  Surface temperature;
+};
+
+/// Rates per volume that hold through a step. Any field may be empty.
+template <class Grid>
+struct Sources {
+  using Real = typename Grid::Real;
+  CenterField<Real, Grid> energy{}, water{};
+  /// For the budgets: what those bring into each column, per area of the planet's surface and second.
+  SurfaceField<Real, Grid> energy_from_above{}, energy_from_ground{}, water_from_ground{};
+  bool is_implicit = false;  ///< They then enter the solve for vertical sound.
+};
+
+/// Upward fluxes from the ground into the lowest cell.
+template <class Number>
+struct Exchange {
+  Number sensible_heat, latent_heat, energy, water, eastward_momentum, northward_momentum;
+};
+
+/// Vertical diffusion of static energy, water, species and the wind. Nothing diffuses through the lid.
+template <class Grid>
+struct Mixing {
+  FaceField<typename Grid::Real, Grid> conductance{};  ///< Density times diffusivity; empty if nothing mixes.
+  /// The surface fluxes then enter with it, so that no stage has them all in one thin cell.
+  bool is_implicit = false;
+};
+
+/// A total since the start, which no count of small terms makes inexact.
+template <class Grid>
+struct Account {
+  SurfaceField<typename Grid::Real, Grid> total{};
+  SurfaceField<typename Grid::Real, Grid> remainder{};  ///< What rounding has kept out of the total so far.
+};
+
+/// Processes fill these, and the core applies them and accounts for them.
+template <class Grid>
+struct Slots {
+  using Real = typename Grid::Real;
+  Ground<Grid> ground{};
+  std::vector<Sources<Grid>> sources{};
+  CenterField<Real, Grid>
+      radiative_heating{};  ///< That one of the sources, for the surface fluxes to foresee.
+  SurfaceField<Exchange<Real>, Grid> surface_fluxes{};  ///< Zero unless an exchange() sets them.
+  Mixing<Grid> mixing{};
+  Damping<Grid> damping{};
+  /// If a process gives it fields, it gathers the energy that the ground takes up, in J/m² of the ground.
+  Account<Grid> ground_heat{};
+  /// The core's own: what the air has received, per area of the planet's surface.
+  Account<Grid> energy_received{}, water_received{};
+};
+
+}  // namespace meltemi::atmosphere

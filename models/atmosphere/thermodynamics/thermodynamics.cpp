@@ -1,0 +1,120 @@
+#include <meltemi/core/kernels/column.hpp>
+#include <meltemi/core/kernels/element.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/thermodynamics.hpp>
+
+namespace meltemi::atmosphere::impl {
+namespace {
+
+template <class Number>
+struct Diagnosed {
+  Number temperature, virtual_temperature, condensate, water_enthalpy;
+};
+
+template <class Grid>
+struct Diagnosis {
+  using Real = typename Grid::Real;
+  [[maybe_unused]] static constexpr bool untuned = true;  // The launch reads it.
+  Thermodynamics<Grid> thermo;
+  State<Grid> y;
+  Condensate condensate;
+
+  MELTEMI_INLINE void operator()(const auto& element) const {
+    if (!thermo.is_moist()) return element.store(thermo.temperature, thermo.air.temperature(y));
+    const auto derive = [this]<class Number>(const Equilibrium<Number>& air, const Number& q) {
+      return Diagnosed<Number>{air.temperature,
+                               air.temperature * thermo.water.virtual_factor(q, air.condensate),
+                               air.condensate, thermo.water.carried_enthalpy(air, q)};
+    };
+    const auto rho = element[y.rho];
+    const auto q = element[humidity(y)];
+    const auto e = y.energy * reciprocal(rho);
+    const auto found = packwise(derive, thermo.equilibrium(e, element[kinetic_energy(y)], rho, q), q);
+    element.store(thermo.temperature, member<&Diagnosed<Real>::temperature>(found));
+    element.store(thermo.virtual_temperature, member<&Diagnosed<Real>::virtual_temperature>(found));
+    element.store(thermo.water_enthalpy,
+                  member<&Diagnosed<Real>::water_enthalpy>(found) + thermo.air.geopotential());
+    if (condensate == Condensate::stored)
+      element.store(thermo.condensate, member<&Diagnosed<Real>::condensate>(found));
+  }
+};
+
+/// From a state that was diagnosed without subgrid averaging.
+template <class Grid>
+struct SpreadFromGradients {
+  using Real = typename Grid::Real;
+  Thermodynamics<Grid> thermo;
+  State<Grid> y;
+  Real scale;  ///< Of the spread, over the change across a neutral cell.
+
+  MELTEMI_INLINE void operator()(const auto& column) const {
+    const auto& air = thermo.air;
+    const auto& water = thermo.water;
+    const auto& T = thermo.temperature;
+    const auto on_faces = [](const auto& x) { return component<0>(grad_z(x, extrapolate())) / thickness(); };
+    const auto slope = [&](const auto& x) { return to_centers(on_faces(x)); };
+
+    const auto q = column[humidity(y)];
+    const auto per_exner = column[exp(-air.log_exner(y.rho, thermo.virtual_temperature))];
+    const auto latent = water.latent_heat(water.liquid_fraction(T)) * thermo.condensate;
+    const auto theta_condensed =
+        column[per_exner * (T - latent / (thermo.heat_capacity(y) + air.R * thermo.virtual_temperature / T))];
+    const auto theta_virtual = per_exner * thermo.virtual_temperature;
+    const auto buoyancy = column[air.g * on_faces(theta_virtual) / to_faces(theta_virtual, extrapolate())];
+    const auto most_stable = to_centers(buoyancy) + 0.5 * abs(across_cell(buoyancy));
+    const auto wind = column[local(y.u)];
+    const auto shear = power<2>(slope(component<0>(wind))) + power<2>(slope(component<1>(wind)));
+
+    const auto spread = []<class Number>(const Number& richardson, const Number& dq, const Number& dT) {
+      const Number x = Real(0.74) + Real(4.076923) * richardson;
+      const Number prandtl = min(Real(0.5) * (x + sqrt(x * x - Real(2.96) * richardson)), Real(10));
+      const Number mixing = sqrt(sqrt(max(Real(1) - richardson / prandtl, Real(0))));
+      return Spread<Number>{mixing * abs(dq), mixing * abs(dT)};
+    };
+    column.store(thermo.spread, scale * thickness() *
+                                    packwise(spread, min(max(most_stable / max(shear, 1e-10), 0), 100),
+                                             slope(q), T / theta_condensed * slope(theta_condensed)));
+  }
+};
+
+}  // namespace
+
+template <class Grid>
+Thermodynamics<Grid> make_thermodynamics(const Grid& grid, const Constants& c,
+                                         const std::optional<Moisture>& moisture, bool diagnosed) {
+  using Real = typename Grid::Real;
+  const int points = moisture ? moisture->subgrid_points : 1;
+  Thermodynamics<Grid> thermo{DryAir<Real>(c), Water<Real>(c), Subgrid<Real>(points, c.subgrid_correlation)};
+  if (diagnosed || moisture)
+    thermo.temperature = thermo.virtual_temperature = make_field(grid.centers(), "temperature");
+  if (!moisture) return thermo;
+  thermo.virtual_temperature = make_field(grid.centers(), "virtual temperature");
+  thermo.condensate = make_field(grid.centers(), "condensate");
+  thermo.water_enthalpy = make_field(grid.centers(), "enthalpy of water");
+  if (points > 1) thermo.spread = make_field<Spread<Real>>(grid.centers(), "subgrid spread");
+  return thermo;
+}
+
+template <class Grid>
+void diagnose(const Thermodynamics<Grid>& thermo, const State<Grid>& y, Condensate condensate) {
+  for_each_element("temperature", y.rho.space().grid(), Diagnosis<Grid>{thermo, y, condensate});
+}
+
+template <class Grid>
+void update_spread(const Thermodynamics<Grid>& thermo, const State<Grid>& y, const Constants& constants) {
+  using Real = typename Grid::Real;
+  Thermodynamics<Grid> resolved = thermo;
+  resolved.subgrid = {1, 0};
+  resolved.spread = {};
+  diagnose(resolved, y);
+  const double scale = std::sqrt(2 * constants.subgrid_variance) * constants.smagorinsky_constant;
+  for_each_column("subgrid spread", y.rho.space().grid(), SpreadFromGradients<Grid>{thermo, y, Real(scale)});
+}
+
+#define MELTEMI_INSTANTIATE(Grid)                                                          \
+  template Thermodynamics<Grid> make_thermodynamics(const Grid&, const Constants&,         \
+                                                    const std::optional<Moisture>&, bool); \
+  template void diagnose(const Thermodynamics<Grid>&, const State<Grid>&, Condensate);     \
+  template void update_spread(const Thermodynamics<Grid>&, const State<Grid>&, const Constants&);
+MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
+
+}  // namespace meltemi::atmosphere::impl

@@ -1,7 +1,0 @@
-#include <meltemi/models/driver/version.hpp>
-
-namespace meltemi::driver::impl {
-
-std::string_view version() { return MELTEMI_VERSION; }
-
-}  // namespace meltemi::driver::impl
