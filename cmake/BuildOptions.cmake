@@ -41,9 +41,8 @@ if(MELTEMI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT Kokkos_ENABLE_CUDA
   set(CMAKE_CXX_COMPILER_LAUNCHER ${MELTEMI_CCACHE})
 endif()
 
-# Most of a small file's time goes to the standard headers, which a batch of files reads once.
-function(meltemi_compile_together target batch)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MELTEMI_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE ${batch})
-  # GCC takes the files of a batch for headers, where that warning belongs.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# Much of a small file's time goes to these. Unity builds would save more, but they change what a name refers to.
+function(meltemi_precompile_standard_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+    <optional> <span> <sstream> <string> <vector> <fmt/format.h>)
 endfunction()

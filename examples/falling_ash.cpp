@@ -42,10 +42,11 @@ int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   Extensions extensions;
   extensions.add_process(falling_ash());
-  // 10 m/s for 100 s is twenty cells of 50 m. No filter hides a negative value.
+  // 10 m/s for 100 s is twenty cells of 50 m. The air is held still, and no filter hides a negative value.
   const driver::ConfigSource config{
-      .yaml = "{config: column, FLOAT_TYPE: Float64, z_max: 10000, z_elem: 200, z_stretch: false, dt: 100secs, "
-              "ash: true, keep_non_negative: false}"};
+      .yaml =
+          "{config: column, FLOAT_TYPE: Float64, z_max: 10000, z_elem: 200, z_stretch: false, dt: 100secs, "
+          "ash: true, advection_test: true, keep_non_negative: false}"};
 
   driver::Simulation whole(definition(extensions), config);
   double least = 0;
@@ -60,9 +61,11 @@ int main(int argc, char** argv) {
 
   const double drift = whole.drifts().at("ash");
   const double fallen = whole.diagnostic("ashfall").front();
-  const bool same = continued.state_hash() == whole.state_hash() && continued.diagnostic("dose") == whole.diagnostic("dose") &&
+  const bool same = continued.state_hash() == whole.state_hash() &&
+                    continued.diagnostic("dose") == whole.diagnostic("dose") &&
                     continued.diagnostic("ashfall").front() == fallen;
-  std::cout << fallen << " kg/m² has fallen. The least mixing ratio was " << least << ", the total drifted by " << drift
-            << ", and the restart gave " << (same ? "the same" : "other") << " bits.\n";
+  std::cout << fallen << " kg/m² has fallen. The least mixing ratio was " << least
+            << ", the total drifted by " << drift << ", and the restart gave "
+            << (same ? "the same" : "other") << " bits.\n";
   return least >= 0 && fallen > 0.04 && std::abs(drift) < 1e-13 && same ? 0 : 1;
 }

@@ -37,8 +37,20 @@ target_compile_definitions(meltemi_tests PRIVATE MELTEMI_TESTS_DIR="${CMAKE_CURR
 target_link_libraries(meltemi_tests PRIVATE meltemi meltemi_atmosphere GTest::gmock ${NETCDF_LIBRARY})
 gtest_discover_tests(meltemi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
+set(kokkos_sources)
+foreach(target meltemi meltemi_driver meltemi_atmosphere meltemi_shallow_water)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(files ${target} SOURCES)
+  list(FILTER files INCLUDE REGEX [.]cpp$)
+  foreach(file IN LISTS files)
+    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY ${folder})
+    string(APPEND kokkos_sources ${file}\n)
+  endforeach()
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/kokkos_sources.txt ${kokkos_sources})
 add_test(NAME Layers.IncludeOnlyEarlierLayers
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DKOKKOS_SOURCES=${CMAKE_CURRENT_BINARY_DIR}/kokkos_sources.txt
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 add_test(NAME Installed.ProgramRunsAndExamplesPass
   COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}

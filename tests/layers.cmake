@@ -1,5 +1,5 @@
 # Fails if a layer includes a later one, if folders include each other, or if a Kokkos policy or a back-end switch is
-# out of its place.
+# out of its place, or if a file that nvcc compiles includes fmt.
 cmake_minimum_required(VERSION 3.25)
 set(layers layouts core operators models)
 set(forbidden_in_layouts "meltemi/(core|operators|models)/")
@@ -27,6 +27,15 @@ foreach(layer IN LISTS layers kernels ITEMS models/driver models/atmosphere mode
       message(SEND_ERROR "${file} breaks the layering: ${lines}")
     endif()
   endforeach()
+endforeach()
+
+# nvcc cannot compile the fmt of Debian or Ubuntu.
+file(STRINGS ${KOKKOS_SOURCES} files)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} lines REGEX "^#include <fmt/")
+  if(lines)
+    message(SEND_ERROR "${file} is compiled with Kokkos, so it cannot include fmt.")
+  endif()
 endforeach()
 
 list(TRANSFORM layers APPEND /*.?pp OUTPUT_VARIABLE patterns)

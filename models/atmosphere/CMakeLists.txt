@@ -28,10 +28,7 @@ add_library(meltemi_atmosphere_host OBJECT
   stepping/numerics.cpp
   stepping/step_limit.cpp)
 target_link_libraries(meltemi_atmosphere_host PRIVATE meltemi_driver_host fmt::fmt)
-meltemi_compile_together(meltemi_atmosphere_host 20)
-# Several cases use the same names for their own functions.
-file(GLOB analytic_cases CONFIGURE_DEPENDS cases/*.cpp)
-set_source_files_properties(${analytic_cases} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+meltemi_precompile_standard_headers(meltemi_atmosphere_host)
 target_compile_options(meltemi_atmosphere_host PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The slowest files come first, so that a parallel build ends evenly.
@@ -69,7 +66,7 @@ add_library(meltemi_atmosphere STATIC
   state/state.cpp
   stepping/equations.cpp
   $<TARGET_OBJECTS:meltemi_atmosphere_host>)
-target_link_libraries(meltemi_atmosphere PUBLIC meltemi_driver PRIVATE fmt::fmt)
+target_link_libraries(meltemi_atmosphere PUBLIC meltemi_driver)
 add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)
 # These run once, or between steps, and this shortens the build.
 if(NOT Kokkos_ENABLE_CUDA)

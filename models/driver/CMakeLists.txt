@@ -74,7 +74,7 @@ add_library(meltemi_driver_host STATIC
   time/calendar.cpp
   time/period.cpp
   time/timeline.cpp)
-meltemi_compile_together(meltemi_driver_host 16)
+meltemi_precompile_standard_headers(meltemi_driver_host)
 target_include_directories(meltemi_driver_host SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_link_libraries(meltemi_driver_host
   PUBLIC meltemi_ranks
@@ -86,4 +86,4 @@ target_compile_options(meltemi_driver_host PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(files/version.cpp PROPERTIES COMPILE_DEFINITIONS MELTEMI_VERSION="${PROJECT_VERSION}")
 
 add_library(meltemi_driver STATIC main.cpp fields/device_field.cpp input/shared_variable.cpp)
-target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host PRIVATE fmt::fmt)
+target_link_libraries(meltemi_driver PUBLIC meltemi meltemi_driver_host)

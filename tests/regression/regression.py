@@ -27,7 +27,9 @@ def digest(values):
 
 
 def run(program, name, case, *settings):
-    diagnostics = [{"short_name": list(case["float32_tolerances"]), "period": case["t_end"], "writer": "dict"}]
+    diagnostics = [
+        {"short_name": list(case["float32_tolerances"]), "period": case["t_end"], "writer": "dict"}
+    ]
     settings = [*case["set"], f"t_end={case['t_end']}", f"diagnostics={json.dumps(diagnostics)}", *settings]
     command = [program, "run", HERE.parents[1] / "configs" / f"{name}.yml"]
     command += [word for setting in settings for word in ("--set", setting)]
@@ -53,7 +55,9 @@ def error(ours, stored):
 
 def matches(title, result, stored, tolerances):
     errors = {variable: error(result[variable], stored[variable]) for variable in tolerances}
-    print(f"{title}:", ", ".join(f"{key} {value:.1e} of {tolerances[key]:g}" for key, value in errors.items()))
+    print(
+        f"{title}:", ", ".join(f"{key} {value:.1e} of {tolerances[key]:g}" for key, value in errors.items())
+    )
     return all(errors[variable] <= limit for variable, limit in tolerances.items())
 
 

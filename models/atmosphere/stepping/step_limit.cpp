@@ -24,8 +24,8 @@ std::vector<double> vertical_wavenumbers(double depth, double thinnest) {
 
 double inertial_frequency(const Settings& s) {
   if (s.domain.is_sphere()) return 2 * std::abs(s.constants.rotation_rate);
-  return std::max(-s.parameters.least("f_plane_coriolis_frequency"),
-                  s.parameters.greatest("f_plane_coriolis_frequency"));
+  return std::max(std::abs(s.parameters.least("f_plane_coriolis_frequency")),
+                  std::abs(s.parameters.greatest("f_plane_coriolis_frequency")));
 }
 
 /// Whether the grid's shortest wave is longer than the troposphere is deep, and so nearly hydrostatic.

@@ -3,8 +3,6 @@
 #include <functional>
 #include <numbers>
 
-#include <fmt/format.h>
-
 #include <meltemi/core/quadrature/gll.hpp>
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
@@ -37,14 +35,13 @@ Coordinates rounded(const Coordinates& place) {
 
 std::vector<Coordinates> own_places(const InputSource& source, const ColumnLayout& layout) {
   const auto refuse = [&](const std::string& problem) {
-    throw InputError(
-        fmt::format("The input file {} cannot be read onto this grid: {}", source.file.string(), problem));
+    throw InputError("The input file " + source.file.string() + " cannot be read onto this grid: " + problem);
   };
   const Share& share = layout.share;
   if (layout.mesh == nullptr) {
     if (std::ssize(source.places) != layout.elements) {
-      refuse(fmt::format("it has {} columns, so give as many `places`, not {}.", layout.elements,
-                         source.places.size()));
+      refuse("it has " + std::to_string(layout.elements) + " columns, so give as many `places`, not " +
+             std::to_string(source.places.size()) + ".");
     }
     return {source.places.begin() + share.first, source.places.begin() + share.first + share.count};
   }

@@ -15,9 +15,7 @@ const std::string tracers =
     "tracers: [{name: even, background: 0.3}, {name: patch, peak: 1, shape: cylinder, x: 20, y: 40, radius: "
     "4e6}], ";
 
-Blueprint in_double(const std::string& yaml) {
-  return blueprint_from("{" + yaml + "FLOAT_TYPE: Float64}");
-}
+Blueprint in_double(const std::string& yaml) { return blueprint_from("{" + yaml + "FLOAT_TYPE: Float64}"); }
 
 TEST(WaterAnalytic, SaturationHasItsTabulatedPressures) {
   const Water water{Constants{}};
@@ -79,9 +77,10 @@ TEST(MoistConservation, MassEnergyAndWaterChangeOnlyByTheirSources) {
 }
 
 TEST(MoistConservation, TheOceanGainsTheEnergyThatTheAirLoses) {
-  const Blueprint blueprint = in_double(moist_wave +
-                                      "microphysics_model: 0M, prognostic_surface: SlabOceanSST, topography: "
-                                      "DCMIP200, deep_atmosphere: false, ");
+  const Blueprint blueprint =
+      in_double(moist_wave +
+                "microphysics_model: 0M, prognostic_surface: SlabOceanSST, topography: "
+                "DCMIP200, deep_atmosphere: false, ");
   const auto start = after_steps(blueprint, 0);
   const auto end = after_steps(blueprint, 20);
   const auto gain = [&](const char* name) {
@@ -148,7 +147,8 @@ TEST(TracerConvergence, APatchReturnsEverMoreExactly) {
         std::to_string(elements) + ", ");
     blueprint.numerics.non_negative = non_negative;
     auto change = snapshot(*after_steps(blueprint, 500), "bell");
-    std::ranges::transform(change, snapshot(*after_steps(blueprint, 0), "bell"), change.begin(), std::minus());
+    std::ranges::transform(change, snapshot(*after_steps(blueprint, 0), "bell"), change.begin(),
+                           std::minus());
     return largest(change);
   };
   EXPECT_LT(error(4, false), 0.1);
@@ -163,10 +163,10 @@ TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
         "config: column, implicit_diffusion: true, dt: 1hours, z_elem: 21, FLOAT_TYPE: " + precision;
     constexpr int members = 37;
     const Blueprint together = blueprint_from(yaml +
-                                                 ", ensemble_size: 37, ensemble: [{name: latitude, from: "
-                                                 "-30, to: 60}, {name: C_E, from: 0.001, to: 0.02}, "
-                                                 "{name: precipitation_timescale, from: 500, to: 9e3}, "
-                                                 "{name: sea_surface_warming, from: 4, to: -2}]}");
+                                              ", ensemble_size: 37, ensemble: [{name: latitude, from: "
+                                              "-30, to: 60}, {name: C_E, from: 0.001, to: 0.02}, "
+                                              "{name: precipitation_timescale, from: 500, to: 9e3}, "
+                                              "{name: sea_surface_warming, from: 4, to: -2}]}");
     const auto ensemble = after_steps(together, 50);
     for (const int member : {0, 17, 36}) {
       Blueprint alone = blueprint_from(yaml + "}");
@@ -186,19 +186,24 @@ TEST(EnsembleProperty, EachMemberHasTheBitsOfItsLoneRun) {
 }
 
 TEST(EnsembleProperty, EveryParameterOfAProcessActsAndCanVary) {
-  const std::string column = "config: column, dt: 1hours, z_elem: 20, dz_bottom: 200, latitude: 20, initial_condition: Sounding, "
-      "sounding_file: " MELTEMI_TESTS_DIR "/../configs/soundings/tropical.csv, microphysics_model: 0M, rad: gray, "
+  const std::string column =
+      "config: column, dt: 10mins, z_elem: 20, dz_bottom: 200, latitude: 20, initial_condition: Sounding, "
+      "sounding_file: " MELTEMI_TESTS_DIR
+      "/../configs/soundings/tropical.csv, microphysics_model: 0M, rad: gray, "
       "prognostic_surface: SlabOceanSST, rayleigh_sponge: true, ";
-  const auto outcome = [](const Blueprint& blueprint, std::size_t member) {
-    const auto model = after_steps(blueprint, 12);
+  const auto outcome = [](Blueprint blueprint, std::size_t member) {
+    blueprint.settings.constants.triple_pressure /= 2;  // so that it rains
+    const auto model = after_steps(blueprint, 6);
     std::vector<double> values;
     for (const char* name : {"ta", "ua", "hus", "ts"}) {
       const auto all = snapshot(*model, name);
-      for (std::size_t k = member; k < all.size(); k += blueprint.settings.domain.members) values.push_back(all[k]);
+      for (std::size_t k = member; k < all.size(); k += blueprint.settings.domain.members)
+        values.push_back(all[k]);
     }
     return values;
   };
-  for (const std::string& yaml : {column + "vert_diff: VerticalDiffusion, ", column + "vert_diff: DecayWithHeightDiffusion, "}) {
+  for (const std::string& yaml :
+       {column + "vert_diff: VerticalDiffusion, ", column + "vert_diff: DecayWithHeightDiffusion, "}) {
     const Blueprint plain = in_double(yaml);
     const std::vector<double> usual = outcome(plain, 0);
     for (const atmosphere::Process* process : plain.processes) {

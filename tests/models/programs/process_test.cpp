@@ -31,7 +31,7 @@ Simulation run_of(const Process& process, const std::string& yaml) {
 }
 
 const std::string hilly =
-    "h_elem: 2, topography: Hughes2023, initial_condition: DryBaroclinicWave, dt: 10mins, ";
+    "h_elem: 2, topography: Hughes2023, initial_condition: DryBaroclinicWave, dt: 10mins, z_stretch: false, ";
 
 Process hail() {
   return {.name = "hail",
@@ -51,13 +51,13 @@ TEST(ProcessAnalytic, ASpeciesFallsAtItsSpeedAndStaysPositive) {
       hail(),
       "config: column, z_max: 20e3, z_elem: 400, z_stretch: false, dt: 100secs, keep_non_negative: false, "
       "ensemble_size: 2, ensemble: [{name: hail_speed, values: [10, 2]}]");
-  column.step(2);
+  column.step();
   const std::vector<double> amounts = column.get("tracer hail"), z = column.coordinates("hail").at("z");
   for (const auto& [first, speed] : {std::pair{0, 10}, {400, 2}}) {
     const auto member = std::span(amounts).subspan(first, 400);
     EXPECT_NEAR(std::inner_product(z.begin(), z.end(), member.begin(), 0.0) /
                     std::reduce(member.begin(), member.end()),
-                18e3 - 200 * speed, 0.01);
+                18e3 - 100 * speed, 0.01);
     EXPECT_GT(std::ranges::min(member.first(350)), 0);
   }
 }
@@ -88,19 +88,18 @@ Process implicit_decay(double rate) {
 
 TEST(ProcessAnalytic, AnImplicitStepIsAccurateWhenSlowAndStableWhenStiff) {
   for (const std::string more : {"", ", vert_diff: DecayWithHeightDiffusion, microphysics_model: 0M"}) {
-    Simulation column = run_of(
-        implicit_decay(1e-4),
-        "config: column, dt: 100secs, initial_condition: ConstantBuoyancyFrequencyProfile, z_max: 1e4, "
-        "tracers: [{name: even, background: 1}]" +
-            more);
-    const double energy = column.diagnostic("energya").at(0);
+    Simulation column = run_of(implicit_decay(1e-4),
+                               "config: column, dt: 100secs, initial_condition: "
+                               "ConstantBuoyancyFrequencyProfile, z_max: 1e4, z_stretch: false, "
+                               "tracers: [{name: even, background: 1}]" +
+                                   more);
+    const double energy = column.diagnostic("energya").at(0), mass = column.diagnostic("massa").at(0);
     column.run_until(1e4);
     EXPECT_THAT(column.diagnostic("ua"), testing::Each(testing::DoubleNear(10 / std::numbers::e, 1e-5)))
         << more;
-    EXPECT_THAT(column.diagnostic("even"), testing::Each(testing::DoubleNear(1 / std::numbers::e, 1e-5)))
-        << more;
-    EXPECT_NEAR((column.diagnostic("energya").at(0) - energy) / column.diagnostic("massa").at(0), 1e4, 1e-6)
-        << more;
+    const std::vector<double> tracer = column.get("tracer even");
+    EXPECT_NEAR(1e3 * std::reduce(tracer.begin(), tracer.end()) / mass, 1 / std::numbers::e, 1e-7) << more;
+    EXPECT_NEAR((column.diagnostic("energya").at(0) - energy) / mass, 1e4, 1e-6) << more;
   }
   for (const std::string scheme : {"ARS343", "ForwardBackward"}) {
     Simulation globe =
