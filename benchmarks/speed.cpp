@@ -23,7 +23,7 @@ void add_speed_benchmarks() {
       {"dry", dry_wave(standard_size)},
       {"moist", moist_wave(standard_size)},
       {"ten limited tracers", with_tracers(standard_size, 10, true)},
- {"dry, ARS343", dry_wave(standard_size) + "ode_algo: ARS343"}};
+      {"dry, ARS343", dry_wave(standard_size) + "ode_algo: ARS343"}};
   for (const auto& [name, keys] : cases) {
     add_speed<float>(name, keys);
     add_speed<double>(name, keys);

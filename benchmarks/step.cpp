@@ -31,12 +31,10 @@ double time_step(const Keys& keys, const Baselines& baselines, benchmark::UserCo
 
 template <template <class> class Grid>
 void add_steps(const std::string& name, const Keys& keys, const Baselines& baselines) {
-  add(name + "/" + precision_name<float>(), [=](benchmark::UserCounters& counters) {
-    return time_step<Grid<float>>(keys, baselines, counters);
-  });
-  add(name + "/" + precision_name<double>(), [=](benchmark::UserCounters& counters) {
-    return time_step<Grid<double>>(keys, baselines, counters);
-  });
+  add(name + "/" + precision_name<float>(),
+      [=](benchmark::UserCounters& counters) { return time_step<Grid<float>>(keys, baselines, counters); });
+  add(name + "/" + precision_name<double>(),
+      [=](benchmark::UserCounters& counters) { return time_step<Grid<double>>(keys, baselines, counters); });
 }
 
 void add_variants(const Baselines& baselines) {
@@ -50,8 +48,7 @@ void add_variants(const Baselines& baselines) {
 }  // namespace
 
 void add_step_benchmarks(const Baselines& baselines) {
-  for (const Size size : sizes())
-    add_steps<ExtrudedGrid>("step/" + size.name(), dry_wave(size), baselines);
+  for (const Size size : sizes()) add_steps<ExtrudedGrid>("step/" + size.name(), dry_wave(size), baselines);
   add_variants(baselines);
 }
 

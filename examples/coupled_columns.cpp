@@ -1,5 +1,5 @@
-// Two simulations in one program. The first is a column over a slab ocean. The second has no ocean, and gets the
-// first one's sea temperature after each step, as from a coupler. So its air must follow the first one's.
+// Two simulations in one program. The first is a column over a slab ocean. The second has no ocean, and gets
+// the first one's sea temperature after each step, as from a coupler. So its air must follow the first one's.
 #include <iostream>
 
 #include <meltemi/models/atmosphere/process.hpp>
@@ -20,7 +20,9 @@ Process given_sea_temperature() {
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  const std::string column = "config: column\nFLOAT_TYPE: Float64\nmicrophysics_model: 0M\nvert_diff: VerticalDiffusion\nt_end: 2days\n";
+  const std::string column =
+      "config: column\nFLOAT_TYPE: Float64\nmicrophysics_model: 0M\nvert_diff: VerticalDiffusion\nt_end: "
+      "2days\n";
   Extensions coupled;
   coupled.add_process(given_sea_temperature());
   driver::Simulation with_ocean(definition(), {.yaml = column + "prognostic_surface: SlabOceanSST"});
@@ -35,6 +37,7 @@ int main(int argc, char** argv) {
 
   const double cooling = first - follower.diagnostic("ts").front();
   const bool same = follower.state_hash() == with_ocean.state_hash();
-  std::cout << "The sea has cooled by " << cooling << " K, and the two columns have " << (same ? "the same" : "other") << " bits.\n";
+  std::cout << "The sea has cooled by " << cooling << " K, and the two columns have "
+            << (same ? "the same" : "other") << " bits.\n";
   return cooling > 0.01 && same ? 0 : 1;
 }

@@ -86,7 +86,8 @@ TEST(WaveConservation, MassAndEnergyChangeOnlyByTheirSources) {
         "nh_poly: 2, ode_algo: SSP333, z_stretch: false, energy_q_tot_upwinding: third_order",
         "rad: gray, dt_rad: 1hours"}) {
     const Blueprint blueprint = blueprint_from(
-        "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, h_elem: 3, disable_surface_flux_tendency: " +
+        "{FLOAT_TYPE: Float64, initial_condition: DryBaroclinicWave, dt: 400secs, h_elem: 3, "
+        "disable_surface_flux_tendency: " +
         std::string(more.starts_with("rad") ? "false, " : "true, ") + more + "}");
     const Budget start = budget_of(after_steps(blueprint, 0));
     const Budget end = budget_of(after_steps(blueprint, 50));
@@ -229,9 +230,7 @@ TEST(AtmosphereUnit, DiagnosticsObeyTheirDefinitions) {
   const std::vector<double> vorticity = snapshot(*model, "rv");
   const auto expected = tabulate(T.size(), [&](std::size_t k) {
     const double lat = degrees[k % degrees.size()] * std::numbers::pi / 180;
-    const auto spin = [&](double at) {
-      return profile(0, at, z[k]).eastward_wind * std::cos(at);
-    };
+    const auto spin = [&](double at) { return profile(0, at, z[k]).eastward_wind * std::cos(at); };
     return std::abs(lat) > 1.4 ? vorticity[k]
                                : (spin(lat - 1e-5) - spin(lat + 1e-5)) / (2e-5 * 6.371e6 * std::cos(lat));
   });

@@ -24,7 +24,8 @@ const std::string tracers =
     "tracers: [{name: even, background: 0.3}, {name: patch, peak: 1, shape: cylinder, x: 20, y: 40, radius: "
     "4e6}], ";
 
-std::vector<double> after(Blueprint blueprint, driver::Duration dt, driver::Duration length, const char* name) {
+std::vector<double> after(Blueprint blueprint, driver::Duration dt, driver::Duration length,
+                          const char* name) {
   blueprint.settings.dt = dt;
   return snapshot(*after_steps(blueprint, static_cast<int>(length / dt)), name);
 }

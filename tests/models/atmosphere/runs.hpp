@@ -9,9 +9,9 @@
 
 namespace meltemi::tests {
 
-using atmosphere::impl::make_model;
 using atmosphere::impl::Blueprint;
 using atmosphere::impl::blueprint_from;
+using atmosphere::impl::make_model;
 using driver::impl::Reduction;
 using driver::impl::Runnable;
 

@@ -10,9 +10,7 @@ namespace {
 
 using std::numbers::pi;
 
-Blueprint in_double(const std::string& yaml) {
-  return blueprint_from("{FLOAT_TYPE: Float64, " + yaml + "}");
-}
+Blueprint in_double(const std::string& yaml) { return blueprint_from("{FLOAT_TYPE: Float64, " + yaml + "}"); }
 Blueprint frictionless(const std::string& yaml) {
   return in_double("disable_surface_flux_tendency: true, " + yaml);
 }
@@ -91,9 +89,10 @@ TEST(ProfileUnit, AnalyticStatesAreHydrostatic) {
   using namespace atmosphere::impl;
   const atmosphere::Constants c;
   const std::function<atmosphere::InitialAir(double)> profiles[] = {
-      std::bind_front(profile_of(in_double("initial_condition: JablonowskiWilliamson, topography: JablonowskiWilliamson, deep_atmosphere: false")), 0, 0.7),
-      [&](double z) { return mountain_flow(c, z); },
-      [&](double z) { return neutral(c, 600, z); }};
+      std::bind_front(profile_of(in_double("initial_condition: JablonowskiWilliamson, topography: "
+                                           "JablonowskiWilliamson, deep_atmosphere: false")),
+                      0, 0.7),
+      [&](double z) { return mountain_flow(c, z); }, [&](double z) { return neutral(c, 600, z); }};
   for (const auto& at : profiles) {
     for (const double z : {0.0, 5e3, 15e3, 28e3, 40e3}) {
       const double gradient = std::log(at(z + 1).pressure / at(z - 1).pressure) / 2;

@@ -12,8 +12,8 @@ inline const std::shared_ptr<const Catalog>& bundled() {
   return catalog;
 }
 
-/// From the text of one config file, with a step of 600 s unless it gives one. Throws an InputError that lists
-/// every problem.
+/// From the text of one config file, with a step of 600 s unless it gives one. Throws an InputError that
+/// lists every problem.
 inline Blueprint blueprint_from(std::string_view yaml) {
   const driver::Definition definition = definition_of_input(bundled());
   driver::Config config(driver::impl::LayeredConfig(driver::impl::keys_of(definition)));

@@ -47,7 +47,9 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
       .dz_top = 5000,
       .deep_atmosphere = false,
       .terrain = {.shape = Topography::hughes2023, .sleve_eta = 0.5, .sleve_s = 3, .smoothing = true}};
-  const Numerics numerics{.stepper = Stepper::ssp333, .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2}, .energy_upwinding = Upwinding::third_order};
+  const Numerics numerics{.stepper = Stepper::ssp333,
+                          .hyperdiffusion = Hyperdiffusion{1.5, 0.5, 2},
+                          .energy_upwinding = Upwinding::third_order};
   const Job job =
       read_text(R"({FLOAT_TYPE: Float64, h_elem: 4, nh_poly: 5, z_elem: 20, z_max: 40e3, dz_bottom: 50,
     dz_top: 5000, deep_atmosphere: false, dt: 90secs, dt_rad: 1hours, ode_algo: SSP333, hyperdiff: "true",
@@ -72,10 +74,12 @@ TEST(SettingsUnit, EachKeyReachesItsSetting) {
 }
 
 TEST(SettingsUnit, TheMoistKeysOf2024SetTodays) {
-  const Blueprint old = blueprint_from("{moist: equil, precip_model: 0M, forcing: held_suarez, vert_diff: true, "
-                                       "apply_limiter: true, prognostic_surface: true}");
-  const Blueprint today = blueprint_from("{microphysics_model: 0M, rad: held_suarez, vert_diff: VerticalDiffusion, "
-                                         "apply_sem_quasimonotone_limiter: true, prognostic_surface: SlabOceanSST}");
+  const Blueprint old = blueprint_from(
+      "{moist: equil, precip_model: 0M, forcing: held_suarez, vert_diff: true, "
+      "apply_limiter: true, prognostic_surface: true}");
+  const Blueprint today = blueprint_from(
+      "{microphysics_model: 0M, rad: held_suarez, vert_diff: VerticalDiffusion, "
+      "apply_sem_quasimonotone_limiter: true, prognostic_surface: SlabOceanSST}");
   EXPECT_EQ(old.processes, today.processes);
   EXPECT_EQ(old.numerics, today.numerics);
   EXPECT_EQ(old.settings.moisture, today.settings.moisture);

@@ -13,7 +13,8 @@ using testing::Contains;
 using testing::HasSubstr;
 
 const std::string planet =
-    "{h_elem: 2, z_elem: 6, initial_condition: MoistBaroclinicWave, microphysics_model: 0M, rad: gray, dt_rad: 2hours, "
+    "{h_elem: 2, z_elem: 6, initial_condition: MoistBaroclinicWave, microphysics_model: 0M, rad: gray, "
+    "dt_rad: 2hours, "
     "prognostic_surface: SlabOceanSST, dt: 30mins, t_end: 3hours, FLOAT_TYPE: Float64}";
 
 Simulation atmosphere_of(const std::string& yaml) { return {atmosphere::definition(), {.yaml = yaml}}; }
@@ -40,7 +41,8 @@ TEST(SimulationUnit, HasTheBitsOfTheCommandLineAndSharesItsCheckpoints) {
   second.step(3);
   EXPECT_EQ(second.state_hash(), first.state_hash());
   EXPECT_THAT(second.notices(), testing::IsEmpty());
-  ASSERT_EQ(program.run("rest", planet, {"restart_file=" + (program.folder / "half.nc").string()}), 0) << program.complaint;
+  ASSERT_EQ(program.run("rest", planet, {"restart_file=" + (program.folder / "half.nc").string()}), 0)
+      << program.complaint;
   EXPECT_EQ(hash_of_run(program, "rest"), first.state_hash());
 
   // Back in time, and forward again.
@@ -50,7 +52,8 @@ TEST(SimulationUnit, HasTheBitsOfTheCommandLineAndSharesItsCheckpoints) {
 }
 
 TEST(SimulationUnit, SettingAFieldChangesAllThatFollowsFromIt) {
-  Simulation simulation = atmosphere_of("{h_elem: 2, z_elem: 6, FLOAT_TYPE: Float64, prognostic_surface: SlabOceanSST}");
+  Simulation simulation =
+      atmosphere_of("{h_elem: 2, z_elem: 6, FLOAT_TYPE: Float64, prognostic_surface: SlabOceanSST}");
   EXPECT_THAT(simulation.field_names(), testing::IsSupersetOf({"density", "energy", "ocean heat"}));
   const std::vector<double> T = simulation.diagnostic("ta"), ts = simulation.diagnostic("ts");
   const std::vector<double> rho = simulation.get("density");
