@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("Float32_triad_ns", std::to_string(baselines.float_triad * 1e9));
   benchmark::AddCustomContext("Float64_triad_ns", std::to_string(baselines.double_triad * 1e9));
   benchmarks::add_speed_benchmarks();
+  benchmarks::add_radiation_benchmarks();
+  benchmarks::add_column_benchmarks();
   benchmarks::add_kernel_benchmarks(baselines);
   benchmarks::add_plain_column_benchmarks();
   benchmarks::add_step_benchmarks(baselines);

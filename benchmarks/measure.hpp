@@ -66,12 +66,14 @@ std::string precision_name() {
 }
 
 Baselines measure_baselines();
+void add_column_benchmarks();
 void add_kernel_benchmarks(const Baselines& baselines);
 void add_memory_benchmarks();
 void add_plain_column_benchmarks();
 void add_scaling_benchmarks();
 void add_step_benchmarks(const Baselines& baselines);
 void add_speed_benchmarks();
+void add_radiation_benchmarks();
 void add_tracer_benchmarks();
 
 }  // namespace meltemi::benchmarks

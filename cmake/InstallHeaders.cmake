@@ -7,6 +7,8 @@ set(waiting
   models/atmosphere/extensions.hpp
   models/atmosphere/process.hpp
   models/driver/driver.hpp
+  models/radiation/ozone.hpp
+  models/radiation/rrtmgp.hpp
   operators/operators.hpp)
 set(installed)
 while(waiting)

@@ -1,4 +1,5 @@
 add_subdirectory(driver)
+add_subdirectory(radiation)
 add_subdirectory(atmosphere)
 add_subdirectory(shallow_water)
 add_subdirectory(cli)

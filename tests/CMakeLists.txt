@@ -25,10 +25,12 @@ add_executable(meltemi_tests
   layouts/layouts_test.cpp
   models/atmosphere/atmosphere_test.cpp
   models/atmosphere/estimate_test.cpp
+  models/atmosphere/formulas_test.cpp
   models/atmosphere/forward_backward_test.cpp
   models/atmosphere/moist_test.cpp
   models/atmosphere/terrain_cases_test.cpp
   models/driver/input_data_test.cpp
+  models/radiation/rrtmgp_test.cpp
   models/steppers/stepper_test.cpp
   support/main.cpp)
 target_include_directories(meltemi_tests PRIVATE .)

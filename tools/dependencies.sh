@@ -103,6 +103,19 @@ provide_kokkos() {
   export CMAKE_PREFIX_PATH=$prefix/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 }
 
+# provide_radiation_tables: gets RRTMGP's tables from conda-forge, into one of the places where a run looks.
+provide_radiation_tables() {
+  local tool
+  [[ -z ${MELTEMI_NO_INSTALL:-} ]] || return 0
+  for tool in micromamba mamba conda; do
+    command -v "$tool" >/dev/null || continue
+    echo "Installing the RRTMGP tables into $dependency_home/rrtmgp"
+    "$tool" create --yes --quiet --no-deps --prefix "$dependency_home/rrtmgp" --override-channels --channel conda-forge \
+      rte_rrtmgp=v1.9.0 >/dev/null
+    return
+  done
+}
+
 # provide_python_tools FOLDER REQUIREMENTS: makes a virtual environment, or brings it up to date.
 provide_python_tools() {
   if [[ ! -x $1/bin/pip ]]; then

@@ -202,6 +202,8 @@ def main() -> None:
     print_table(results, "speed", {"years a day": "years_a_day", "dt, s": "dt", "ms": "real_time"})
     for name, row in results.get("dinosaur", {}).get("rows", {}).items():
         print(f"| Dinosaur, {name} | {row['years_a_day']:.4g} | {row['dt']} | {row['ms']:.4g} |")
+    print_table(results, "radiation", {"million cells a second": "million_cells_a_second"})
+    print_table(results, "columns", {"s for BOMEX": "seconds"})
     print_table(results, "kernel", {"% of copy": "percent_of_copy"})
     print_table(results, "plain", {"ms": "real_time", "over raw Kokkos": "over_raw_kokkos"})
     step = {"ms": "real_time", "ns a point": "ns_per_point", "triads a point": "triads_per_point"}

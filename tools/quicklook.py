@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plot the last record of each NetCDF file in a Meltemi output folder."""
+"""Plot each NetCDF file in a Meltemi output folder: its last record, and a column's history."""
 
 import argparse
 import re
@@ -24,6 +24,12 @@ def read_field(dataset: xr.Dataset) -> xr.DataArray:
             days = field["time"].values / SECONDS_PER_DAY
             return field.assign_coords(time=("time", days, {"long_name": "Time", "units": "days"}))
     raise ValueError("holds no Meltemi records")
+
+
+def in_hours_if_short(field: xr.DataArray) -> xr.DataArray:
+    """Give the time in hours if it ends within three days."""
+    days = field["time"].values
+    return field.assign_coords(time=("time", 24 * days, {"units": "hours"})) if days[-1] <= 3 else field
 
 
 def label(array: xr.DataArray) -> str:
@@ -120,6 +126,8 @@ def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
             yield "zonal_mean", curve(f"{title}, zonal mean", mean["lat"], mean)
     elif last.dims == (up,):
         yield "profile", curve(title, last, last[up])
+        if field.sizes["time"] > 1:
+            yield "time_height", shading(name, in_hours_if_short(field), "time", up)
 
 
 def plot_file(path: Path, destination: Path, level: int) -> None:

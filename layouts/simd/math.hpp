@@ -126,6 +126,12 @@ Pack<Real> sqrt(Pack<Real> x) {
   } else {
     return Pack<Real>::of(_mm512_mask_sqrt_pd(x.values, 0xFF, x.values));
   }
+#elif defined(__AVX__)
+  if constexpr (sizeof(Real) == 4) {
+    return Pack<Real>::of(_mm256_sqrt_ps(x.values));
+  } else {
+    return Pack<Real>::of(_mm256_sqrt_pd(x.values));
+  }
 #else
   return lane_by_lane([](Real v) { return std::sqrt(v); }, x);
 #endif

@@ -45,6 +45,7 @@ add_library(meltemi_atmosphere STATIC
   stepping/runge_kutta.cpp
   stepping/forward_backward.cpp
   thermodynamics/thermodynamics.cpp
+  thermodynamics/cloud.cpp
   ${processes}
   cases/initial_state.cpp
   coupling/fluxes.cpp

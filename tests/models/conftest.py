@@ -11,3 +11,11 @@ def program() -> Path:
     if not path.is_file():
         pytest.fail(f"There is no program at {path}. Build it, or set MELTEMI_PROGRAM.", pytrace=False)
     return path.resolve()
+
+
+@pytest.fixture(scope="session")
+def references() -> Path:
+    """The folder with the others' results, and with the tables of radiation."""
+    if not os.environ.get("MELTEMI_REFERENCE_DIR"):
+        pytest.skip("MELTEMI_REFERENCE_DIR is not set.")
+    return Path(os.environ["MELTEMI_REFERENCE_DIR"])

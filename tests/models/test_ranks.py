@@ -52,6 +52,36 @@ microphysics_model: 0M"""
     "one_column": "config: column\nrad: gray" + FIELDS,
 }
 CASES["long_step"] = "ode_algo: ForwardBackward\n" + CASES["moist"]
+CASES["all_physics"] = (
+    """h_elem: 2
+z_elem: 20
+dz_bottom: 100
+ode_algo: ForwardBackward
+topography: DCMIP200
+initial_condition: RCEMIPIIProfile_300
+insolation: timevarying
+rad: allskywithclear
+dt_rad: 20mins
+surface_setup: DefaultMoninObukhov
+prognostic_surface: SlabOceanSST
+microphysics_model: 1M
+turbconv: tke_plume
+deep_convection: betts_miller
+tracers: [{name: dust, peak: 1, x: 20, y: 40, radius: 4e6}]"""
+    + FIELDS
+)
+CASES["large_eddies"] = (
+    """config: box
+x_elem: 3
+y_elem: 2
+x_max: 9e5
+y_max: 6e5
+z_elem: 20
+initial_condition: DYCOMS_RF01
+microphysics_model: 1M
+smagorinsky_lilly: UV_W"""
+    + FIELDS
+)
 LONG = ("t_end=100000days", "diagnostics=[]", "dt_save_state_to_disk=Inf")
 
 
@@ -117,6 +147,15 @@ def test_bits_do_not_depend_on_ranks_or_threads(jobs, case):
     assert len(alone) >= 9
     for ranks, threads in ((1, 2), (2, 1), (2, 2), (3, 1), (5, 1), (7, 1)):
         assert differences(jobs.run(f"{ranks}x{threads}", case, ranks, threads=threads), alone) == [], ranks
+
+
+@pytest.mark.usefixtures("references")
+@pytest.mark.parametrize("case", ["all_physics", "large_eddies"])
+def test_the_moist_physics_keeps_its_bits_on_any_ranks_and_through_a_restart(jobs, case):
+    alone = jobs.run("alone", case, 1)
+    assert differences(jobs.run("three", case, 3), alone) == []
+    continued = jobs.run("continued", case, 2, f"restart_file={jobs.folder / 'alone/day0.2100.nc'}")
+    assert continued["state_hash"] == alone["state_hash"]
 
 
 @pytest.mark.parametrize(("case", "ranks"), [("six_elements", 8), ("one_column", 2)])

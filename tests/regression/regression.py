@@ -15,6 +15,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = 24
+SKIPPED = 77
 FLOAT64_TOLERANCE = 1e-9
 
 
@@ -71,6 +72,12 @@ def main(program, name):
     case = tomllib.loads((HERE / "cases.toml").read_text()).get(name)
     if case is None:
         return f"Add a small version of {name}.yml to cases.toml."
+    check = subprocess.run(
+        [program, "check", HERE.parents[1] / "configs" / f"{name}.yml"], capture_output=True, text=True
+    )
+    if "tables are not installed" in check.stderr:
+        print(check.stderr)
+        return SKIPPED
     path = HERE / "references" / f"{name}.json"
     double = run(program, name, case, "FLOAT_TYPE=Float64")
     if os.environ.get("MELTEMI_RENEW") == "1":

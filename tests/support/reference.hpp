@@ -75,18 +75,20 @@ inline void write_table(const std::filesystem::path& path,
   }
 }
 
-/// For tests against numbers that ClimaCore.jl computed.
+/// For tests against numbers that others have computed; by default, ClimaCore.jl.
 class ReferenceTest : public testing::Test {
  protected:
+  explicit ReferenceTest(std::string subject = "climacore") : subject_(std::move(subject)) {}
   void SetUp() override {
     const char* const given = std::getenv("MELTEMI_REFERENCE_DIR");
     if (given == nullptr || *given == '\0') GTEST_SKIP() << "MELTEMI_REFERENCE_DIR is not set.";
-    folder_ = std::filesystem::path(given) / "climacore";
-    if (!exists(folder_)) folder_ = std::filesystem::path(given) / "reference/climacore";
+    folder_ = std::filesystem::path(given) / subject_;
+    if (!exists(folder_)) folder_ = std::filesystem::path(given) / "reference" / subject_;
   }
   [[nodiscard]] Table table(const std::string& name) const { return Table(folder_ / (name + ".csv")); }
 
  private:
+  std::string subject_;
   std::filesystem::path folder_;
 };
 

@@ -70,6 +70,7 @@ def test_integration_each_shape_gets_its_plots(tmp_path: Path) -> None:
         "ta_profile",
         "ta_zonal_mean",
         "ua_profile",
+        "ua_time_height",
     ]
     assert all(imread(image).std() > 0 for image in images)
 

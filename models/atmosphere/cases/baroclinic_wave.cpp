@@ -78,7 +78,7 @@ Case moist_baroclinic_wave() {
           .check =
               [](driver::Config& config, const Settings& settings) {
                 if (!settings.moisture && config.is_valid("microphysics_model"))
-                  config.reject("initial_condition", "needs microphysics_model: 0M");
+                  config.reject("initial_condition", "needs microphysics_model: 0M or 1M");
               },
           .make = [](const driver::Config& config, const Settings& settings) -> Profile {
             return [c = settings.constants, dry = dry_profile(config, settings)](

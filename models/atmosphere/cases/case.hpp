@@ -4,6 +4,7 @@
 #include <string>
 
 #include <meltemi/models/atmosphere/cases/initial_air.hpp>
+#include <meltemi/models/atmosphere/process/scenario.hpp>
 #include <meltemi/models/atmosphere/process/settings.hpp>
 #include <meltemi/models/driver/config/config.hpp>
 
@@ -27,8 +28,16 @@ struct Case {
   bool is_analytic = true;
   bool sets_ground = false;  ///< Its check may raise Domain::flat_ground.
   std::vector<driver::Key> keys{};
+  std::string_view chosen_by{};  ///< Setting that one of its keys is enough to choose it.
+  /// It comes before all else is read, so it may prefer() values for keys.
+  std::function<Scenario(driver::Config&)> scenario{};
   std::function<void(driver::Config&, Settings&)> check{};
   std::function<Profile(const driver::Config&, const Settings&)> make{};
 };
+
+/// Gives a key this value, unless the user has set it.
+inline void prefer(driver::Config& config, std::string_view key, const std::string& value) {
+  if (!config.is_set(key)) layers_of(config).add_assignment(std::string(key).append("=").append(value));
+}
 
 }  // namespace meltemi::atmosphere::impl

@@ -47,7 +47,7 @@ void check(const InitialAir& air, const std::string& source, bool is_moist) {
         " must give a positive temperature and pressure, a finite wind, and a humidity from 0 to 1.");
   }
   if (air.humidity > 0 && !is_moist)
-    throw InputError(source + " gives moist air. Set microphysics_model: 0M.");
+    throw InputError(source + " gives moist air. Set microphysics_model: 0M or 1M.");
 }
 
 /// Its temperature is the virtual one.
@@ -135,6 +135,13 @@ State<Grid> initial_state(const Grid& grid, const driver::Config& config, const 
   for (int k = 0; k < std::ssize(start.tracers); ++k) {
     y.tracers[k].set_values(sites.sample(z, true, [&](double east, double north, double height) {
       return Real(start.tracers[k].at(settings.domain, east, north, height - settings.domain.flat_ground));
+    }));
+  }
+  for (int k = 0; settings.scenario && k < y.tracers.size(); ++k) {
+    const auto given = settings.scenario->species.find(settings.species[k].variable.short_name);
+    if (given == settings.scenario->species.end()) continue;
+    y.tracers[k].set_values(sites.sample(z, true, [&](double /*east*/, double /*north*/, double height) {
+      return Real(given->second(height));
     }));
   }
   assign(y.tracers, y.rho * y.tracers);

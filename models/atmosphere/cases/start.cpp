@@ -17,7 +17,7 @@ void check_geometry(driver::Config& config, Suits suits, const Domain& domain) {
 std::optional<int> read_perturbation(driver::Config& config, const Case& chosen, const Settings& settings) {
   const bool has_seed = !config.text("perturbation_seed").empty();
   const bool perturbs = config.flag("perturb_initstate");
-  const bool needs_noise = settings.has(Role::keeps_symmetry);
+  const bool needs_noise = settings.has(Role::keeps_symmetry) || settings.scenario != nullptr;
   if (perturbs && settings.domain.is_column()) {
     config.no_effect("perturb_initstate", in_a_column);
   } else if (!chosen.has_disturbance && !needs_noise) {
@@ -39,12 +39,21 @@ std::vector<driver::Key> start_keys() {
   return {
     built("initial_condition", "DecayingProfile", "A", partly_built("", "*"), "State at the start"),
     built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, if it has one"),
-    built("perturbation_seed", "~", "A", whole(0), "Adds random noise of 0.01 K to it. Held-Suarez runs take 0 unless `perturb_initstate` is false"),
+    built("perturbation_seed", "~", "A", whole(0), "Adds random noise of 0.01 K to it. Held-Suarez runs, and boxes with a column case, take 0 unless `perturb_initstate` is false"),
     built("discrete_hydrostatic_balance", "auto", "A", partly_built("auto true false", "", "yes=true on=true no=false off=false"),
           "Adjust its pressure to balance on the grid; `auto` keeps an imbalance that the state itself has"),
     built("tracers", "[]", "A", list, "Passive tracers, each with its name and its initial patch"),
   };
   // clang-format on
+}
+
+std::shared_ptr<const Scenario> read_scenario(driver::Config& config, std::span<const Case> cases) {
+  for (const Case& each : cases) {
+    if (!each.chosen_by.empty() && !config.text(each.chosen_by).empty())
+      prefer(config, "initial_condition", each.name);
+  }
+  const Case& of_run = *std::ranges::find(cases, config.text("initial_condition"), &Case::name);
+  return of_run.scenario ? std::make_shared<const Scenario>(of_run.scenario(config)) : nullptr;
 }
 
 Start read_start(driver::Config& config, std::span<const Case> cases, Settings& settings) {
@@ -55,6 +64,10 @@ Start read_start(driver::Config& config, std::span<const Case> cases, Settings& 
     }
   }
   check_geometry(config, of_run.suits, settings.domain);
+  if (const auto& scenario = settings.scenario;
+      scenario && (scenario->surface || scenario->forcing) &&
+      (settings.domain.is_sphere() || settings.domain.has_terrain()))
+    config.reject("initial_condition", "needs config: column, or a box or a plane with flat ground");
   if (of_run.check) of_run.check(config, settings);
   return {&of_run,
           chosen<Balance>(layers_of(config), "discrete_hydrostatic_balance",

@@ -22,6 +22,9 @@ struct Start {
 /// Those that all cases share. The key `initial_condition` has no choices yet.
 std::vector<driver::Key> start_keys();
 
+/// Null if the chosen case has none.
+std::shared_ptr<const Scenario> read_scenario(driver::Config& config, std::span<const Case> cases);
+
 /// All but the tracers. It refers to one of the cases.
 Start read_start(driver::Config& config, std::span<const Case> cases, Settings& settings);
 

@@ -63,7 +63,7 @@ std::vector<driver::Key> moisture_keys() {
   using namespace driver::impl::key_rows;
   // clang-format off
   return {
-    built("microphysics_model", "dry", "B", partly_built("dry", "1M 2M 2MP3"), "Water and its removal"),
+    built("microphysics_model", "dry", "B", partly_built("dry", "2M 2MP3"), "Water and its removal"),
     built("use_sgs_quadrature", "true", "B", flag, "Average condensation over unresolved variations"),
     built("sgs_distribution", "gaussian", "B", partly_built("gaussian mean", "lognormal"),
           "Their distribution. The width of `gaussian` uses the dry buoyancy frequency"),
@@ -79,10 +79,9 @@ std::optional<Moisture> read_moisture(LayeredConfig& config) {
               "the air is dry");
     return std::nullopt;
   }
-  if (!config.flag("use_sgs_quadrature"))
-    config.reject("use_sgs_quadrature", "to turn the averaging off, set sgs_distribution: mean");
-  const bool resolved = config.text("sgs_distribution") == "mean";
-  if (resolved) no_effect(config, {"quadrature_order", "cloud_model"}, "sgs_distribution is mean");
+  if (!config.flag("use_sgs_quadrature")) config.no_effect("sgs_distribution", "use_sgs_quadrature is false");
+  const bool resolved = config.text("sgs_distribution") == "mean" || !config.flag("use_sgs_quadrature");
+  if (resolved) no_effect(config, {"quadrature_order", "cloud_model"}, "subgrid averaging is off");
   return Moisture{resolved ? 1 : config.integer("quadrature_order"),
                   config.text("cloud_model") == "quadrature"};
 }

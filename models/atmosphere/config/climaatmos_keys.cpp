@@ -21,7 +21,7 @@ constexpr Rule upwinding = choice("none first_order third_order vanleer_limiter"
 constexpr auto table = std::to_array<Key>({
   // Solvers
   inert("update_constrain_state_every", "step", "A", choice("step stage dss"), "When bounds are enforced",
-        "only physics of class C has such bounds"),
+        "they are enforced after each step"),
   inert("approximate_linear_solve_iters", "1", "A", whole(1), "Sweeps that solve implicit diffusion", direct),
   inert("use_krylov_method", "false", "N*", flag, "Solve with a Krylov method", direct),
   inert("use_dynamic_krylov_rtol", "false", "N*", flag, "Vary its tolerance as it goes", direct),
@@ -40,43 +40,26 @@ constexpr auto table = std::to_array<Key>({
   inert("test_dycore_consistency", "false", "N", flag, "Poison caches, to find stale reads", julia),
   inert("debug_tendency_diagnostics", "false", "N", flag, "Write each process's tendency", julia),
 
-  // Large physics packages
-  package("idealized_h2o", "false", flag, "Radiation sees a set humidity"),
-  package("idealized_clouds", "false", flag, "Radiation sees set clouds"),
+  // Physics
+  inert("radiation_reset_rng_seed", "false", "C", flag, "Reseed the sampling of clouds", "clouds are always drawn reproducibly"),
+  inert("tracer_nonnegativity_method", "~", "C", anything, "How negative water is removed", "keep_non_negative removes it after each step"),
+  inert("prognostic_tke", "false", "C", flag, "EDMF: step the energy of turbulence", "turbconv always steps it"),
   package("prescribe_clouds_in_radiation", "false", flag, "Radiation sees observed clouds"),
   package("aerosol_radiation", "false", flag, "Radiation sees aerosols"),
   package("prescribed_aerosols", "[]", list, "Aerosols taken from data"),
   package("time_varying_trace_gases", "[]", list, "Gases taken from data"),
-  package("radiation_reset_rng_seed", "false", flag, "Reseed the sampling of clouds"),
   package("dt_subcol", "Inf", period, "Time between simulated satellite views"),
   package("cosp_n_subcolumns", "100", whole(1), "Subcolumns in such a view"),
   package("cosp_overlap", "maximum_random", text, "How their clouds line up"),
   package("amd_les", "false", flag, "Eddy viscosity by anisotropic minimum dissipation"),
   package("c_amd", "0.29", number, "Constant of that viscosity"),
-  package("smagorinsky_lilly", "~", partly_built("~", "*", "false=~"), "Directions with Smagorinsky viscosity"),
   package("constant_horizontal_diffusion", "false", flag, "Second-order horizontal diffusion"),
-  package("tracer_nonnegativity_method", "~", anything, "How negative water is removed"),
   package("vertical_water_borrowing_species", "~", anything, "Species that may borrow from other levels"),
   package("cloud_nn_architecture", "arch_2layers_8nodes.jld2", text, "Weights of the learned cloud cover"),
-  package("microphysics_n_substeps", "3", whole(1), "Substeps of one-moment microphysics"),
-  package("microphysics_n_substeps_quadrature", "2", whole(1), "The same, under subgrid quadrature"),
   package("fixed_terminal_velocity_liquid", "true", flag, "Droplets fall at one speed"),
   package("fixed_terminal_velocity_ice", "true", flag, "Ice falls at one speed"),
   package("fixed_terminal_velocity_rain", "false", flag, "Rain falls at one speed"),
   package("fixed_terminal_velocity_snow", "true", flag, "Snow falls at one speed"),
-  package("cloud_liquid_formation", "CloudLiquidFormation", anything, "How vapour becomes droplets"),
-  package("cloud_ice_formation", "TemperatureDependent", anything, "How vapour becomes ice"),
-  package("cloud_ice_melt", "CloudIceMelt", anything, "How ice becomes droplets"),
-  package("rain_autoconversion", "Kessler1M", anything, "How droplets become rain"),
-  package("snow_autoconversion", "NoSupersaturation", anything, "How ice becomes snow"),
-  package("rain_condensation_evaporation", "RainEvaporation", anything, "How rain becomes vapour"),
-  package("snow_deposition_sublimation", "DepositionAndSublimation", anything, "How snow gains and loses vapour"),
-  package("snow_melt", "SnowMelt", anything, "How snow becomes rain"),
-  package("cloud_liquid_rain_accretion", "CloudLiquidRainAccretion", anything, "How rain collects droplets"),
-  package("cloud_liquid_snow_accretion", "CloudLiquidSnowAccretion", anything, "How snow collects droplets"),
-  package("cloud_ice_rain_accretion", "CloudIceRainAccretion", anything, "How rain collects ice"),
-  package("cloud_ice_snow_accretion", "CloudIceSnowAccretion", anything, "How snow collects ice"),
-  package("rain_snow_accretion", "RainSnowAccretion", anything, "How rain and snow merge"),
   package("orographic_gravity_wave", "~", anything, "Drag by waves from unresolved terrain"),
   package("dt_ogw", "1800secs", positive_duration, "Time between updates of that drag"),
   package("non_orographic_gravity_wave", "false", flag, "Drag by other unresolved waves"),
@@ -87,16 +70,13 @@ constexpr auto table = std::to_array<Key>({
   package("external_forcing", "~", anything, "Tendencies imposed on a column"),
   package("external_forcing_file", "~", anything, "File that holds them"),
   package("cfsite_number", "site23", text, "Site to take from that file"),
-  package("site_latitude", "17", number, "Latitude at which a reanalysis is read; a gray column takes `latitude`"),
+  package("site_latitude", "17", number, "Latitude at which a reanalysis is read; a column takes `latitude`"),
   package("site_longitude", "-149", number, "Longitude at which it is read"),
   package("era5_diurnal_warming", "~", number, "Offset to its temperatures, K"),
   package("era5_initial_condition_dir", "~", anything, "Folder of ERA5 states to start from"),
   package("prescribed_flow", "~", anything, "Impose the wind instead of solving for it"),
   package("chemistry_model", "~", anything, "Chemical tracers"),
-  package("turbconv", "~", anything, "Eddy-diffusivity mass-flux (EDMF) scheme"),
-  package("prognostic_tke", "false", flag, "EDMF: step the energy of turbulence"),
   package("updraft_number", "1", whole(1), "EDMF: plumes in a column"),
-  package("edmfx_scale_blending", "SmoothMinimum", text, "EDMF: choice among mixing lengths"),
   package("edmfx_filter", "false", flag, "EDMF: clip impossible plumes"),
   package("edmfx_nh_pressure", "false", flag, "EDMF: pressure force on plumes"),
   package("edmfx_vertical_diffusion", "false", flag, "EDMF: vertical mixing of plumes"),
@@ -107,7 +87,6 @@ constexpr auto table = std::to_array<Key>({
   package("edmfx_tracer_upwinding", "first_order", text, "EDMF: scheme for a plume's tracers"),
   package("edmfx_sgsflux_upwinding", "none", text, "EDMF: scheme for the transport by plumes"),
   package("edmfx_sgs_mass_flux", "false", flag, "EDMF: plumes move the resolved state"),
-  package("edmfx_sgs_diffusive_flux", "false", flag, "EDMF: eddies mix it vertically"),
   package("edmfx_sgs_horizontal_diffusive_flux", "false", flag, "EDMF: eddies mix it horizontally"),
 
   // Only in the format of 2024
@@ -122,10 +101,10 @@ constexpr auto table = std::to_array<Key>({
   of_2024(inert("perf_summary", "false", "N", flag, "Print timings", julia)),
   of_2024(inert("fps", "5", "N", number, "Speed of the CI's films", julia)),
   of_2024(built("forcing", "~", "B", choice("~ held_suarez"), "Sets `rad`")),
-  of_2024(built("moist", "~", "B", partly_built("~ dry equil", "nonequil"), "`equil` sets `microphysics_model: 0M`")),
-  of_2024(built("precip_model", "~", "B", partly_built("~ 0M", "*"), "Must be `0M` with that")),
+  of_2024(built("moist", "~", "B", choice("~ dry equil nonequil"), "`equil` sets `microphysics_model: 0M`, and `nonequil` sets `1M`")),
+  of_2024(built("precip_model", "~", "B", partly_built("~ 0M 1M", "*"), "Must name the same scheme")),
   of_2024(inert("override_τ_precip", "true", "B", flag, "Remove condensate within one step", "precipitation_timescale has replaced it")),
-  of_2024(unbuilt("surface_temperature", "ZonallySymmetric", "B", text, "Pattern of the ground's temperature")),
+  of_2024(built("surface_temperature", "~", "B", partly_built("~ ZonallySymmetric RCEMIPII", "*"), "Pattern of the ground's temperature; it must be that of the initial state")),
   of_2024(unbuilt("surface_thermo_state_type", "GCMSurfaceThermoState", "B", text, "How air at the ground is described")),
   of_2024(inert("smoothing_order", "3", "B", whole(0), "Width of the filter on terrain", "topography_damping_factor has replaced it")),
   of_2024(inert("dt_cloud_fraction", "3hours", "B", period, "Time between updates of cloud cover", with_output)),
@@ -169,10 +148,17 @@ void translate_keys_of_2024(LayeredConfig& config) {
     if (const std::string text = config.text(old_key); !text.empty()) translate(config, old_key, key, text);
   }
   const std::string moist = config.text("moist");
-  if (!moist.empty()) translate(config, "moist", "microphysics_model", moist == "equil" ? "0M" : "dry");
-  if (moist == "equil" && config.text("precip_model").empty())
-    config.reject("moist", "needs precip_model: 0M");
-  if (moist != "equil") config.no_effect("precip_model", "moist is not equil");
+  const std::string scheme = moist == "equil" ? "0M" : (moist == "nonequil" ? "1M" : "dry");
+  if (!moist.empty()) translate(config, "moist", "microphysics_model", scheme);
+  if (scheme == "dry") {
+    config.no_effect("precip_model", "moist is neither equil nor nonequil");
+  } else if (config.text("precip_model") != scheme) {
+    config.reject("moist", "needs precip_model: " + scheme);
+  }
+  if (const std::string& pattern = config.text("surface_temperature");
+      !pattern.empty() && (pattern == "RCEMIPII") != config.text("initial_condition").starts_with("RCEMIPII"))
+    config.reject("surface_temperature",
+                  "RCEMIPII goes with the initial states RCEMIPIIProfile_*, and only with those");
   if (!config.text("scalar_hyperdiffusion_coefficient").empty()) {
     translate(config, "scalar_hyperdiffusion_coefficient", "hyperdiffusion_prandtl_number",
               fmt::format("{}", config.real("vorticity_hyperdiffusion_coefficient") /

@@ -62,7 +62,8 @@ struct Accounting {
     add_to(column, energy, scratch, from_ground + of_both(first.energy_from_above, second.energy_from_above));
     add_to(column, water, scratch,
            member<&Exchange<Real>::water>(turbulent) +
-               of_both(first.water_from_ground, second.water_from_ground));
+               of_both(first.water_from_ground, second.water_from_ground) +
+               of_both(first.water_from_above, second.water_from_above));
     add_to(column, ground_heat, scratch, -from_ground / ground_area());
   }
 };

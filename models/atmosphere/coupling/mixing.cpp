@@ -25,7 +25,7 @@ struct AirMixing {
   MixingStep<Grid> step;
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto conductance = column[step.conductance];
+    const auto conductance = column[step.wind_conductance];
     const auto inflow = column[into_lowest_cell()];
     const auto fluxes = or_zero(step.from_ground);
     const auto response = column[step.span / y.rho];
@@ -43,9 +43,10 @@ struct AirMixing {
       if (step.is_implicit) column.store(y.u, y.u + step.span * acceleration);
     });
 
+    column.store(conductance, step.conductance);
     const auto& T = thermo.temperature;
     const auto heat_response = column[thermo.air.cp * response / thermo.heat_capacity(y)];
-    const auto static_energy = column[thermo.air.static_energy(T)];
+    const auto static_energy = column[thermo.air.static_energy(thermo.diffused_temperature)];
     const auto carried_by_water = column[at_centers(0)];
     if (thermo.is_moist()) {
       const auto q = column[y.water / y.rho];
@@ -73,8 +74,9 @@ struct TracerMixing {
 
   MELTEMI_INLINE void operator()(const auto& column) const {
     column.for_each_member(tracers, [&] {
-      const auto rate = rate_over(step, column, step.conductance, diffusion(step.conductance, tracers / rho),
-                                  step.span / rho);
+      const auto conductance = step.is_mixed * step.conductance;
+      const auto rate =
+          rate_over(step, column, conductance, diffusion(conductance, tracers / rho), step.span / rho);
       column.store(to, or_zero(from) + rate);
       if (step.is_implicit) column.store(tracers, tracers + step.span * rate);
     });

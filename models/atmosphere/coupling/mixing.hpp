@@ -8,7 +8,8 @@ namespace meltemi::atmosphere::impl {
 template <class Grid>
 struct MixingStep {
   using Real = typename Grid::Real;
-  FaceField<Real, Grid> conductance;
+  FaceField<Real, Grid> conductance, wind_conductance;
+  MemberConstants<Real> is_mixed;                  ///< 1 or 0 for each species.
   SurfaceField<Exchange<Real>, Grid> from_ground;  ///< Empty unless the surface fluxes enter with it.
   bool of_wind;
   /// The rates are then those of a backward Euler step over `span` seconds, which the wind and the tracers

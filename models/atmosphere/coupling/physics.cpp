@@ -56,6 +56,8 @@ void Physics<Grid>::allocate_slots() {
   };
   slots_.ground = make_ground(grid_, settings_);
   slots_.surface_fluxes = make_field<Exchange<Real>>(grid_.surface(), "surface fluxes");
+  if (settings_.moisture && settings_.has(Role::reads_clouds))
+    slots_.cloud = make_field<Cloud<Real>>(grid_.centers(), "cloud");
   slots_.energy_received = held_account("energy received");
   if (settings_.moisture) slots_.water_received = held_account("water received");
   for (int k = 0; k < std::ssize(settings_.species); ++k) {
@@ -73,6 +75,10 @@ void Physics<Grid>::complete_slots() {
   if (!damping.horizontal_viscosity.empty() && !settings_.has(Role::diffuses_along_levels))
     throw InputError("A process that gives a horizontal viscosity must list Role::diffuses_along_levels.");
   if (slots_.mixing.conductance.empty()) slots_.mixing.is_implicit = false;
+  if (slots_.mixing.wind_conductance.empty()) slots_.mixing.wind_conductance = slots_.mixing.conductance;
+  std::vector<double> is_mixed;
+  for (const Species& species : settings_.species) is_mixed.push_back(species.is_mixed ? 1 : 0);
+  if (!is_mixed.empty()) is_mixed_ = per_member(grid_, is_mixed);
   if (!settings_.moisture &&
       std::ranges::any_of(slots_.sources, [](const auto& each) { return !each.water.empty(); }))
     throw InputError("A process gives a source of water, and the air is dry. Choose a microphysics_model.");
@@ -109,6 +115,8 @@ bool Physics<Grid>::needs_temperature() const {
 template <class Grid>
 void Physics<Grid>::update(const Air<Grid>& air, driver::Duration before, driver::Duration now) const {
   constexpr auto zero = driver::Duration::zero();
+  if (!slots_.cloud.empty())
+    diagnose_cloud<Grid>(slots_.cloud, air.thermo, air.y, settings_.moisture->has_partial_cover());
   for (const auto& [hook, interval] : hooks_.updates) {
     if (interval == zero || before < zero || now / interval > before / interval) hook(air);
   }
@@ -123,7 +131,7 @@ void Physics<Grid>::add_tendencies(const State<Grid>& dy, const Air<Grid>& air) 
   add_held_fluxes(dy, air.y, slots_.sources,
                   exchanges ? slots_.surface_fluxes : decltype(slots_.surface_fluxes)(), exerts_stress());
   if (!mixing.conductance.empty() && !mixing.is_implicit)
-    mix(dy, dy, air.y, air.thermo, {mixing.conductance, {}, mixes_wind_});
+    mix(dy, dy, air.y, air.thermo, {mixing.conductance, mixing.wind_conductance, is_mixed_, {}, mixes_wind_});
   for (const auto& add : hooks_.tendencies) add(dy, air);
 }
 
@@ -162,7 +170,8 @@ State<Grid> Physics<Grid>::implicit_sources(const State<Grid>& rate, const Air<G
   }
   if (slots_.mixing.is_implicit) {
     mix(rates, sum, air.y, air.thermo,
-        {slots_.mixing.conductance, slots_.surface_fluxes, mixes_wind_, true, Real(span)});
+        {slots_.mixing.conductance, slots_.mixing.wind_conductance, is_mixed_, slots_.surface_fluxes,
+         mixes_wind_, true, Real(span)});
     sum = rates;
   }
   return {.rho = sum.water, .energy = sum.energy, .water = sum.water};

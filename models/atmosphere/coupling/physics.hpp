@@ -59,6 +59,7 @@ class Physics {
   Slots<Grid> slots_;
   Hooks<Grid> hooks_;
   bool mixes_wind_;
+  MemberConstants<Real> is_mixed_;
   SurfaceField<Real, Grid> scratch_;
   State<Grid> summed_sources_;  // Of energy and water; empty unless there is something to sum.
 };

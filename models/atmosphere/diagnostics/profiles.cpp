@@ -45,6 +45,7 @@ struct Profiles {
   Sinks<Grid> to;
   State<Grid> y;
   Thermodynamics<Grid> thermo;
+  CenterField<Cloud<Real>, Grid> cloud;  ///< If empty, it follows from the condensate.
   bool subgrid_cover;
 
   /// Loads the old mean now, and gives the function that stores the new one.
@@ -84,18 +85,12 @@ struct Profiles {
     ta(T);
     pfull(air.pressure(rho, T_virtual));
     thetaa(T * exp(-air.log_exner(rho, T_virtual)));
-    const auto enthalpy = thermo.is_moist() ? element[moist_enthalpy()] : air.enthalpy(T);
+    const auto enthalpy = thermo.is_moist() ? element[thermo.enthalpy(y)] : air.enthalpy(T);
     msea(enthalpy + air.geopotential());
     give(element, to.ha, enthalpy);
     give(element, to.ke, kinetic_energy(y));
     if (to.zg.share == 1) give(element, to.zg, height());
     if (thermo.is_moist()) give_water(element);
-  }
-
-  [[nodiscard]] MELTEMI_INLINE auto moist_enthalpy() const {
-    const auto q = humidity(y);
-    return (1 - q) * thermo.air.enthalpy(thermo.temperature) +
-           q * (thermo.water_enthalpy - thermo.air.geopotential());
   }
 
   MELTEMI_INLINE void give_water(const auto& element) const {
@@ -112,9 +107,14 @@ struct Profiles {
     };
     give(element, to.hus, y.water / y.rho);
     give(element, to.husv, vapor);
+    give(element, to.hur, vapor / packwise(saturation, T, y.rho));
+    if (!cloud.empty()) {
+      give(element, to.clw, member<&Cloud<Real>::liquid>(cloud));
+      give(element, to.cli, member<&Cloud<Real>::ice>(cloud));
+      return give(element, to.cl, 100 * member<&Cloud<Real>::fraction>(cloud));
+    }
     give(element, to.clw, liquid);
     give(element, to.cli, thermo.condensate - liquid);
-    give(element, to.hur, vapor / packwise(saturation, T, y.rho));
     give(element, to.cl,
          100 * packwise(cover, T, y.rho, humidity(y), or_zero(thermo.spread), thermo.condensate));
   }
@@ -125,8 +125,8 @@ void fill(const Sinks<Grid>& sinks, const Equations<Grid>& equations) {
   const auto& moisture = equations.settings().moisture;
   const auto& y = equations.state();
   for_each_element("diagnostics", y.rho.space().grid(),
-                   Profiles<Grid>{sinks, y, equations.thermodynamics(),
-                                  moisture && moisture->subgrid_cover && moisture->subgrid_points > 1});
+                   Profiles<Grid>{sinks, y, equations.thermodynamics(), equations.physics().slots().cloud,
+                                  moisture && moisture->has_partial_cover()});
 }
 
 /// The upward component of the curl, which is the vorticity at constant height.

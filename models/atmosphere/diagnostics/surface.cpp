@@ -57,16 +57,18 @@ struct WaterInColumns {
   SurfaceField<WaterPaths<Real>, Grid> values;
   State<Grid> y;
   Thermodynamics<Grid> thermo;
+  CenterField<Cloud<Real>, Grid> cloud;  ///< If empty, it follows from the condensate.
 
   MELTEMI_INLINE void operator()(const auto& column) const {
-    const auto parts = [this]<class Number>(const Number& T, const Number& water, const Number& cloud) {
-      const Number liquid = thermo.water.liquid_fraction(T) * cloud;
-      return WaterPaths<Number>{water - cloud, liquid, cloud - liquid, cloud};
+    const auto parts = [this]<class Number>(const Number& mass, const Number& T, const Number& q,
+                                            const Number& condensate, const Cloud<Number>& given) {
+      const Number liquid = cloud.empty() ? thermo.water.liquid_fraction(T) * condensate : given.liquid;
+      const Number ice = cloud.empty() ? condensate - liquid : given.ice;
+      return WaterPaths<Number>{mass * (q - condensate), mass * liquid, mass * ice, mass * (liquid + ice)};
     };
     // A deep atmosphere's column widens with height.
-    const auto area = power<2>(radius_ratio());
-    column.store(values, column_integral(packwise(parts, thermo.temperature, area * max(y.water, 0),
-                                                  area * y.rho * thermo.condensate)));
+    column.store(values, column_integral(packwise(parts, power<2>(radius_ratio()) * y.rho, thermo.temperature,
+                                                  humidity(y), thermo.condensate, or_zero(cloud))));
   }
 };
 
@@ -128,7 +130,8 @@ void add_surface_outputs(driver::Model& model, const Equations<Grid>& equations,
   model.vector("uas", "vas");
   model.vector("tauu", "tauv");
   if (thermo.is_moist()) {
-    const WaterInColumns<Grid> paths{make_field<WaterPaths<Real>>(grid.surface(), "water paths"), y, thermo};
+    const WaterInColumns<Grid> paths{make_field<WaterPaths<Real>>(grid.surface(), "water paths"), y, thermo,
+                                     slots.cloud};
     const auto refresh = once_a_step(equations, [=] { for_each_column("water paths", grid, paths); });
     output_members(model, paths.values, {"prw", "lwp", "iwp", "clwvi"}, refresh);
     model.output("clivi", paths.values.member(&WaterPaths<Real>::iwp), refresh);

@@ -56,7 +56,8 @@ struct ExplicitDynamics {
     }
     const auto departures = departures_of(air, rho, T);
     if (!laplacians.u.empty()) {
-      const auto warmth = is_moist ? departures.T_excess + (thermo.temperature - T) : departures.T_excess;
+      const auto warmth =
+          is_moist ? departures.T_excess + (thermo.diffused_temperature - T) : departures.T_excess;
       element.store(laplacians.static_energy, laplacian(air.cp * warmth + departures.phi_excess));
       store_laplacians_of_wind(element, laplacians, y, u, velocity);
     }

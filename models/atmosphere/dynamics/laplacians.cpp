@@ -17,7 +17,7 @@ struct FirstLaplacians {
     const auto departures = departures_of(air, rho, T);
     auto warmth = departures.T_excess;
     if (thermo.is_moist()) {
-      warmth = warmth + (thermo.temperature - T);
+      warmth = warmth + (thermo.diffused_temperature - T);
       element.store(laplacians.water, laplacian(y.water * reciprocal(rho)));
     }
     element.store(laplacians.static_energy, laplacian(air.cp * warmth + departures.phi_excess));

@@ -13,8 +13,8 @@ struct Limiter {
   std::function<void(const State<Grid>&)> note_bounds, apply;
 };
 
-/// For states like y.
+/// For states like this one.
 template <class Grid>
-Limiter<Grid> limiter_for(const State<Grid>& y, const Constants& constants);
+Limiter<Grid> limiter_for(const State<Grid>& like, const Constants& constants);
 
 }  // namespace meltemi::atmosphere::impl

@@ -143,9 +143,10 @@ void update_stratifications([[maybe_unused]] const Stratifications<Grid>& all,
       for_each_column("stratification", y.rho.space().grid(),
                       FromProfile<Grid, Scalar>{to, values, all.slopes});
     };
-    update(Stratification<Grid>{all.heat.gradient, {}}, thermo.air.static_energy(thermo.temperature));
+    update(Stratification<Grid>{all.heat.gradient, {}},
+           thermo.air.static_energy(thermo.diffused_temperature));
     update(Stratification<Grid>{{}, all.heat.laplacian},
-           packwise(ExcessStaticEnergy<Real>{thermo.air}, y.rho, thermo.temperature,
+           packwise(ExcessStaticEnergy<Real>{thermo.air}, y.rho, thermo.diffused_temperature,
                     thermo.virtual_temperature, thermo.air.geopotential()));
     update(all.water, y.water / y.rho);
     update(all.tracers, y.tracers / y.rho);

@@ -21,7 +21,7 @@ struct HorizontalViscosity {
     element.store(dy.w, dy.w + damping.horizontal_viscosity_on_faces *
                                    make_vector<Covariant3>(laplacian(component<0>(y.w))));
     add_scalar_diffusion(element, dy, nu * y.rho,
-                         heat.horizontal_grad(thermo.air.static_energy(thermo.temperature)),
+                         heat.horizontal_grad(thermo.air.static_energy(thermo.diffused_temperature)),
                          water.horizontal_grad(y.water / y.rho), thermo.water_enthalpy);
   }
 };

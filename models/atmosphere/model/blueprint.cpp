@@ -15,11 +15,11 @@ namespace {
 
 using Processes = std::vector<const Process*>;
 
-Processes processes_of(driver::Config& config, const Catalog& catalog) {
+Processes processes_of(driver::Config& config, const Catalog& catalog, const Settings& settings) {
   Processes on;
   for (const Process& process : catalog.processes) {
     const auto& [key, value] = process.when;
-    if ((key.empty() || config.text(key) == value) && (!process.is_on || process.is_on(config)))
+    if ((key.empty() || config.text(key) == value) && (!process.is_on || process.is_on(config, settings)))
       on.push_back(&process);
   }
   return on;
@@ -49,6 +49,10 @@ std::map<std::string, std::string> idle_names(const Catalog& catalog, const Proc
 void read_all_parameters(LayeredConfig& config, const Catalog& catalog, const Processes& on,
                          Settings& settings) {
   Parameters& parameters = settings.parameters = catalog.parameters;
+  if (settings.scenario) {
+    for (const auto& [name, value] : settings.scenario->parameters)
+      parameters.entry(name).parameter.value = value;
+  }
   read_parameters(config, settings.domain.members, parameters);
   for (const auto& [name, why] : idle_names(catalog, on, &Process::parameters)) {
     if (parameters.entry(name).can_vary) parameters.no_effect(name, why);
@@ -63,10 +67,18 @@ void read_all_parameters(LayeredConfig& config, const Catalog& catalog, const Pr
   }
 }
 
-void read_species(LayeredConfig& config, const Catalog& catalog, const Processes& on, Settings& settings,
-                  Start& start) {
+void read_species(LayeredConfig& config, const Processes& on, Settings& settings, Start& start) {
   std::vector<std::string> taken;
-  for (const Output& output : catalog.variables) taken.push_back(output.variable.short_name);
+  for (const Output& output : core_variables()) taken.push_back(output.variable.short_name);
+  for (const Process* process : on) {
+    for (const Output& output : outputs_of(*process)) {
+      const std::string& name = output.variable.short_name;
+      if (std::ranges::count(taken, name) > 0)
+        config.findings().error(
+            fmt::format("There is a variable {} already, and {} has another.", name, process->name));
+      taken.push_back(name);
+    }
+  }
   start.tracers = read_tracers(config, settings.domain, taken);
   for (const TracerPatch& tracer : start.tracers) {
     settings.species.push_back({.variable = {tracer.name, "Mixing ratio of " + tracer.name, "", "1"},
@@ -84,23 +96,30 @@ void read_species(LayeredConfig& config, const Catalog& catalog, const Processes
 Blueprint read_blueprint(driver::Config& config, const std::shared_ptr<const Catalog>& catalog) {
   LayeredConfig& layers = layers_of(config);
   translate_keys_of_2024(layers);
-  layers.check(config.flag("strict_config"));  // The translated values too.
   Settings settings;
+  settings.scenario = read_scenario(config, catalog->cases);
+  layers.check(config.flag("strict_config"));  // The values that those two have set.
   settings.domain = read_domain(layers);
   settings.moisture = read_moisture(layers);
   settings.t_start = config.duration("t_start");
   if (config.text("dt") != "auto") settings.dt = config.duration("dt");
 
-  const Processes on = processes_of(config, *catalog);
+  const Processes on = processes_of(config, *catalog, settings);
   for (const Process* process : on) std::ranges::copy(process->roles, std::back_inserter(settings.roles));
   for (const auto& [key, why] : idle_names(*catalog, on, &Process::keys)) config.no_effect(key, why);
   read_all_parameters(layers, *catalog, on, settings);
   check_domain(layers, settings.domain);
   Start start = read_start(config, catalog->cases, settings);
-  read_species(layers, *catalog, on, settings, start);
+  read_species(layers, on, settings, start);
   const Numerics numerics = read_numerics(layers, settings);
   for (const Process* process : on) {
     if (process->check) process->check(config, settings);
+  }
+  if (std::ranges::count(settings.roles, Role::mixes_vertically) > 1) {
+    for (const Process* process : on) {
+      if (std::ranges::count(process->roles, Role::mixes_vertically) > 0 && !process->when.key.empty())
+        config.reject(process->when.key, "mixes vertically, and so does another scheme; choose one");
+    }
   }
   note_idle_parameters(layers, settings.parameters);
   return {catalog, config, settings, numerics, start, on};

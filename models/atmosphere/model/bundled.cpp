@@ -9,12 +9,24 @@ namespace meltemi::atmosphere::impl {
 // clang-format off
 #define MELTEMI_PROCESSES(X) \
   X(prescribed_temperature) \
+  X(rcemip_sea) \
   X(slab_ocean) \
-  X(zero_moment_microphysics) \
-  X(gray_radiation) \
+  X(betts_miller) \
+  X(bulk_surface_fluxes) \
+  X(monin_obukhov_fluxes) \
   X(diffusion_by_wind) \
   X(diffusion_by_height) \
-  X(bulk_surface_fluxes) \
+  X(smagorinsky_lilly) \
+  X(eddy_diffusion) \
+  X(eddy_diffusion_with_plume) \
+  X(zero_moment_microphysics) \
+  X(one_moment_microphysics) \
+  X(gray_radiation) \
+  X(clear_sky_radiation) \
+  X(all_sky_radiation) \
+  X(all_sky_with_clear_radiation) \
+  X(dycoms_radiation) \
+  X(large_scale_forcing) \
   X(rayleigh_sponge) \
   X(viscous_sponge) \
   X(constant_viscosity) \
@@ -40,7 +52,19 @@ std::vector<Process> bundled_processes() { return {MELTEMI_PROCESSES(MELTEMI_CAL
   X(straka) \
   X(density_current) \
   X(rising_bubble) \
-  X(from_sounding)
+  X(from_sounding) \
+  X(gabls) \
+  X(soares) \
+  X(bomex) \
+  X(dycoms_rf01) \
+  X(dycoms_rf02) \
+  X(rico) \
+  X(precipitating_column) \
+  X(shipway_hill) \
+  X(rcemip_295) \
+  X(rcemip_300) \
+  X(rcemip_305) \
+  X(from_dephy)
 // clang-format on
 
 #define MELTEMI_DECLARE(name) Case name();

@@ -30,6 +30,8 @@ Catalog::Catalog(const std::vector<Process>& added_processes, const std::vector<
     : processes(bundled_processes()), cases(bundled_cases()) {
   append(processes, added_processes);
   for (const Case& added : added_cases) {
+    // Programs had their own column cases before these were bundled.
+    std::erase_if(cases, [&](const Case& bundled) { return bundled.name == added.name && bundled.scenario; });
     if (std::ranges::count(cases, added.name, &Case::name) > 0)
       throw InputError("There is an initial condition " + added.name + " already.");
     cases.push_back(added);
@@ -80,17 +82,15 @@ void Catalog::add_choice(const Choice& choice) {
 
 void Catalog::gather_variables() {
   variables = core_variables();
-  // By each name, the key whose choices may share it.
-  std::map<std::string, std::string> alternatives;
-  for (const Output& output : variables) alternatives[output.variable.short_name] = "";
+  const auto of_core = std::ssize(variables);
   for (const Process& process : processes) {
     for (const Output& output : outputs_of(process)) {
-      const auto [earlier, is_new] = alternatives.emplace(output.variable.short_name, process.when.key);
-      if (is_new) {
-        variables.push_back(output);
-      } else if (earlier->second.empty() || earlier->second != process.when.key) {
-        throw InputError("There is a variable " + output.variable.short_name + " already.");
-      }
+      const std::string& name = output.variable.short_name;
+      const auto earlier = std::ranges::find_if(
+          variables, [&](const Output& each) { return each.variable.short_name == name; });
+      if (earlier - variables.begin() < of_core)
+        throw InputError("There is a variable " + name + " already.");
+      if (earlier == variables.end()) variables.push_back(output);
     }
   }
 }

@@ -43,6 +43,10 @@ double fields_of_core(const Settings& settings, const Numerics& numerics) {
   const double hyperdiffusion = numerics.hyperdiffusion ? 1 : 0;
   double fields = 2 + hyperdiffusion * (3 + scalars);  // with the temperature, and one for a diagnostic
   if (settings.moisture) fields += settings.moisture->subgrid_points > 1 ? 5 : 3;
+  if (const auto& moisture = settings.moisture) {
+    fields += (moisture->first_hydrometeor >= 0 ? 2 : 0) + (moisture->diffuses_moist_energy ? 1 : 0) +
+              (settings.has(Role::reads_clouds) ? 3 : 0);
+  }
   if (!settings.species.empty()) fields += 1;
   if (settings.has(Role::acts_implicitly)) fields += 1 + water;
   if (numerics.non_negative) fields += scalars - 1;

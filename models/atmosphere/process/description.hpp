@@ -64,7 +64,7 @@ using SetUpOn = std::function<void(Setup<Grid>&)>;
 using SetUp = impl::OnGrids<impl::SetUpOn>;
 
 /// A part of the physics. The key page, the memory estimate, checkpoints and budgets follow from it.
-/// Processes that are alternatives, with one `when.key`, may declare the same keys, parameters and variables.
+/// Processes may share keys and parameters; and variables, if they are never on together.
 struct Process {
   std::string name;  ///< As in "... is off".
   /// It is on when the key has that value, which joins the key's choices; and always, without a key.
@@ -77,8 +77,8 @@ struct Process {
   std::vector<Output> variables{};
   std::vector<Role> roles{};
 
-  /// A further condition for being on.
-  std::function<bool(driver::Config&)> is_on{};
+  /// A further condition for being on. Of the settings it may read the domain, the moisture and the times.
+  std::function<bool(driver::Config&, const Settings&)> is_on{};
   /// Refuses what it cannot do, and says what has no effect.
   std::function<void(driver::Config&, Settings&)> check{};
   /// Called with a valid config.

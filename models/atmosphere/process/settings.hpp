@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,8 @@ enum class Role : std::uint8_t {
   keeps_symmetry,    ///< Its climate needs noise at the start, or the hemispheres would mirror each other.
   diffuses_along_levels,  ///< It fills Damping::horizontal_viscosity.
   acts_implicitly,        ///< It gives an implicit_step(), or implicit mixing.
+  reads_clouds,           ///< It needs Slots::cloud.
+  mixes_vertically,       ///< It fills Slots::mixing, which only one process can.
   needs_short_steps       ///< Its stability is not known, so `auto` takes ARS343 and at most 600 s.
 };
 
@@ -28,7 +31,13 @@ struct Species {
   driver::Variable variable;     ///< Of its mixing ratio.
   bool falls = false;            ///< At Setup::fall_speed(), and out through the ground.
   bool can_be_negative = false;  ///< Otherwise negative values are removed after each step.
+  bool is_mixed = true;          ///< By Slots::mixing.
+  bool is_passive = true;        ///< Plumes carry it, and leave it as it is.
 };
+
+namespace impl {
+struct Scenario;
+}
 
 /// What a config has chosen, as far as any process may need it.
 struct Settings {
@@ -38,6 +47,8 @@ struct Settings {
   std::optional<Moisture> moisture;  ///< None in dry air.
   std::vector<Species> species;      ///< One for each of the state's tracers.
   std::vector<Role> roles;           ///< Of all processes that are on.
+  std::shared_ptr<const impl::Scenario>
+      scenario;  ///< What the initial condition brings with it, if anything.
   driver::Duration t_start{};
   driver::Duration dt =
       std::chrono::seconds(600);  ///< `auto` is chosen only after the checks of the processes.

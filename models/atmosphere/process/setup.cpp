@@ -4,20 +4,30 @@ namespace meltemi::atmosphere {
 
 using meltemi::impl::in_quotes;
 
+namespace {
+
+template <class Real>
+void fill_by_member(const SurfaceField<Real, ColumnGrid<Real>>& field, const Settings& settings,
+                    std::string_view name) {
+  const Share share = field.space().grid().share();
+  const Parameters::Entry& entry = settings.parameters.entry(name);
+  std::vector<Real> values(share.count);
+  for (int k = 0; k < share.count; ++k)
+    values[k] = static_cast<Real>(entry.of_member(share.first + k, settings.domain.members));
+  field.set_values(values);
+}
+
+}  // namespace
+
 template <class Grid>
 ParameterValue<Grid> impl::parameter_on([[maybe_unused]] const Grid& grid, const Settings& settings,
                                         std::string_view name) {
-  using Real = typename Grid::Real;
   if constexpr (Grid::GridShape::has_nodes) {
-    return meltemi::impl::as_expression<Real>(settings.parameters[name]);
+    return meltemi::impl::as_expression<typename Grid::Real>(settings.parameters[name]);
   } else {
-    const Grid columns = settings.parameters.varies(name) ? grid : grid.column();
-    const auto field = make_field(columns.surface(), std::string(name));
-    const Parameters::Entry& entry = settings.parameters.entry(name);
-    std::vector<Real> values(columns.share().count);
-    for (int k = 0; k < columns.share().count; ++k)
-      values[k] = static_cast<Real>(entry.of_member(columns.share().first + k, settings.domain.members));
-    field.set_values(values);
+    const auto field =
+        make_field((settings.parameters.varies(name) ? grid : grid.column()).surface(), std::string(name));
+    fill_by_member(field, settings, name);
     return field;
   }
 }
@@ -34,12 +44,34 @@ Setup<Grid>::Setup(const Process& process, const driver::Config& of_run, const S
       hooks_(hooks) {}
 
 template <class Grid>
-ParameterValue<Grid> Setup<Grid>::parameter(std::string_view name) const {
+void Setup<Grid>::expect_parameter(std::string_view name) const {
   // Otherwise the run might say that it has no effect.
   if (std::ranges::count(process_.parameters, name, &Parameter::name) == 0)
     throw InputError("List " + in_quotes(name) + " among the parameters of " + in_quotes(process_.name) +
                      ".");
+}
+
+template <class Grid>
+ParameterValue<Grid> Setup<Grid>::parameter(std::string_view name) const {
+  expect_parameter(name);
   return impl::parameter_on(grid, settings, name);
+}
+
+template <class Grid>
+auto Setup<Grid>::columns_for(std::initializer_list<std::string_view> parameter_names) const
+    -> ColumnGrid<Real> {
+  for (const std::string_view name : parameter_names) expect_parameter(name);
+  if constexpr (!Grid::GridShape::has_nodes) {
+    if (std::ranges::any_of(parameter_names, [&](auto name) { return settings.parameters.varies(name); }))
+      return grid;
+  }
+  return grid.column();
+}
+
+template <class Grid>
+void Setup<Grid>::fill(const SurfaceField<Real, ColumnGrid<Real>>& field,
+                       std::string_view parameter_name) const {
+  fill_by_member(field, settings, parameter_name);
 }
 
 template <class Grid>

@@ -12,6 +12,10 @@ using ParameterValue =
     std::conditional_t<Grid::GridShape::has_nodes, Expression<meltemi::impl::Constant<typename Grid::Real>>,
                        SurfaceField<typename Grid::Real, Grid>>;
 
+/// Several parameters as one operand: a struct for each member of an ensemble, or one for all columns.
+template <template <class> class Struct, class Grid>
+using ParameterSet = SurfaceField<Struct<typename Grid::Real>, ColumnGrid<typename Grid::Real>>;
+
 /// What a process is given once, to take its fields and to say what it does in a step. The functions that it
 /// passes are called much later, so they must capture by value. Fields are handles, which makes that cheap.
 template <class GridT>
@@ -31,6 +35,17 @@ class Setup {
   Slots<Grid>& slots;
 
   [[nodiscard]] ParameterValue<Grid> parameter(std::string_view name) const;
+
+  /// The names are those of the struct's numbers, in their order.
+  template <template <class> class Struct, class... Names>
+  [[nodiscard]] ParameterSet<Struct, Grid> parameters(const Names&... names) const {
+    static_assert(sizeof(Struct<Real>) == sizeof...(names) * sizeof(Real),
+                  "Name one parameter for each number.");
+    const ParameterSet<Struct, Grid> set(columns_for({names...}).surface(), "parameters");
+    int place = 0;
+    (fill(set.component(place++), names), ...);
+    return set;
+  }
 
   /// Allocates zeros for one of the process's `fields`. A checkpoint that lacks a held one is refused, unless
   /// `if_absent` is given: that then runs, after the fields before it were restored.
@@ -95,6 +110,9 @@ class Setup {
         Slots<Grid>& shared, impl::Hooks<Grid>& hooks);
 
  private:
+  [[nodiscard]] ColumnGrid<Real> columns_for(std::initializer_list<std::string_view> parameter_names) const;
+  void fill(const SurfaceField<Real, ColumnGrid<Real>>& field, std::string_view parameter_name) const;
+  void expect_parameter(std::string_view name) const;
   [[nodiscard]] bool is_declared_held(const std::string& name, On place, int numbers) const;
   void expect_variable(const std::string& short_name, On place) const;
   [[nodiscard]] const typename impl::Hooks<Grid>::Falling& falling(std::string_view short_name) const;

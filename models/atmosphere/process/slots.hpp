@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <meltemi/models/atmosphere/state/damping.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/cloud.hpp>
 
 namespace meltemi::atmosphere {
 
@@ -22,7 +23,7 @@ struct Sources {
   using Real = typename Grid::Real;
   CenterField<Real, Grid> energy{}, water{};
   /// For the budgets: what those bring into each column, per area of the planet's surface and second.
-  SurfaceField<Real, Grid> energy_from_above{}, energy_from_ground{}, water_from_ground{};
+  SurfaceField<Real, Grid> energy_from_above{}, energy_from_ground{}, water_from_above{}, water_from_ground{};
   bool is_implicit = false;  ///< They then enter the solve for vertical sound.
 };
 
@@ -32,12 +33,31 @@ struct Exchange {
   Number sensible_heat, latent_heat, energy, water, eastward_momentum, northward_momentum;
 };
 
+/// How the ground and the lowest cell exchange, as the step starts.
+template <class Number>
+struct SurfaceLayer {
+  Number density, humidity;  ///< Of the air on the ground.
+  Number wind_speed, heat_speed,
+      water_speed;                 ///< Each times the density and its contrast gives a flux; in m/s.
+  Number given_heat, given_water;  ///< Upward fluxes that come on top of those, in W/m² and kg/(m² s).
+  Number heat_flux, water_flux;    ///< All of them, over the density.
+  Number buoyancy_flux, friction_velocity;
+  Number inverse_length;  ///< Of Obukhov.
+};
+
+/// What reaches the ground without passing through the air's species, as upward fluxes in kg/(m² s).
+template <class Grid>
+struct Showers {
+  SurfaceField<typename Grid::Real, Grid> water{}, snow{};
+};
+
 /// Vertical diffusion of static energy, water, species and the wind. Nothing diffuses through the lid.
 template <class Grid>
 struct Mixing {
   FaceField<typename Grid::Real, Grid> conductance{};  ///< Density times diffusivity; empty if nothing mixes.
   /// The surface fluxes then enter with it, so that no stage has them all in one thin cell.
   bool is_implicit = false;
+  FaceField<typename Grid::Real, Grid> wind_conductance{};  ///< Empty if it is that of the rest.
 };
 
 /// A total since the start, which no count of small terms makes inexact.
@@ -55,6 +75,11 @@ struct Slots {
   std::vector<Sources<Grid>> sources{};
   CenterField<Real, Grid>
       radiative_heating{};  ///< That one of the sources, for the surface fluxes to foresee.
+  /// With Role::reads_clouds, in moist air. The core sets it before the updates, and convection adds to it.
+  CenterField<Cloud<Real>, Grid> cloud{};
+  Showers<Grid> showers{};  ///< Empty without deep convection.
+  SurfaceField<SurfaceLayer<Real>, Grid>
+      surface_layer{};                                  ///< Empty without one of the bundled surface fluxes.
   SurfaceField<Exchange<Real>, Grid> surface_fluxes{};  ///< Zero unless an exchange() sets them.
   Mixing<Grid> mixing{};
   Damping<Grid> damping{};

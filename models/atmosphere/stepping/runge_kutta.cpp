@@ -113,7 +113,7 @@ class RungeKutta {
   }
 
   void implicit_step(const Y& rate, const Y& y, double t, double span) const {
-    if (physics_.solves()) diagnose(thermo_, y);
+    physics_.solves() ? diagnose(thermo_, y) : note_hydrometeors(thermo_, y);
     const NewtonStep<Grid> step{Real(span),
                                 Real(dt_),
                                 numerics_.energy_upwinding,

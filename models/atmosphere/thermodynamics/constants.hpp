@@ -39,10 +39,17 @@ struct Constants {
   bool operator==(const Constants&) const = default;
 };
 
-/// Water in equilibrium.
+/// How the air holds water.
 struct Moisture {
   int subgrid_points = 3;  ///< Along each axis of the average over a cell; 1 for none.
   bool subgrid_cover = true;
+  /// The place of cloud liquid among the species; cloud ice, rain and snow follow it. Without them, at -1,
+  /// condensate is in equilibrium with the vapour.
+  int first_hydrometeor = -1;
+  /// Diffusion otherwise acts on dry static energy, which would unmix a well-mixed cloud.
+  bool diffuses_moist_energy = false;
+
+  [[nodiscard]] bool has_partial_cover() const { return subgrid_cover && subgrid_points > 1; }
 
   bool operator==(const Moisture&) const = default;
 };

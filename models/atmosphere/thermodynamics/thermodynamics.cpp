@@ -1,3 +1,4 @@
+#include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/core/kernels/column.hpp>
 #include <meltemi/core/kernels/element.hpp>
 #include <meltemi/models/atmosphere/thermodynamics/thermodynamics.hpp>
@@ -7,7 +8,7 @@ namespace {
 
 template <class Number>
 struct Diagnosed {
-  Number temperature, virtual_temperature, condensate, water_enthalpy;
+  Number temperature, virtual_temperature, condensate, water_enthalpy, diffused_temperature;
 };
 
 template <class Grid>
@@ -20,21 +21,41 @@ struct Diagnosis {
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     if (!thermo.is_moist()) return element.store(thermo.temperature, thermo.air.temperature(y));
-    const auto derive = [this]<class Number>(const Equilibrium<Number>& air, const Number& q) {
-      return Diagnosed<Number>{air.temperature,
-                               air.temperature * thermo.water.virtual_factor(q, air.condensate),
-                               air.condensate, thermo.water.carried_enthalpy(air, q)};
+    const auto derive = [this]<class Number>(const Equilibrium<Number>& air, const Number& q,
+                                             const Phases<Number>& held) {
+      const Water<Real>& water = thermo.water;
+      const Number& T = air.temperature;
+      const Number T_virtual = T * water.virtual_factor(q, air.condensate);
+      if (!thermo.diffuses_moist_energy)
+        return Diagnosed<Number>{T, T_virtual, air.condensate, water.carried_enthalpy(air, q), T};
+      const Phases<Number> parts = thermo.phases(air, held);
+      const Number sensible = water.enthalpy(T, q, parts.liquid, parts.ice) - water.vaporization * q;
+      return Diagnosed<Number>{T, T_virtual, air.condensate, water.vaporization + thermo.air.enthalpy(T),
+                               water.T0 + sensible * (1 / thermo.air.cp)};
     };
     const auto rho = element[y.rho];
     const auto q = element[humidity(y)];
     const auto e = y.energy * reciprocal(rho);
-    const auto found = packwise(derive, thermo.equilibrium(e, element[kinetic_energy(y)], rho, q), q);
+    const auto found = packwise(derive, thermo.equilibrium(e, element[kinetic_energy(y)], rho, q), q,
+                                or_zero(thermo.hydrometeors));
     element.store(thermo.temperature, member<&Diagnosed<Real>::temperature>(found));
     element.store(thermo.virtual_temperature, member<&Diagnosed<Real>::virtual_temperature>(found));
     element.store(thermo.water_enthalpy,
                   member<&Diagnosed<Real>::water_enthalpy>(found) + thermo.air.geopotential());
+    if (thermo.diffuses_moist_energy)
+      element.store(thermo.diffused_temperature, member<&Diagnosed<Real>::diffused_temperature>(found));
     if (condensate == Condensate::stored)
       element.store(thermo.condensate, member<&Diagnosed<Real>::condensate>(found));
+  }
+};
+
+/// Transport can leave them slightly negative, or with more than there is water.
+struct WithinBounds {
+  template <class Number>
+  MELTEMI_INLINE Phases<Number> operator()(const Number& liquid, const Number& ice, const Number& q) const {
+    const Number sum = liquid + ice;
+    const Number share = where(sum > q, q / sum, Number(1));
+    return {share * liquid, share * ice};
   }
 };
 
@@ -85,17 +106,35 @@ Thermodynamics<Grid> make_thermodynamics(const Grid& grid, const Constants& c,
   const int points = moisture ? moisture->subgrid_points : 1;
   Thermodynamics<Grid> thermo{DryAir<Real>(c), Water<Real>(c), Subgrid<Real>(points, c.subgrid_correlation)};
   if (diagnosed || moisture)
-    thermo.temperature = thermo.virtual_temperature = make_field(grid.centers(), "temperature");
+    thermo.temperature = thermo.virtual_temperature = thermo.diffused_temperature =
+        make_field(grid.centers(), "temperature");
   if (!moisture) return thermo;
   thermo.virtual_temperature = make_field(grid.centers(), "virtual temperature");
   thermo.condensate = make_field(grid.centers(), "condensate");
   thermo.water_enthalpy = make_field(grid.centers(), "enthalpy of water");
+  thermo.first_hydrometeor = moisture->first_hydrometeor;
+  if (thermo.first_hydrometeor >= 0)
+    thermo.hydrometeors = make_field<Phases<Real>>(grid.centers(), "hydrometeors");
+  thermo.diffuses_moist_energy = moisture->diffuses_moist_energy;
+  if (thermo.diffuses_moist_energy)
+    thermo.diffused_temperature = make_field(grid.centers(), "diffused temperature");
   if (points > 1) thermo.spread = make_field<Spread<Real>>(grid.centers(), "subgrid spread");
   return thermo;
 }
 
 template <class Grid>
+void note_hydrometeors(const Thermodynamics<Grid>& thermo, const State<Grid>& y) {
+  if (thermo.hydrometeors.empty()) return;
+  const auto sum = [&](int cloud) {
+    return max((y.tracers[cloud] + y.tracers[cloud + 2]) * reciprocal(y.rho), 0);
+  };
+  assign(thermo.hydrometeors, packwise(WithinBounds{}, sum(thermo.first_hydrometeor),
+                                       sum(thermo.first_hydrometeor + 1), humidity(y)));
+}
+
+template <class Grid>
 void diagnose(const Thermodynamics<Grid>& thermo, const State<Grid>& y, Condensate condensate) {
+  note_hydrometeors(thermo, y);
   for_each_element("temperature", y.rho.space().grid(), Diagnosis<Grid>{thermo, y, condensate});
 }
 
@@ -114,6 +153,7 @@ void update_spread(const Thermodynamics<Grid>& thermo, const State<Grid>& y, con
   template Thermodynamics<Grid> make_thermodynamics(const Grid&, const Constants&,         \
                                                     const std::optional<Moisture>&, bool); \
   template void diagnose(const Thermodynamics<Grid>&, const State<Grid>&, Condensate);     \
+  template void note_hydrometeors(const Thermodynamics<Grid>&, const State<Grid>&);        \
   template void update_spread(const Thermodynamics<Grid>&, const State<Grid>&, const Constants&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 

@@ -22,28 +22,55 @@ struct Thermodynamics {
   Subgrid<Real> subgrid;
   CenterField<Spread<Real>, Grid> spread{};  ///< Held through a step; empty without subgrid averaging.
 
-  // Empty if nothing needs them; in dry air the two are one field.
+  // Empty if nothing needs them; in dry air the three are one field.
   CenterField<Real, Grid> temperature{};
   CenterField<Real, Grid> virtual_temperature{};
+  /// Diffusion acts on the static energy of this. It is the temperature itself, or with
+  /// Moisture::diffuses_moist_energy that which dry air would have with the enthalpy, less the latent heat of
+  /// all water.
+  CenterField<Real, Grid> diffused_temperature{};
   // Empty in dry air.
   CenterField<Real, Grid> condensate{};
   CenterField<Real, Grid> water_enthalpy{};  ///< With geopotential: the energy that diffusing water carries.
+  CenterField<Phases<Real>, Grid>
+      hydrometeors{};  ///< With rain and snow; empty if condensate is in equilibrium.
+  int first_hydrometeor = -1;
+  bool diffuses_moist_energy = false;
 
   [[nodiscard]] MELTEMI_INLINE bool is_moist() const { return !water_enthalpy.empty(); }
 
   /// From the total and the kinetic energy per mass, inside a kernel.
   MELTEMI_INLINE auto equilibrium(const auto& e, const auto& K, const auto& rho, const auto& q) const {
-    const auto adjust = [this](const auto& internal, const auto& density, const auto& total,
-                               const auto& within) {
+    const auto adjust = [this]<class Number>(const Number& internal, const Number& density,
+                                             const Number& total, const Spread<Number>& within,
+                                             const Phases<Number>& held) {
+      if (!hydrometeors.empty())
+        return Equilibrium<Number>{water.temperature(internal, total, held), held.liquid + held.ice};
       auto mean = water.adjust(internal, density, total);
       if (!subgrid.is_resolved()) {
-        mean.condensate =
-            subgrid.means(water, mean.temperature, density, total, within, decltype(mean.condensate)(1))
-                .excess;
+        mean.condensate = subgrid.means(water, mean.temperature, density, total, within, Number(1)).excess;
       }
       return mean;
     };
-    return packwise(adjust, e - K - air.geopotential(), rho, q, or_zero(spread));
+    return packwise(adjust, e - K - air.geopotential(), rho, q, or_zero(spread), or_zero(hydrometeors));
+  }
+
+  /// Inside packwise(), where `held` is or_zero(hydrometeors).
+  template <class Number>
+  MELTEMI_INLINE Phases<Number> phases(const Equilibrium<Number>& state, const Phases<Number>& held) const {
+    if (!hydrometeors.empty()) return held;
+    const Number liquid = water.liquid_fraction(state.temperature) * state.condensate;
+    return {liquid, state.condensate - liquid};
+  }
+
+  /// Of the diagnosed state.
+  MELTEMI_INLINE auto enthalpy(const State<Grid>& y) const {
+    const auto find = [this]<class Number>(const Number& T, const Number& condensed,
+                                           const Phases<Number>& held, const Number& q) {
+      const Phases<Number> parts = phases(Equilibrium<Number>{T, condensed}, held);
+      return water.enthalpy(T, q, parts.liquid, parts.ice);
+    };
+    return packwise(find, temperature, or_zero(condensate), or_zero(hydrometeors), humidity(y));
   }
 
   /// Of the diagnosed state, at constant volume.
@@ -68,6 +95,10 @@ enum class Condensate : std::uint8_t { skipped, stored };
 template <class Grid>
 void diagnose(const Thermodynamics<Grid>& thermo, const State<Grid>& y,
               Condensate condensate = Condensate::stored);
+
+/// The part of that which the vertical solves need: it sets the hydrometeors, if there are any.
+template <class Grid>
+void note_hydrometeors(const Thermodynamics<Grid>& thermo, const State<Grid>& y);
 
 /// Sets the spread from the vertical gradients and a mixing length.
 template <class Grid>

@@ -12,6 +12,12 @@ struct Equilibrium {
   Number condensate;  ///< Liquid and ice, per mass of moist air.
 };
 
+/// Condensate, per mass of moist air.
+template <class Number>
+struct Phases {
+  Number liquid, ice;
+};
+
 /// The thermodynamics of moist air. `q` is all water per mass, and must not be negative. The formulas take
 /// the numbers of packwise(); the short ones take expressions too.
 template <class Real>
@@ -79,6 +85,55 @@ struct Water {
   }
   MELTEMI_INLINE auto saturation(const auto& T, const auto& rho) const {
     return saturation(T, rho, liquid_fraction(T));
+  }
+
+  /// Per mass of moist air.
+  MELTEMI_INLINE auto enthalpy(const auto& T, const auto& q, const auto& liquid, const auto& ice) const {
+    return heat_capacity_at_pressure(q, liquid, ice) * (T - T0) + vaporization * (q - liquid - ice) -
+           fusion * ice;
+  }
+  MELTEMI_INLINE auto heat_capacity_at_pressure(const auto& q, const auto& liquid, const auto& ice) const {
+    return (cv_dry + R_dry) * (Real(1) - q) + cp_vapor * (q - liquid - ice) + c_liquid * liquid + c_ice * ice;
+  }
+  MELTEMI_INLINE auto vapor_enthalpy(const auto& T) const { return cp_vapor * (T - T0) + vaporization; }
+  /// At T, of condensate with this liquid fraction.
+  MELTEMI_INLINE auto latent_heat(const auto& T, const auto& liquid) const {
+    return vapor_enthalpy(T) - condensate_energy(T, liquid);
+  }
+
+  /// Of air whose condensate is given.
+  template <class Number>
+  MELTEMI_INLINE Number temperature(const Number& internal_energy, const Number& q,
+                                    const Phases<Number>& held) const {
+    const Number vapor = q - held.liquid - held.ice;
+    const Number at_T0 = dry_energy(T0) * (Real(1) - q) + vapor_energy(T0) * vapor - fusion * held.ice;
+    const Number capacity =
+        cv_dry * (Real(1) - q) + cv_vapor * vapor + c_liquid * held.liquid + c_ice * held.ice;
+    return max(T0 + (internal_energy - at_T0) * reciprocal(capacity), T_floor);
+  }
+
+  /// The vapour, per mass of air, that saturates at this pressure.
+  [[nodiscard]] MELTEMI_INLINE Real saturation_at_pressure(Real T, Real p) const {
+    const Real partial = min(saturation(T, Real(1)) * R_vapor * T, p / 2);
+    return partial / (vapor_per_dry * (p - partial) + partial);
+  }
+
+  /// Saturation adjustment of a parcel at a given pressure.
+  [[nodiscard]] MELTEMI_INLINE Equilibrium<Real> adjust_at_pressure(Real h, Real p, Real q) const {
+    const Real capacity = heat_capacity_at_pressure(q, Real(0), Real(0));
+    const Real clear = T0 + (h - vaporization * q) / capacity;
+    Equilibrium<Real> air{max(clear, Real(50)), 0};
+    for (int step = 0; step < 5; ++step) {
+      const Real T = air.temperature, most = saturation_at_pressure(T, p);
+      if (step == 0 && q <= most) break;
+      const Real latent = latent_heat(T, liquid_fraction(T));
+      const Real evaporating = most * latent * inverse_R_vapor / (T * T);
+      const Real excess = (q - most) / (1 - most);
+      const Real change = (latent * excess - capacity * (T - clear)) / (capacity + latent * evaporating);
+      air = {T + change, max(excess - evaporating * change, Real(0))};
+      if (abs(change) < Real(0.01)) break;
+    }
+    return air;
   }
 
   /// Saturation adjustment: two Newton steps from the temperature that the air would have without condensate.

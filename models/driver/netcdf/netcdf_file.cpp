@@ -294,6 +294,19 @@ std::vector<double> NetcdfFile::read_records(int variable, std::size_t first, st
   return values;
 }
 
+std::vector<std::string> NetcdfFile::read_texts(int variable) const {
+  const std::vector<std::size_t> sizes = shape(variable);
+  if (sizes.size() != 2 || type(variable) != NC_CHAR)
+    refuse("has no list of names in " + name(variable) + ".");
+  std::string all(product(sizes), ' ');
+  check(locked(nc_get_var_text, id_, variable, all.data()));
+  std::vector<std::string> rows;
+  for (std::size_t first = 0; first < all.size(); first += sizes[1])
+    rows.push_back(
+        all.substr(first, std::min(sizes[1], all.find_first_of(std::string_view(" \0", 2), first) - first)));
+  return rows;
+}
+
 void NetcdfFile::read_from(int variable, std::size_t first, std::span<double> values) const {
   for_each_box(shape(variable), first, values.size(),
                [&](const auto* start, const auto* count, std::size_t done) {

@@ -91,6 +91,8 @@ class NetcdfFile {
                 std::vector<double>& values) const;
   /// Reads all values at `count` indices of the first dimension.
   [[nodiscard]] std::vector<double> read_records(int variable, std::size_t first, std::size_t count) const;
+  /// The rows of a table of characters, without their padding.
+  [[nodiscard]] std::vector<std::string> read_texts(int variable) const;
   /// Counts as write_from() does.
   void read_from(int variable, std::size_t first, std::span<double> values) const;
   [[nodiscard]] bool is_classic() const;

@@ -39,6 +39,8 @@ TEST(EstimateUnit, IsWithinFivePercentOfWhatIsAllocated) {
         "h_elem: 4, ode_algo: ARS222, max_newton_iters_ode: 2, " + tracers,
         "h_elem: 4, ode_algo: SSP333, " + tracers + limiter,
         "config: column, ensemble_size: 2000, " + all_physics,
+        long_step + "microphysics_model: 1M, turbconv: tke_plume, deep_convection: betts_miller, ",
+        std::string("config: box, microphysics_model: 1M, smagorinsky_lilly: UVW, "),
         std::string("config: plane, x_elem: 300, x_max: 3e6, topography: Schar, initial_condition: "
                     "ConstantBuoyancyFrequencyProfile, check_steady_state: true, ")}) {
     const Blueprint blueprint = blueprint_from("{" + yaml + "z_elem: 63, dz_bottom: 100, dt: 1secs}");

@@ -118,15 +118,22 @@ TEST(SettingsUnit, RefusesBadEnsemblesAndTracers) {
                    {"tracers: [{name: a, peak: 1, raduis: 1}]", "did you mean radius"},
                    {"initial_condition: MoistBaroclinicWave", "needs microphysics_model: 0M"},
                    {"{initial_condition: Sounding, sounding_file: absent.csv}", "no such file"},
-                   {"{microphysics_model: 0M, use_sgs_quadrature: false}", "set sgs_distribution: mean"}});
+                   {"moist: nonequil", "needs precip_model: 1M"},
+                   {"deep_convection: betts_miller", "needs moist air"},
+                   {"smagorinsky_lilly: UVW", "needs a box or a plane"},
+                   {"{turbconv: tke_plume, vert_diff: true}", "mixes vertically, and so does another"},
+                   {"{config: box, turbconv: tke_plume, smagorinsky_lilly: W}", "take UV"},
+                   {"{initial_condition: Bomex, config: sphere}", "needs config: "},
+                   {"initial_condition: DEPHY", "needs dephy_file"},
+                   {"{rad: allsky, radiation_data: /absent}", "has no rrtmgp-gas-lw-g128.nc"}});
 }
 
 TEST(SettingsUnit, RefusesWhatIsNotBuiltByName) {
-  for (const std::string line : {"microphysics_model: 1M", "vert_diff: FriersonDiffusion", "split_ode: false",
-                                 "turbconv: prognostic_edmfx", "moist: nonequil"}) {
+  for (const std::string line : {"microphysics_model: 2M", "vert_diff: FriersonDiffusion", "split_ode: false",
+                                 "turbconv: prognostic_edmfx", "amd_les: true"}) {
     expect_refusals({{line, "case:1: " + line + ": not built yet"}});
   }
-  expect_refusals({{"insolation: timevarying", "timevarying: unknown or not built yet; use idealized"}});
+  expect_refusals({{"insolation: gcmdriven", "gcmdriven: unknown or not built yet; use idealized"}});
 }
 
 TEST(SettingsUnit, RefusesContradictions) {

@@ -62,7 +62,8 @@ Process constant_viscosity() {
               // clang-format on
           },
       .roles = {Role::diffuses_along_levels},
-      .is_on = [](const driver::Config& config) { return config.real("viscosity") > 0; },
+      .is_on = [](const driver::Config& config,
+                  const Settings& /*settings*/) { return config.real("viscosity") > 0; },
       .check = check,
       .damping = damping,
       .set_up = SetUp::of<ExtrudedGrid<float>, ExtrudedGrid<double>, ColumnGrid<float>, ColumnGrid<double>>(

@@ -20,9 +20,17 @@ void set_up(Setup<Grid>& setup) {
       evaluate(grid.faces(), interior(at_faces(setup.parameter("alpha_rayleigh_w") * profile)), "damping");
   if (parameters.greatest("alpha_rayleigh_uh") > 0)
     damping.u_rate = evaluate(grid.centers(), setup.parameter("alpha_rayleigh_uh") * profile, "damping");
+  if (parameters.greatest("alpha_rayleigh_tracer") == 0) return;
+  const double most = 1 / driver::seconds(setup.settings.dt);
+  setup.tendency([rate = min(setup.parameter("alpha_rayleigh_tracer") * profile, most)](
+                     const State<Grid>& dy,
+                     const Air<Grid>& air) { assign(dy.tracers, dy.tracers - rate * air.y.tracers); },
+                 {.mass = true, .energy = true});
 }
 
-void check(driver::Config& config, const Settings& settings) {
+void check(driver::Config& config, Settings& settings) {
+  if (settings.species.empty())
+    settings.parameters.no_effect("alpha_rayleigh_tracer", "the air carries no species");
   if (settings.parameters.least("zd_rayleigh") >= settings.domain.z_max)
     config.no_effect("rayleigh_sponge", "zd_rayleigh is not below z_max");
 }
@@ -50,7 +58,8 @@ Process rayleigh_sponge() {
           },
       .parameters = {rayleigh_height(),
                      {"alpha_rayleigh_w", 1, non_negative, "s-1", "Its rate for vertical wind at the lid"},
-                     {"alpha_rayleigh_uh", 0, non_negative, "s-1", "Its rate for horizontal wind there"}},
+                     {"alpha_rayleigh_uh", 0, non_negative, "s-1", "Its rate for horizontal wind there"},
+                     {"alpha_rayleigh_tracer", 0, non_negative, "s-1", "Its rate for all species there"}},
       .check = check,
       .damping = damping,
       .set_up = [](auto& setup) { set_up(setup); }};

@@ -16,7 +16,7 @@ void set_up(Setup<Grid>& setup) {
   damping.horizontal_viscosity_on_faces = evaluate(grid.faces(), viscosity, "viscosity");
 }
 
-bool is_on(driver::Config& config) {
+bool is_on(driver::Config& config, const Settings& /*settings*/) {
   if (config.text("config") == "column") config.no_effect("viscous_sponge", "the domain is a column");
   return config.text("config") != "column";
 }

@@ -1,4 +1,4 @@
-#include <meltemi/models/atmosphere/process/setup.hpp>
+#include <meltemi/models/atmosphere/physics/microphysics/precipitation.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/operators/vertical/scan.hpp>
 
@@ -63,9 +63,7 @@ void set_up(Setup<Grid>& setup) {
     for_each_column("precipitation", air.y.rho.space().grid(),
                     Removal<Grid>{sources, of_column, time, threshold, freezing, dt, air.y, air.thermo});
   });
-  setup.output("pr", water);
-  setup.output("prsn", snow);
-  setup.output_surface("prra", [=](const auto& rain, const auto& /*air*/) { assign(rain, water - snow); });
+  output_precipitation(setup, water, snow);
 }
 
 }  // namespace
@@ -86,15 +84,7 @@ Process zero_moment_microphysics() {
                       "Condensate that stays, as a share of saturation"}},
       .fields = {derived("falling water", On::centers), derived("falling energy", On::centers),
                  derived("precipitation", On::surface, 3)},
-      .variables = {{{"pr", "Upward flux of precipitation, so negative", "", "kg m-2 s-1"},
-                     On::surface,
-                     Written::averaged_often},
-                    {{"prra", "Upward flux of rain, so negative", "", "kg m-2 s-1"},
-                     On::surface,
-                     Written::averaged_often},
-                    {{"prsn", "Upward flux of snow, so negative", "", "kg m-2 s-1"},
-                     On::surface,
-                     Written::averaged_often}},
+      .variables = precipitation_variables(),
       .set_up = [](auto& setup) { set_up(setup); }};
 }
 

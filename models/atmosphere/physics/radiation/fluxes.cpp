@@ -1,4 +1,5 @@
 #include <meltemi/models/atmosphere/physics/radiation/fluxes.hpp>
+#include <meltemi/models/atmosphere/physics/radiation/scheme_key.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -18,8 +19,6 @@ struct NetAtEnds {
     column.store(sources.energy_from_ground, at_bottom(net_upward(fluxes)));
   }
 };
-
-}  // namespace
 
 std::vector<Storage> radiation_fields() {
   return {held("longwave up", On::faces),
@@ -61,9 +60,29 @@ std::vector<Output> radiation_variables() {
        Written::averaged_often}};
 }
 
+}  // namespace
+
+Process with_shared_parts(Process scheme) {
+  using namespace driver::impl::key_rows;
+  const auto put_first = [](auto& list, const auto& shared) {
+    list.insert(list.begin(), shared.begin(), shared.end());
+  };
+  scheme.switches = {radiation_key};
+  put_first(scheme.keys, std::vector<driver::Key>{
+                             // clang-format off
+        built("dt_rad", "~", "B", positive_duration, "Time between updates of the radiative fluxes; by default an hour, or for `gray` 6 hours or less in thin air"),
+        built("add_isothermal_boundary_layer", "true", "B", flag, "Let the air above the lid absorb and emit"),
+                             // clang-format on
+                         });
+  put_first(scheme.fields, radiation_fields());
+  put_first(scheme.variables, radiation_variables());
+  scheme.roles.push_back(Role::feels_ground);
+  add_sunlight(scheme);
+  return scheme;
+}
+
 template <class Grid>
-void set_up_radiation(Setup<Grid>& setup, driver::Duration interval,
-                      const std::function<void(const RadiativeFluxes<Grid>&, const Air<Grid>&)>& find) {
+void set_up_radiation(Setup<Grid>& setup, driver::Duration interval, const FindRadiation<Grid>& find) {
   const Grid grid = setup.grid;
   // Checkpoints of format 1 lack the heating.
   const auto lacks_heating = std::make_shared<bool>(false);
@@ -80,8 +99,9 @@ void set_up_radiation(Setup<Grid>& setup, driver::Duration interval,
   const auto find_ends = [=] {
     for_each_column("radiation at the ends", grid, NetAtEnds<Grid>{sources, fluxes});
   };
-  setup.update_every(interval, [=](const Air<Grid>& air) {
-    find(fluxes, air);
+  setup.update_every(interval, [=, find_sun = set_up_sunlight(setup, held_for(interval, setup.settings.dt))](
+                                   const Air<Grid>& air) {
+    find(fluxes, air, find_sun(air));
     find_ends();
   });
   setup.after_restore([=] {
@@ -101,10 +121,8 @@ void set_up_radiation(Setup<Grid>& setup, driver::Duration interval,
   output("rlu", fluxes.longwave_up);
 }
 
-#define MELTEMI_INSTANTIATE(Grid)     \
-  template void set_up_radiation(     \
-      Setup<Grid>&, driver::Duration, \
-      const std::function<void(const RadiativeFluxes<Grid>&, const Air<Grid>&)>&);
+#define MELTEMI_INSTANTIATE(Grid) \
+  template void set_up_radiation(Setup<Grid>&, driver::Duration, const FindRadiation<Grid>&);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

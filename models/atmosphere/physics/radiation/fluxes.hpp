@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/process/setup.hpp>
+#include <meltemi/models/atmosphere/physics/radiation/sunlight.hpp>
 
 // What the schemes of radiation share.
 namespace meltemi::atmosphere::impl {
@@ -13,12 +13,20 @@ struct RadiativeFluxes {
   CenterField<typename Grid::Real, Grid> heating;
 };
 
-std::vector<Storage> radiation_fields();
-std::vector<Output> radiation_variables();
+/// Adds to a scheme the keys, parameters, fields and variables that all have.
+Process with_shared_parts(Process scheme);
+
+/// The time for which results are held: whole steps.
+inline double held_for(driver::Duration interval, driver::Duration dt) {
+  return driver::seconds((interval + dt - driver::Duration(1)) / dt * dt);
+}
+
+template <class Grid>
+using FindRadiation = std::function<void(const RadiativeFluxes<Grid>&, const Air<Grid>&,
+                                         const SurfaceField<Sun<typename Grid::Real>, Grid>&)>;
 
 /// Takes those fields, and gives those variables. Every `interval` it calls `find`, whose heating then holds.
 template <class Grid>
-void set_up_radiation(Setup<Grid>& setup, driver::Duration interval,
-                      const std::function<void(const RadiativeFluxes<Grid>&, const Air<Grid>&)>& find);
+void set_up_radiation(Setup<Grid>& setup, driver::Duration interval, const FindRadiation<Grid>& find);
 
 }  // namespace meltemi::atmosphere::impl

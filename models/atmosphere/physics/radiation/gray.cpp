@@ -1,6 +1,6 @@
 #include <meltemi/models/atmosphere/physics/radiation/fluxes.hpp>
-#include <meltemi/models/atmosphere/physics/radiation/scheme_key.hpp>
 #include <meltemi/models/atmosphere/thermodynamics/on_faces.hpp>
+#include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/operators/matrix/solve.hpp>
 #include <meltemi/operators/vertical/scan.hpp>
 
@@ -20,12 +20,13 @@ template <class Grid>
 struct GrayRadiation {
   using Real = typename Grid::Real;
   /// The first is that of the whole column, with the diffusivity factor.
-  SurfaceField<Real, Grid> longwave_total, cos_zenith, ground_temperature;
-  ParameterValue<Grid> linear_share, shortwave_total, solar_constant, albedo, stefan_boltzmann;
+  SurfaceField<Real, Grid> longwave_total, ground_temperature;
+  ParameterValue<Grid> linear_share, shortwave_total, stefan_boltzmann;
   DryAir<Real> air;
   Real top_layer;  ///< 1 with an isothermal layer between the model's top and space, else 0.
   Real held_for;   ///< Seconds.
   RadiativeFluxes<Grid> fluxes{};
+  SurfaceField<Sun<Real>, Grid> sun{};
   CenterField<Real, Grid> rho{}, T{}, T_virtual{};
 
   /// Of a layer with σ = p / p_s at its middle.
@@ -70,8 +71,10 @@ struct GrayRadiation {
   /// Sets the shortwave fluxes, and adds what each layer absorbs of them to `gain`.
   MELTEMI_INLINE void add_sunlight(const auto& column, const auto& gain, const auto& sigma,
                                    const auto& d_sigma, const auto& sigma_top) const {
-    const auto sunlight =
-        0.5 * solar_constant * cos_zenith * exp(-shortwave_depth(sigma_top / 2, sigma_top) / cos_zenith);
+    const auto cos_zenith = member<&Sun<Real>::cos_zenith>(sun);
+    const auto albedo = member<&Sun<Real>::direct_albedo>(sun);
+    const auto sunlight = member<&Sun<Real>::irradiance>(sun) * cos_zenith *
+                          exp(-shortwave_depth(sigma_top / 2, sigma_top) / cos_zenith);
     const auto of_beam = column[-expm1(-shortwave_depth(sigma, d_sigma) / cos_zenith)];
     const auto of_reflection = column[-expm1(-2 * shortwave_depth(sigma, d_sigma))];
     const auto down = column[scan_down(ThroughLayer{}, sunlight, of_beam)];
@@ -108,75 +111,51 @@ void set_up(Setup<Grid>& setup) {
   using Real = typename Grid::Real;
   const Ground<Grid>& ground = setup.slots.ground;
   const driver::Duration interval = interval_of(setup.config, setup.settings.constants);
-  const driver::Duration dt = setup.settings.dt;
   const GrayRadiation<Grid> scheme{setup.field(setup.grid.surface(), "longwave depth"),
-                                   setup.field(setup.grid.surface(), "cosine of the zenith angle"),
                                    ground.temperature,
                                    setup.parameter("gray_longwave_linear_share"),
                                    setup.parameter("gray_shortwave_depth"),
-                                   setup.parameter("solar_constant"),
-                                   setup.parameter("idealized_ocean_albedo"),
                                    setup.parameter("stefan_boltzmann_constant"),
                                    DryAir<Real>(setup.settings.constants),
                                    Real(setup.config.flag("add_isothermal_boundary_layer") ? 1 : 0),
-                                   Real(driver::seconds((interval + dt - driver::Duration(1)) / dt * dt))};
+                                   Real(held_for(interval, setup.settings.dt))};
   const auto equator = setup.parameter("gray_longwave_depth_equator");
   assign(scheme.longwave_total,
          setup.parameter("gray_diffusivity_factor") *
              (equator - (equator - setup.parameter("gray_longwave_depth_pole")) * ground.sine_squared));
-  assign(scheme.cos_zenith,
-         0.5 * (1 + 0.25 * setup.parameter("insolation_contrast") * (1 - 3 * ground.sine_squared)));
 
-  set_up_radiation<Grid>(setup, interval,
-                         [scheme](const RadiativeFluxes<Grid>& fluxes, const Air<Grid>& air) {
-                           GrayRadiation<Grid> kernel = scheme;
-                           kernel.fluxes = fluxes;
-                           kernel.rho = air.y.rho;
-                           kernel.T = air.thermo.temperature;
-                           kernel.T_virtual = air.thermo.virtual_temperature;
-                           for_each_column("gray radiation", air.y.rho.space().grid(), kernel);
-                         });
+  set_up_radiation<Grid>(
+      setup, interval, [scheme](const RadiativeFluxes<Grid>& fluxes, const Air<Grid>& air, const auto& sun) {
+        GrayRadiation<Grid> kernel = scheme;
+        kernel.fluxes = fluxes;
+        kernel.sun = sun;
+        kernel.rho = air.y.rho;
+        kernel.T = air.thermo.temperature;
+        kernel.T_virtual = air.thermo.virtual_temperature;
+        for_each_column("gray radiation", air.y.rho.space().grid(), kernel);
+      });
 }
 
 }  // namespace
 
 Process gray_radiation() {
   using namespace driver::impl::key_rows;
-  std::vector<Storage> fields = radiation_fields();
-  fields.insert(fields.end(),
-                {derived("longwave depth", On::surface), derived("cosine of the zenith angle", On::surface)});
-  return {
-      .name = "gray radiation",
-      .when = {"rad", "gray"},
-      .switches = {radiation_key},
-      .keys =
-          {
-              // clang-format off
-        built("dt_rad", "~", "B", positive_duration, "Time between updates of the radiative fluxes; by default 6 hours, or less in thin air"),
-        built("add_isothermal_boundary_layer", "true", "B", flag, "Let the air above the lid absorb and emit"),
-        built("insolation", "idealized", "B", partly_built("idealized", "*"), "Source of the sunlight at the top"),
-        built("albedo_model", "ConstantAlbedo", "B", partly_built("ConstantAlbedo", "*"), "How the ground reflects sunlight"),
-              // clang-format on
-          },
-      .parameters =
-          {{"solar_constant", 1360, non_negative, "W m-2",
-            "Sunlight at the top, which shines half of the time"},
-           {"insolation_contrast", 1.2, between(-3.9, 1.99), "1",
-            "Δ in the mean cosine of the zenith angle, ½[1 + ¼Δ(1 − 3 sin²φ)]"},
-           {"idealized_ocean_albedo", 0.38, fraction, "1", "Share of sunlight that the ground reflects"},
-           {"gray_shortwave_depth", 0.22, non_negative, "1", "Optical depth of the column for sunlight"},
-           {"gray_longwave_depth_equator", 7.2, non_negative, "1",
-            "That for longwave radiation, on the equator"},
-           {"gray_longwave_depth_pole", 1.8, non_negative, "1", "That on the poles"},
-           {"gray_longwave_linear_share", 0.2, fraction, "1",
-            "The share of it that grows as σ; the rest grows as σ⁴"},
-           {"gray_diffusivity_factor", 1.66, positive, "1", "Mean longwave path, over the vertical one"},
-           {"stefan_boltzmann_constant", 5.67e-8, positive, "W m-2 K-4",
-            "Constant of the black body's emission"}},
-      .fields = fields,
-      .variables = radiation_variables(),
-      .roles = {Role::feels_ground},
-      .set_up = [](auto& setup) { set_up(setup); }};
+  return with_shared_parts(
+      {.name = "gray radiation",
+       .when = {"rad", "gray"},
+       .parameters = {{"gray_shortwave_depth", 0.22, non_negative, "1",
+                       "Optical depth of the column for sunlight"},
+                      {"gray_longwave_depth_equator", 7.2, non_negative, "1",
+                       "That for longwave radiation, on the equator"},
+                      {"gray_longwave_depth_pole", 1.8, non_negative, "1", "That on the poles"},
+                      {"gray_longwave_linear_share", 0.2, fraction, "1",
+                       "The share of it that grows as σ; the rest grows as σ⁴"},
+                      {"gray_diffusivity_factor", 1.66, positive, "1",
+                       "Mean longwave path, over the vertical one"},
+                      {"stefan_boltzmann_constant", 5.67e-8, positive, "W m-2 K-4",
+                       "Constant of the black body's emission"}},
+       .fields = {derived("longwave depth", On::surface)},
+       .set_up = [](auto& setup) { set_up(setup); }});
 }
 
 }  // namespace meltemi::atmosphere::impl

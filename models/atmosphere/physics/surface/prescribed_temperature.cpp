@@ -1,13 +1,30 @@
 #include <numbers>
 
+#include <meltemi/models/atmosphere/physics/surface/rcemip_sea.hpp>
+#include <meltemi/models/atmosphere/process/scenario.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
+/// Empty unless the case has its own.
+Scenario::Series temperature_of_case(const Settings& settings) {
+  return settings.scenario && settings.scenario->surface ? settings.scenario->surface->temperature : nullptr;
+}
+
 template <class Grid>
 void set_up(Setup<Grid>& setup) {
   const Ground<Grid>& ground = setup.slots.ground;
+  if (const Scenario::Series of_case = temperature_of_case(setup.settings)) {
+    const auto set_for = [of_case, temperature = ground.temperature,
+                          warming = setup.parameter("sea_surface_warming")](double t) {
+      assign(temperature, of_case(t) + warming);
+    };
+    set_for(driver::seconds(setup.settings.t_start));
+    if (setup.config.text("prognostic_surface") == "PrescribedSST")
+      setup.update([=](const Air<Grid>& air) { set_for(air.time); });
+    return;
+  }
   const auto width = std::numbers::pi / 180 * setup.parameter("ground_temperature_width");
   const auto lapse_rate = (setup.settings.domain.is_sphere() ? 1 : 0) * setup.parameter("ground_lapse_rate");
   assign(ground.temperature,
@@ -29,9 +46,13 @@ std::vector<Parameter> parameters() {
 void check(driver::Config& /*config*/, Settings& settings) {
   if (!settings.domain.is_sphere())
     settings.parameters.no_effect("ground_lapse_rate", "the domain is not a sphere");
-  if (settings.has(Role::feels_ground)) return;
-  for (const Parameter& parameter : parameters())
-    settings.parameters.no_effect(parameter.name, "there is neither radiation nor a surface flux");
+  for (const Parameter& parameter : parameters()) {
+    if (!settings.has(Role::feels_ground)) {
+      settings.parameters.no_effect(parameter.name, "there is neither radiation nor a surface flux");
+    } else if (temperature_of_case(settings) && parameter.name != "sea_surface_warming") {
+      settings.parameters.no_effect(parameter.name, "the case sets the temperature of the ground");
+    }
+  }
 }
 
 }  // namespace
@@ -40,6 +61,8 @@ void check(driver::Config& /*config*/, Settings& settings) {
 Process prescribed_temperature() {
   return {.name = "the ground's temperature",
           .parameters = parameters(),
+          .is_on = [](const driver::Config& config,
+                      const Settings& /*settings*/) { return !has_rcemip_sea(config); },
           .check = check,
           .set_up = [](auto& setup) { set_up(setup); }};
 }

@@ -76,6 +76,7 @@ Process diffusion(const char* name, const char* choice, const std::vector<Parame
               },
           .parameters = parameters,
           .fields = {derived("conductance", On::faces)},
+          .roles = {Role::mixes_vertically},
           .check = [](const driver::Config& config, Settings& settings) {
             if (config.flag("implicit_diffusion")) settings.roles.push_back(Role::acts_implicitly);
           }};
