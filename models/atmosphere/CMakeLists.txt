@@ -12,6 +12,12 @@ add_library(meltemi_atmosphere_host OBJECT
   config/climaatmos_keys.cpp
   config/parameter_reading.cpp
   config/parameters.cpp
+  data/air_column.cpp
+  data/air_files.cpp
+  data/data_files.cpp
+  data/level_formula.cpp
+  data/quantities.cpp
+  data/surface_files.cpp
   diagnostics/mountain_waves.cpp
   diagnostics/variables.cpp
   domain/domain.cpp
@@ -50,6 +56,8 @@ add_library(meltemi_atmosphere STATIC
   cases/initial_state.cpp
   coupling/fluxes.cpp
   coupling/physics.cpp
+  data/saved_run.cpp
+  diagnostics/derived.cpp
   diagnostics/linear_theory.cpp
   diagnostics/surface.cpp
   domain/grids.cpp
@@ -71,8 +79,8 @@ target_link_libraries(meltemi_atmosphere PUBLIC meltemi_driver)
 add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)
 # These run once, or between steps, and this shortens the build.
 if(NOT Kokkos_ENABLE_CUDA)
-  set_source_files_properties(cases/initial_state.cpp diagnostics/linear_theory.cpp diagnostics/surface.cpp
-    domain/grids.cpp dynamics/hyperviscosities.cpp extensions.cpp model/atmosphere.cpp model/driver_model.cpp
-    process/setup.cpp
+  set_source_files_properties(cases/initial_state.cpp diagnostics/derived.cpp diagnostics/linear_theory.cpp
+    diagnostics/surface.cpp domain/grids.cpp dynamics/hyperviscosities.cpp extensions.cpp model/atmosphere.cpp
+    model/driver_model.cpp physics/surface/observed.cpp physics/surface/slab_ocean.cpp process/setup.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

@@ -30,6 +30,7 @@ add_library(meltemi_driver_host STATIC
   fields/output_grids.cpp
   fields/probes.cpp
   fields/routes.cpp
+  fields/spatial_mean.cpp
   files/checkpoint_names.cpp
   files/checksum.cpp
   files/folder.cpp
@@ -37,6 +38,7 @@ add_library(meltemi_driver_host STATIC
   files/version.cpp
   input/axes.cpp
   input/file_calendar.cpp
+  input/gaps.cpp
   input/level_axis.cpp
   input/lon_lat_variable.cpp
   input/node_reader.cpp
@@ -57,6 +59,7 @@ add_library(meltemi_driver_host STATIC
   netcdf/netcdf_file.cpp
   netcdf/unpacking.cpp
   output/compare.cpp
+  output/compression.cpp
   output/diagnostic.cpp
   output/series_file.cpp
   output/variable_names.cpp

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include <meltemi/core/meshes/mesh.hpp>
 #include <meltemi/models/atmosphere/cases/initial_air.hpp>
 #include <meltemi/models/atmosphere/process/scenario.hpp>
 #include <meltemi/models/atmosphere/process/settings.hpp>
@@ -12,6 +13,27 @@ namespace meltemi::atmosphere::impl {
 
 /// A function of the longitude and the latitude in radians, or of x and y; and of the altitude.
 using Profile = std::function<InitialAir(double x, double y, double z)>;
+
+/// This rank's columns.
+struct ColumnPoints {
+  std::vector<Coordinates> places;
+  std::vector<double> heights;  ///< Of the centres, column by column.
+
+  [[nodiscard]] std::size_t levels() const { return places.empty() ? 0 : heights.size() / places.size(); }
+};
+
+/// A state that comes from data, at such points.
+struct GivenState {
+  std::vector<InitialAir> air{};
+  std::map<std::string, std::vector<double>> species{};  ///< Mixing ratios.
+  bool is_balanced = false;                              ///< On these very levels.
+  struct Totals {
+    double mass, water;
+  };
+  std::optional<Totals> totals{};  ///< That it must be scaled to.
+};
+
+using ReadState = std::function<GivenState(const driver::Config&, const Settings&, const ColumnPoints&)>;
 
 /// The geometries that a case is defined on.
 enum class Suits : std::uint8_t { any, sphere, not_sphere, plane_or_box };
@@ -33,6 +55,7 @@ struct Case {
   std::function<Scenario(driver::Config&)> scenario{};
   std::function<void(driver::Config&, Settings&)> check{};
   std::function<Profile(const driver::Config&, const Settings&)> make{};
+  ReadState read{};  ///< In place of `make`.
 };
 
 /// Gives a key this value, unless the user has set it.

@@ -1,9 +1,11 @@
+#include <meltemi/core/reductions/reduce.hpp>
 #include <meltemi/core/reductions/survey.hpp>
 #include <meltemi/layouts/launch/host_loop.hpp>
 #include <meltemi/models/atmosphere/cases/balance.hpp>
 #include <meltemi/models/atmosphere/cases/initial_state.hpp>
 #include <meltemi/models/atmosphere/cases/noise.hpp>
 #include <meltemi/models/atmosphere/thermodynamics/water.hpp>
+#include <meltemi/models/driver/input/shared_variable.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -52,6 +54,15 @@ void check(const InitialAir& air, const std::string& source, bool is_moist) {
 
 /// Its temperature is the virtual one.
 template <class Real>
+SampledAir<Real> in_field(const InitialAir& air, const Water<Real>& water, double east = 1) {
+  return {Real(air.temperature) * water.virtual_factor(Real(air.humidity), Real(0)),
+          Real(air.pressure),
+          {Real(east * air.eastward_wind), Real(air.northward_wind)},
+          Real(air.humidity),
+          Real(air.warming)};
+}
+
+template <class Real>
 std::vector<SampledAir<Real>> sample_air(const Sites<Real>& sites, const std::vector<Real>& z,
                                          const Profile& profile, const Case& chosen,
                                          const Settings& settings) {
@@ -62,11 +73,7 @@ std::vector<SampledAir<Real>> sample_air(const Sites<Real>& sites, const std::ve
   return sites.sample(z, chosen.is_analytic, [&](double x, double y, double height) {
     const InitialAir air = profile(east * x, y, height);
     if (!chosen.is_analytic) check(air, chosen.name, settings.moisture.has_value());
-    return SampledAir<Real>{Real(air.temperature) * water.virtual_factor(Real(air.humidity), Real(0)),
-                            Real(air.pressure),
-                            {Real(east * air.eastward_wind), Real(air.northward_wind)},
-                            Real(air.humidity),
-                            Real(air.warming)};
+    return in_field(air, water, east);
   });
 }
 
@@ -82,6 +89,22 @@ void add_noise(std::vector<SampledAir<Real>>& air, const Sites<Real>& sites, con
   });
 }
 
+/// Scales the water, and then all of the air, at constant temperature.
+template <class Grid>
+void keep_totals(const State<Grid>& y, const GivenState::Totals& totals, const Constants& constants,
+                 const auto& T) {
+  const double factor = totals.mass / integral(y.rho);
+  const double present = y.water.empty() ? 0 : integral(y.water);
+  if (present > 0) {
+    const Water<typename Grid::Real> water(constants);
+    const double more = totals.water / (factor * present) - 1;
+    assign(y.energy, y.energy + more * y.water * (water.vapor_energy(T) - water.dry_energy(T)));
+    assign(y.water, factor * (1 + more) * y.water);
+  }
+  for (const auto& amount : {y.rho, y.energy}) assign(amount, factor * amount);
+  assign(y.tracers, factor * y.tracers);
+}
+
 }  // namespace
 
 template <class Grid>
@@ -92,14 +115,23 @@ State<Grid> initial_state(const Grid& grid, const driver::Config& config, const 
   const DryAir<Real> air(settings.constants);
   const Water<Real> water(settings.constants);
   const Case& chosen = *start.chosen;
-  const Profile profile = chosen.make(config, settings);
+  const Profile profile = start.read ? nullptr : chosen.make(config, settings);
   const Sites<Real> sites{evaluate(grid.surface(), site_longitude<Grid>()).values(),
                           evaluate(grid.surface(), site_latitude<Grid>()).values()};
   const std::vector<Real> z = evaluate(grid.centers(), height()).values();
 
   const auto sampled = make_field<Sampled>(grid.centers(), "initial air");
+  GivenState given;
   {
-    std::vector<Sampled> values = sample_air(sites, z, profile, chosen, settings);
+    std::vector<Sampled> values;
+    if (start.read) {
+      const ColumnPoints points{driver::impl::places_of(driver::impl::layout_of(grid)), {z.begin(), z.end()}};
+      driver::impl::on_all_ranks(grid.context().communicator(),
+                                 [&] { given = start.read(config, settings, points); });
+      for (const InitialAir& each : std::exchange(given.air, {})) values.push_back(in_field(each, water));
+    } else {
+      values = sample_air(sites, z, profile, chosen, settings);
+    }
     if (start.noise_seed) add_noise(values, sites, z, *start.noise_seed, settings.domain);
     sampled.set_values(values);
   }
@@ -107,9 +139,10 @@ State<Grid> initial_state(const Grid& grid, const driver::Config& config, const 
   const auto p = sampled.member(&Sampled::pressure);
   const auto wind = sampled.member(&Sampled::wind);
   const auto q = sampled.member(&Sampled::humidity);
-  if (start.balance != Balance::nothing) {
+  if (start.balance != Balance::nothing &&
+      !(given.is_balanced && config.text("discrete_hydrostatic_balance") == "auto")) {
     CenterField<Real, Grid> T_between;
-    if (start.balance == Balance::error_of_grid) {
+    if (start.balance == Balance::error_of_grid && profile) {
       const auto midway = evaluate(grid.centers(), face_below(to_faces(at_centers(height()), extrapolate())));
       const auto between = make_field<Sampled>(grid.centers(), "initial air between the centres");
       between.set_values(sample_air(sites, midway.values(), profile, chosen, settings));
@@ -138,13 +171,18 @@ State<Grid> initial_state(const Grid& grid, const driver::Config& config, const 
     }));
   }
   for (int k = 0; settings.scenario && k < y.tracers.size(); ++k) {
-    const auto given = settings.scenario->species.find(settings.species[k].variable.short_name);
-    if (given == settings.scenario->species.end()) continue;
+    const auto of_case = settings.scenario->species.find(settings.species[k].variable.short_name);
+    if (of_case == settings.scenario->species.end()) continue;
     y.tracers[k].set_values(sites.sample(z, true, [&](double /*east*/, double /*north*/, double height) {
-      return Real(given->second(height));
+      return Real(of_case->second(height));
     }));
   }
+  for (int k = 0; k < y.tracers.size(); ++k) {
+    const std::vector<double>& ratios = given.species[settings.species[k].variable.short_name];
+    if (!ratios.empty()) y.tracers[k].set_values(std::vector<Real>(ratios.begin(), ratios.end()));
+  }
   assign(y.tracers, y.rho * y.tracers);
+  if (given.totals) keep_totals(y, *given.totals, settings.constants, T);
   // Copies of a node can differ in the last bit of their coordinates.
   make_continuous(y);
   if (first_not_finite(y.energy)) {

@@ -1,3 +1,4 @@
+#include <meltemi/models/atmosphere/cases/from_checkpoint.hpp>
 #include <meltemi/models/atmosphere/cases/start.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -14,12 +15,17 @@ void check_geometry(driver::Config& config, Suits suits, const Domain& domain) {
   }
 }
 
+bool has_checkpoint(const driver::Config& config) { return !config.text("initial_checkpoint").empty(); }
+
 std::optional<int> read_perturbation(driver::Config& config, const Case& chosen, const Settings& settings) {
   const bool has_seed = !config.text("perturbation_seed").empty();
   const bool perturbs = config.flag("perturb_initstate");
-  const bool needs_noise = settings.has(Role::keeps_symmetry) || settings.scenario != nullptr;
+  const bool needs_noise = (settings.has(Role::keeps_symmetry) || settings.scenario != nullptr) &&
+                           !chosen.read && !has_checkpoint(config);
   if (perturbs && settings.domain.is_column()) {
     config.no_effect("perturb_initstate", in_a_column);
+  } else if (has_checkpoint(config)) {
+    config.no_effect("perturb_initstate", "initial_checkpoint gives the air");
   } else if (!chosen.has_disturbance && !needs_noise) {
     config.no_effect("perturb_initstate", chosen.name + " has no optional disturbance");
   }
@@ -38,6 +44,7 @@ std::vector<driver::Key> start_keys() {
   // clang-format off
   return {
     built("initial_condition", "DecayingProfile", "A", partly_built("", "*"), "State at the start"),
+    built("initial_checkpoint", "~", "", file, "Checkpoint whose air replaces that state; it may be of another resolution, precision or physics"),
     built("perturb_initstate", "true", "A", flag, "Add a small disturbance to that state, if it has one"),
     built("perturbation_seed", "~", "A", whole(0), "Adds random noise of 0.01 K to it. Held-Suarez runs, and boxes with a column case, take 0 unless `perturb_initstate` is false"),
     built("discrete_hydrostatic_balance", "auto", "A", partly_built("auto true false", "", "yes=true on=true no=false off=false"),
@@ -48,8 +55,9 @@ std::vector<driver::Key> start_keys() {
 }
 
 std::shared_ptr<const Scenario> read_scenario(driver::Config& config, std::span<const Case> cases) {
+  if (has_checkpoint(config)) prefer_time_of_checkpoint(config);
   for (const Case& each : cases) {
-    if (!each.chosen_by.empty() && !config.text(each.chosen_by).empty())
+    if (!each.chosen_by.empty() && !layers_of(config).value(each.chosen_by).as_list().empty())
       prefer(config, "initial_condition", each.name);
   }
   const Case& of_run = *std::ranges::find(cases, config.text("initial_condition"), &Case::name);
@@ -74,7 +82,8 @@ Start read_start(driver::Config& config, std::span<const Case> cases, Settings& 
                           {{"auto", of_run.is_hydrostatic ? Balance::all : Balance::error_of_grid},
                            {"true", Balance::all},
                            {"false", Balance::nothing}}),
-          read_perturbation(config, of_run, settings)};
+          read_perturbation(config, of_run, settings),
+          has_checkpoint(config) ? read_checkpoint : of_run.read};
 }
 
 }  // namespace meltemi::atmosphere::impl

@@ -16,6 +16,7 @@ struct Start {
   const Case* chosen = nullptr;
   Balance balance = Balance::all;
   std::optional<int> noise_seed{};
+  ReadState read{};                    ///< That of the case, or of a checkpoint.
   std::vector<TracerPatch> tracers{};  ///< The first of the species.
 };
 

@@ -94,13 +94,19 @@ std::vector<Parameter> constants_as_parameters() {
   return all;
 }
 
+Constants constants_from(const std::function<double(const std::string&, double)>& value_of) {
+  Constants constants;
+  for (const Constant& row : constants_table)
+    constants.*row.member = value_of(std::string(row.name), constants.*row.member);
+  return constants;
+}
+
 Constants read_constants(LayeredConfig& config, Parameters& parameters,
                          const std::optional<Moisture>& moisture) {
-  Constants constants;
-  for (const Constant& row : constants_table) {
-    constants.*row.member = parameters[row.name];
+  const Constants constants =
+      constants_from([&](const std::string& name, double /*fallback*/) { return parameters[name]; });
+  for (const Constant& row : constants_table)
     parameters.no_effect(row.name, why_no_effect(row.needs, config, moisture));
-  }
   if (constants.vapor_heat_capacity <= constants.vapor_gas_constant)
     config.reject("toml", "isobaric_specific_heat_vapor must exceed gas_constant_vapor");
   if (constants.freezing_temperature <= constants.nucleation_temperature)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include <meltemi/models/atmosphere/config/parameters.hpp>
@@ -14,6 +15,9 @@ std::optional<Moisture> read_moisture(LayeredConfig& config);
 
 /// One for each member of Constants.
 std::vector<Parameter> constants_as_parameters();
+
+/// `value_of` gets the name and the default of each.
+Constants constants_from(const std::function<double(const std::string&, double)>& value_of);
 
 /// Also says which of them have no effect.
 Constants read_constants(LayeredConfig& config, Parameters& parameters,

@@ -46,7 +46,7 @@ MELTEMI_INLINE void add_to(const auto& column, const Account<Grid>& account, con
 template <class Grid>
 struct Accounting {
   using Real = typename Grid::Real;
-  Account<Grid> energy, water, ground_heat;
+  Account<Grid> energy, water, ground_heat, ground_water;
   SurfaceField<Real, Grid> scratch;
   SurfaceField<Exchange<Real>, Grid> surface;
   Sources<Grid> first, second;
@@ -60,10 +60,10 @@ struct Accounting {
     const auto from_ground = member<&Exchange<Real>::energy>(turbulent) +
                              of_both(first.energy_from_ground, second.energy_from_ground);
     add_to(column, energy, scratch, from_ground + of_both(first.energy_from_above, second.energy_from_above));
-    add_to(column, water, scratch,
-           member<&Exchange<Real>::water>(turbulent) +
-               of_both(first.water_from_ground, second.water_from_ground) +
-               of_both(first.water_from_above, second.water_from_above));
+    const auto evaporated = member<&Exchange<Real>::water>(turbulent) +
+                            of_both(first.water_from_ground, second.water_from_ground);
+    add_to(column, water, scratch, evaporated + of_both(first.water_from_above, second.water_from_above));
+    add_to(column, ground_water, scratch, -evaporated / ground_area());
     add_to(column, ground_heat, scratch, -from_ground / ground_area());
   }
 };
@@ -124,8 +124,8 @@ void account(const Grid& grid, const Slots<Grid>& slots,
   for (std::size_t k = 0; k == 0 || k < slots.sources.size(); k += 2) {
     const Sources<Grid> first = source(k), second = source(k + 1);
     for_each_column("accounts", grid,
-                    Accounting<Grid>{slots.energy_received, slots.water_received, slots.ground_heat, scratch,
-                                     slots.surface_fluxes, first, second,
+                    Accounting<Grid>{slots.energy_received, slots.water_received, slots.ground_heat,
+                                     slots.ground_water, scratch, slots.surface_fluxes, first, second,
                                      k == 0 ? seconds(slots.mixing.is_implicit) : Real(0),
                                      seconds(first.is_implicit), seconds(second.is_implicit)});
   }

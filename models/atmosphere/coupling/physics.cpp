@@ -12,8 +12,10 @@ namespace {
 template <class Grid>
 Ground<Grid> make_ground(const Grid& grid, const Settings& settings) {
   const auto on_surface = [&](const char* name) { return make_field(grid.surface(), name); };
-  const Ground<Grid> ground{on_surface("ground height"), on_surface("latitude"),
-                            on_surface("sine of latitude squared"), on_surface("ground temperature")};
+  Ground<Grid> ground{on_surface("ground height"), on_surface("latitude"),
+                      on_surface("sine of latitude squared"), on_surface("ground temperature")};
+  ground.sea_temperature =
+      settings.has(Role::covers_sea) ? on_surface("sea temperature") : ground.temperature;
   if constexpr (over_terrain<Grid>) {
     assign(ground.height, evaluate(grid.faces(), height()).level(0));
   } else {
@@ -179,7 +181,7 @@ State<Grid> Physics<Grid>::implicit_sources(const State<Grid>& rate, const Air<G
 
 template <class Grid>
 void Physics<Grid>::account(double explicit_seconds, double implicit_seconds) const {
-  if (hooks_.exchange || !slots_.sources.empty())
+  if (hooks_.exchange || !slots_.sources.empty() || !slots_.ground_heat.total.empty())
     impl::account(grid_, slots_, scratch_, explicit_seconds, implicit_seconds);
 }
 

@@ -146,7 +146,8 @@ void find_vorticity(const CenterField<typename Grid::Real, Grid>& vorticity, con
 }  // namespace
 
 template <class Grid>
-void add_profile_outputs(driver::Model& model, const Equations<Grid>& equations, bool with_pressure_levels) {
+ProfileSource<Grid> add_profile_outputs(driver::Model& model, const Equations<Grid>& equations,
+                                        bool with_pressure_levels) {
   using Scalar = CenterField<typename Grid::Real, Grid>;
   const Settings& settings = equations.settings();
   const State<Grid>& y = equations.state();
@@ -189,10 +190,11 @@ void add_profile_outputs(driver::Model& model, const Equations<Grid>& equations,
       model.output(output.short_name, output.field);
     }
   }
+  return {values, [=](const Scalar& field, std::string_view name) { filler(field, known.at(name))(); }};
 }
 
 #define MELTEMI_INSTANTIATE(Grid) \
-  template void add_profile_outputs(driver::Model&, const Equations<Grid>&, bool);
+  template ProfileSource<Grid> add_profile_outputs(driver::Model&, const Equations<Grid>&, bool);
 MELTEMI_ATMOSPHERE_GRIDS(MELTEMI_INSTANTIATE)
 
 }  // namespace meltemi::atmosphere::impl

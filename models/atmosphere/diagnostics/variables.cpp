@@ -87,4 +87,24 @@ std::vector<Output> core_variables() {
       {{"watera", "Total water in the air", "", "kg"}, On::surface, Written::on_request, true}};
 }
 
+void add_derived_variables(std::vector<Output>& variables) {
+  const std::vector<Output> derived = {
+      {{"wap", "Vertical velocity in pressure", "lagrangian_tendency_of_air_pressure", "Pa s-1"},
+       On::centers},
+      {{"div", "Divergence of the horizontal wind", "divergence_of_wind", "s-1"}, On::centers},
+      {{"pv", "Ertel's potential vorticity", "ertel_potential_vorticity", "K m2 kg-1 s-1"}, On::centers},
+      {{"cape", "Convective available potential energy of the lowest cell",
+        "atmosphere_convective_available_potential_energy", "J kg-1"},
+       On::surface,
+       Written::on_request,
+       true},
+      {{"clt", "Total cloud cover", "cloud_area_fraction", "%"}, On::surface, Written::on_request, true}};
+  for (const Output& output : derived) {
+    const auto has_its_name = [&](const Output& other) {
+      return other.variable.short_name == output.variable.short_name;
+    };
+    if (std::ranges::none_of(variables, has_its_name)) variables.push_back(output);
+  }
+}
+
 }  // namespace meltemi::atmosphere::impl

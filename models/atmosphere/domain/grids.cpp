@@ -1,9 +1,7 @@
 #include <meltemi/core/kernels/assign.hpp>
-#include <meltemi/core/meshes/cubed_sphere.hpp>
-#include <meltemi/core/meshes/line.hpp>
-#include <meltemi/core/meshes/rectangle.hpp>
 #include <meltemi/models/atmosphere/domain/elevation/map.hpp>
 #include <meltemi/models/atmosphere/domain/grids.hpp>
+#include <meltemi/models/atmosphere/domain/mesh.hpp>
 #include <meltemi/models/atmosphere/domain/topography.hpp>
 #include <meltemi/models/atmosphere/domain/wavenumbers.hpp>
 #include <meltemi/models/driver/checkpoints/stored_grid.hpp>
@@ -18,10 +16,9 @@ using Heights = SurfaceField<Real, HorizontalGrid<Real>>;
 
 template <class Real>
 HorizontalGrid<Real> make_horizontal_grid(const Context& context, const Domain& s) {
-  const Interval x{s.x_max, s.x_elem};
-  if (s.geometry == Geometry::plane) return {context, Line(x), s.nh_poly};
-  if (s.geometry == Geometry::box) return {context, Rectangle(x, {s.y_max, s.y_elem}), s.nh_poly};
-  return {context, CubedSphere(s.radius, s.h_elem), s.nh_poly, s.bubble ? Bubble::on : Bubble::off};
+  return visit_mesh(s, [&](const auto& mesh) {
+    return HorizontalGrid<Real>(context, mesh, s.nh_poly, s.bubble ? Bubble::on : Bubble::off);
+  });
 }
 
 template <class Real, class Function>
@@ -117,9 +114,7 @@ Grid make_grid(const Context& context, const Domain& domain, const Constants& co
     const auto horizontal = make_horizontal_grid<typename Grid::Real>(context, domain);
     const Depth depth = domain.deep_atmosphere ? Depth::deep : Depth::shallow;
     if constexpr (over_terrain<Grid>) {
-      const Terrain& terrain = domain.terrain;
-      const Warp warp = terrain.sleve ? Warp::sleve(terrain.sleve_eta, terrain.sleve_s) : Warp::linear();
-      return Grid(make_ground(horizontal, domain, constants), levels, warp, depth);
+      return Grid(make_ground(horizontal, domain, constants), levels, warp_of(domain.terrain), depth);
     } else {
       return Grid(horizontal, levels, depth);
     }

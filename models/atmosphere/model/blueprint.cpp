@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <meltemi/models/atmosphere/cases/from_checkpoint.hpp>
 #include <meltemi/models/atmosphere/config/air.hpp>
 #include <meltemi/models/atmosphere/config/climaatmos_keys.hpp>
 #include <meltemi/models/atmosphere/config/parameter_reading.hpp>
@@ -111,6 +112,7 @@ Blueprint read_blueprint(driver::Config& config, const std::shared_ptr<const Cat
   check_domain(layers, settings.domain);
   Start start = read_start(config, catalog->cases, settings);
   read_species(layers, on, settings, start);
+  if (!config.text("initial_checkpoint").empty()) check_checkpoint(config, settings);
   const Numerics numerics = read_numerics(layers, settings);
   for (const Process* process : on) {
     if (process->check) process->check(config, settings);
@@ -129,13 +131,15 @@ std::vector<Output> Blueprint::variables() const {
   std::vector<Output> all = core_variables();
   for (const Species& species : settings.species) all.push_back({species.variable, On::centers});
   for (const Process* process : processes) std::ranges::copy(process->variables, std::back_inserter(all));
+  add_derived_variables(all);
   std::erase_if(all, [&](const Output& output) { return output.needs_water && !settings.moisture; });
   return all;
 }
 
 bool Blueprint::has_pressure_levels() const {
-  return std::ranges::any_of(layers_of(config).value("diagnostics").as_list(),
-                             [](const auto& entry) { return entry.find("pressure_coordinates") != nullptr; });
+  return std::ranges::any_of(layers_of(config).value("diagnostics").as_list(), [](const auto& entry) {
+    return entry.find("pressure_coordinates") != nullptr || entry.find("pressure_levels") != nullptr;
+  });
 }
 
 }  // namespace meltemi::atmosphere::impl

@@ -10,7 +10,9 @@ namespace meltemi::atmosphere::impl {
 #define MELTEMI_PROCESSES(X) \
   X(prescribed_temperature) \
   X(rcemip_sea) \
+  X(observed_surface) \
   X(slab_ocean) \
+  X(land_and_ice) \
   X(betts_miller) \
   X(bulk_surface_fluxes) \
   X(monin_obukhov_fluxes) \
@@ -27,6 +29,7 @@ namespace meltemi::atmosphere::impl {
   X(all_sky_with_clear_radiation) \
   X(dycoms_radiation) \
   X(large_scale_forcing) \
+  X(nudging) \
   X(rayleigh_sponge) \
   X(viscous_sponge) \
   X(constant_viscosity) \
@@ -53,6 +56,7 @@ std::vector<Process> bundled_processes() { return {MELTEMI_PROCESSES(MELTEMI_CAL
   X(density_current) \
   X(rising_bubble) \
   X(from_sounding) \
+  X(from_file) \
   X(gabls) \
   X(soares) \
   X(bomex) \

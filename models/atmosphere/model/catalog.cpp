@@ -93,6 +93,7 @@ void Catalog::gather_variables() {
       if (earlier == variables.end()) variables.push_back(output);
     }
   }
+  add_derived_variables(variables);
 }
 
 void Catalog::gather_parameters() {

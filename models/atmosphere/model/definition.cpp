@@ -42,7 +42,7 @@ StepConditions step_conditions(const Blueprint& blueprint) {
       std::ranges::copy(process->damping(blueprint.config, blueprint.settings),
                         std::back_inserter(conditions.damping));
   }
-  if (blueprint.start.chosen->is_analytic) return conditions;
+  if (blueprint.start.chosen->is_analytic || blueprint.start.read) return conditions;
   const Profile profile = blueprint.start.chosen->make(blueprint.config, blueprint.settings);
   const std::vector<double> heights = blueprint.settings.domain.levels().centers();
   // Whether the values are sound is found when the state is made.

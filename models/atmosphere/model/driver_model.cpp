@@ -79,8 +79,9 @@ driver::Model model_on(const Blueprint& blueprint) {
   const auto atmosphere = std::make_shared<Atmosphere<Grid>>(Context(), blueprint);
   driver::Model model(atmosphere->state(), [atmosphere](double /*t*/, double /*dt*/) { atmosphere->step(); });
   const Equations<Grid>& equations = atmosphere->equations();
-  add_profile_outputs(model, equations, blueprint.has_pressure_levels());
+  const auto profiles = add_profile_outputs(model, equations, blueprint.has_pressure_levels());
   add_surface_outputs(model, equations, blueprint.has_pressure_levels());
+  add_derived_outputs(model, equations, profiles);
   add_member_coordinates(model, blueprint.settings);
   add_budgets(model, equations);
   add_held(model, *atmosphere);

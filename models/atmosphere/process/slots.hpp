@@ -7,6 +7,13 @@
 
 namespace meltemi::atmosphere {
 
+/// The part of a column's ground that is land or ice. All zeros stand for open sea.
+template <class Number>
+struct Cover {
+  Number fraction, albedo, roughness;
+  Number dryness;  ///< The share of a wet ground's evaporation that it withholds.
+};
+
 /// What lies under each column.
 template <class Grid>
 struct Ground {
@@ -15,6 +22,10 @@ struct Ground {
   Surface latitude;      ///< In radians. Off the sphere, the key `latitude` gives it.
   Surface sine_squared;  ///< Of that.
   Surface temperature;
+  Surface sea_temperature{};  ///< The same field, unless there is land or ice.
+  Surface land{};             ///< 1 on land and 0 at sea. It may be empty, as may the next two.
+  Surface sea_ice{};          ///< Its concentration.
+  SurfaceField<Cover<typename Grid::Real>, Grid> cover{};
 };
 
 /// Rates per volume that hold through a step. Any field may be empty.
@@ -85,6 +96,7 @@ struct Slots {
   Damping<Grid> damping{};
   /// If a process gives it fields, it gathers the energy that the ground takes up, in J/m² of the ground.
   Account<Grid> ground_heat{};
+  Account<Grid> ground_water{};  ///< Likewise, in kg/m².
   /// The core's own: what the air has received, per area of the planet's surface.
   Account<Grid> energy_received{}, water_received{};
 };

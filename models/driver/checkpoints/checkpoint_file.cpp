@@ -153,6 +153,16 @@ std::size_t Checkpoint::size_of(const std::string& label) const {
   return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
 }
 
+std::vector<double> Checkpoint::values(const std::string& label) const {
+  if (!holds(label)) refuse("lacks the " + label);
+  std::vector<double> all(size_of(label));
+  Saved item = Saved::numbers(label, all);
+  item.shape.clear();
+  for (const std::size_t size : file_.shape(id_of(label))) item.shape.push_back({"", size});
+  restore(item);
+  return all;
+}
+
 int Checkpoint::id_of(const std::string& label) const {
   return static_cast<int>(std::ranges::find(labels_, label) - labels_.begin());
 }

@@ -38,6 +38,8 @@ class Checkpoint {
   [[nodiscard]] bool holds(const std::string& label) const;
   /// The count of its numbers; 0 if it is not held.
   [[nodiscard]] std::size_t size_of(const std::string& label) const;
+  /// All of them. It refuses a label that it lacks.
+  [[nodiscard]] std::vector<double> values(const std::string& label) const;
   /// Refuses an item that it lacks, or holds in another shape.
   void check_fit(const Saved& item) const;
   /// Sets the item to the numbers of its label.

@@ -82,6 +82,14 @@ std::vector<Value> read_parameter_files(LayeredConfig& config, std::string_view 
   return parameters;
 }
 
+std::optional<double> stored_parameter(const std::string& text, const std::string& name) {
+  try {
+    return toml::parse(text)[name]["value"].value<double>();
+  } catch (const toml::parse_error&) {
+    return std::nullopt;
+  }
+}
+
 bool parameters_agree(const std::string& first, const std::string& second) {
   try {
     const toml::table earlier = toml::parse(first);

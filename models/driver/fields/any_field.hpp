@@ -59,6 +59,14 @@ enum class Remapping : std::uint8_t {
 
 struct PressureSource;
 
+/// Turns each level of a record into a few weighted means. Each takes some runs of this rank's places.
+struct SpatialMean {
+  int count = 1;
+  std::vector<int> starts{0};     ///< Of the runs, and then the end of the last.
+  std::vector<int> mean_of{};     ///< For each run.
+  std::vector<double> weights{};  ///< For each place, up to 1.
+};
+
 /// A field of numbers, with what output needs besides. Other fields given to it must be of its precision.
 class OutputField {
  public:
@@ -66,6 +74,7 @@ class OutputField {
   struct AnyRemap {
     std::shared_ptr<const void> weights;
     Portion portion;
+    std::shared_ptr<const SpatialMean> mean{};  ///< What follows, if anything. It needs no weights.
   };
   using Pointer = std::shared_ptr<const OutputField>;
   /// Moves a field to other levels.
@@ -92,6 +101,19 @@ class OutputField {
     virtual void set_values(std::span<const double> values) = 0;
   };
 
+  /// The covariance of two variables at each place of a record. It passes over samples in which one is NaN.
+  class CovarianceRecord {
+   public:
+    virtual ~CovarianceRecord() = default;
+    /// Takes the sample of the first or the second variable. What it returns is empty.
+    [[nodiscard]] virtual Sender taker(int which, const AnyRemap& remap) = 0;
+    virtual void fold(double weight, bool is_first) = 0;
+    virtual PendingRecord send() = 0;
+    /// Four records: the weights, the two means and the covariance.
+    [[nodiscard]] virtual std::vector<double> values() const = 0;
+    virtual void set_values(std::span<const double> values) = 0;
+  };
+
   virtual ~OutputField() = default;
   [[nodiscard]] virtual const AnyField& field() const = 0;
   [[nodiscard]] virtual Pointer zeros_like() const = 0;
@@ -105,9 +127,13 @@ class OutputField {
   virtual void fold_mean(const OutputField& sample, double share, const MeanParts& parts) const = 0;
   /// With `has_gaps`, NaN is passed over.
   virtual void fold_extreme(const OutputField& sample, Reduction reduction, bool has_gaps) const = 0;
-  /// For fields with this one's levels, at so many places of this rank.
-  [[nodiscard]] virtual std::unique_ptr<ExtremeRecord> extreme_record(std::size_t places, Reduction reduction,
+  /// For fields with this one's levels, at the places of that remap.
+  [[nodiscard]] virtual std::unique_ptr<ExtremeRecord> extreme_record(const AnyRemap& remap,
+                                                                      Reduction reduction,
                                                                       bool has_gaps) const = 0;
+  /// Likewise. With `is_variance` it takes only the first variable.
+  [[nodiscard]] virtual std::unique_ptr<CovarianceRecord> covariance_record(const AnyRemap& remap,
+                                                                            bool is_variance) const = 0;
   /// For a field of heights, which must outlive it: to the levels where it, or `pressure` if that is given,
   /// has the values `targets`. Those under the ground or above the lid are NaN.
   [[nodiscard]] virtual LevelChange change_to(std::span<const double> targets, const PressureSource* pressure,

@@ -1,7 +1,7 @@
 #include <meltemi/layouts/launch/launches.hpp>
 #include <meltemi/layouts/storage/buffer.hpp>
-#include <meltemi/layouts/storage/download.hpp>
 #include <meltemi/models/driver/fields/fold_kernels.hpp>
+#include <meltemi/models/driver/fields/record_outlet.hpp>
 #include <meltemi/models/driver/fields/typed_field.hpp>
 #include <meltemi/operators/remap/remap.hpp>
 #include <meltemi/operators/remap/vector_remap.hpp>
@@ -9,7 +9,6 @@
 namespace meltemi::driver::impl {
 namespace {
 
-using meltemi::impl::Download;
 using meltemi::impl::for_each_tile;
 
 template <class Space>
@@ -22,40 +21,31 @@ Extreme<Real> extreme_of(Reduction reduction, bool is_first, bool has_gaps) {
   return {Real(reduction == Reduction::maximum ? 1 : -1), is_first, has_gaps};
 }
 
-template <class Real>
-PendingRecord start(const std::shared_ptr<Download>& download, std::size_t count) {
-  download->start();
-  return [count, download] {
-    const auto* const values = static_cast<const Real*>(download->arrived());
-    return std::vector<double>(values, values + count);
-  };
-}
-
 }  // namespace
 
 template <class Real>
 class DeviceField<Real>::Extremes final : public OutputField::ExtremeRecord {
  public:
-  Extremes(const Context& context, int levels, std::size_t places, const Extreme<Real>& extreme)
+  Extremes(const Context& context, int levels, int places, const AnyRemap& remap,
+           const Extreme<Real>& extreme)
       : context_(context),
         levels_(levels),
-        places_(static_cast<int>(places)),
-        count_(levels * places),
+        places_(places),
+        count_(std::size_t{1} * levels * places),
         extreme_(extreme),
         kept_(meltemi::impl::allocate("extremes", count_ * sizeof(Real))),
         sample_(meltemi::impl::allocate("sample of extremes", count_ * sizeof(Real))),
-        download_(std::make_shared<Download>(context, "output record", count_ * sizeof(Real))) {}
+        outlet_(context, levels, places, remap.mean) {}
 
   void fold(const OutputField::AnyRemap& remap, const OutputField& field, const OutputField* partner,
             bool is_first) override {
-    (*static_cast<const Interpolator*>(remap.weights.get()))(static_cast<Real*>(sample_.get()), field,
-                                                             partner);
+    of(field).write_record(static_cast<Real*>(sample_.get()), remap, partner);
     fold_into(kept_.get(), sample_.get(), is_first);
   }
 
   PendingRecord send() override {
-    fold_into(download_->on_device(), kept_.get(), true);
-    return start<Real>(download_, count_);
+    fold_into(outlet_.record(), kept_.get(), true);
+    return outlet_.send();
   }
 
   [[nodiscard]] std::vector<double> values() const override {
@@ -88,7 +78,67 @@ class DeviceField<Real>::Extremes final : public OutputField::ExtremeRecord {
   Extreme<Real> extreme_;
   std::shared_ptr<void> kept_;
   std::shared_ptr<void> sample_;
-  std::shared_ptr<Download> download_;
+  RecordOutlet<Real> outlet_;
+};
+
+template <class Real>
+class DeviceField<Real>::Covariances final : public OutputField::CovarianceRecord {
+ public:
+  Covariances(const Context& context, int levels, int places, const AnyRemap& remap, bool is_variance)
+      : context_(context),
+        levels_(levels),
+        places_(places),
+        count_(std::int64_t{levels} * places),
+        kept_(meltemi::impl::allocate("covariance", 4 * count_ * sizeof(double))),
+        outlet_(context, levels, places, remap.mean) {
+    samples_[0] = meltemi::impl::allocate("sample of a covariance", count_ * sizeof(Real));
+    samples_[1] =
+        is_variance ? samples_[0] : meltemi::impl::allocate("sample of a covariance", count_ * sizeof(Real));
+  }
+
+  Sender taker(int which, const AnyRemap& remap) override {
+    return [remap, record = sample(which)](const OutputField& field, const OutputField* partner) {
+      of(field).write_record(record, remap, partner);
+      return PendingRecord();
+    };
+  }
+
+  void fold(double weight, bool is_first) override {
+    launch(FoldCovariance<Real>{kept(), sample(0), sample(1), places_, count_, weight, is_first});
+  }
+
+  PendingRecord send() override {
+    launch(CovarianceToRecord<Real>{outlet_.record(), kept(), places_, count_});
+    return outlet_.send();
+  }
+
+  [[nodiscard]] std::vector<double> values() const override {
+    std::vector<double> values(4 * count_);
+    context_.wait();
+    meltemi::impl::copy_to_host(values.data(), kept(), values.size() * sizeof(double));
+    return values;
+  }
+
+  void set_values(std::span<const double> values) override {
+    context_.wait();
+    meltemi::impl::copy_to_device(kept(), values.data(), values.size_bytes());
+  }
+
+ private:
+  [[nodiscard]] double* kept() const { return static_cast<double*>(kept_.get()); }
+  [[nodiscard]] Real* sample(int which) const { return static_cast<Real*>(samples_[which].get()); }
+  template <class Kernel>
+  void launch(const Kernel& kernel) const {
+    if (count_ > 0) for_each_tile<Real>(context_, {"covariance"}, {places_, 1, levels_}, kernel);
+  }
+
+  Context context_;
+  int levels_;
+  int places_;
+  std::int64_t count_;
+  std::shared_ptr<void> kept_;
+  std::array<std::shared_ptr<void>, 2> samples_;
+  RecordOutlet<Real> outlet_;
 };
 
 template <class Real>
@@ -125,11 +175,17 @@ void DeviceField<Real>::fold_extreme(const OutputField& sample, Reduction reduct
 }
 
 template <class Real>
-std::unique_ptr<OutputField::ExtremeRecord> DeviceField<Real>::extreme_record(std::size_t places,
+std::unique_ptr<OutputField::ExtremeRecord> DeviceField<Real>::extreme_record(const AnyRemap& remap,
                                                                               Reduction reduction,
                                                                               bool has_gaps) const {
-  return std::make_unique<Extremes>(context_, extents_.levels, places,
+  return std::make_unique<Extremes>(context_, extents_.levels, places_of(remap), remap,
                                     extreme_of<Real>(reduction, false, has_gaps));
+}
+
+template <class Real>
+std::unique_ptr<OutputField::CovarianceRecord> DeviceField<Real>::covariance_record(const AnyRemap& remap,
+                                                                                    bool is_variance) const {
+  return std::make_unique<Covariances>(context_, extents_.levels, places_of(remap), remap, is_variance);
 }
 
 template <class Real>
@@ -185,20 +241,22 @@ OutputField::AnyRemap DeviceField<Real>::remap_to(const meltemi::impl::TargetPoi
 }
 
 template <class Real>
+int DeviceField<Real>::places_of(const AnyRemap& remap) const {
+  return remap.weights ? static_cast<int>(remap.portion.count) : extents_.nodes * extents_.elements;
+}
+
+template <class Real>
+void DeviceField<Real>::write_record(Real* record, const AnyRemap& remap, const OutputField* partner) const {
+  if (!remap.weights) return meltemi::impl::order_by_level(context_, extents_, record, numbers_);
+  (*static_cast<const Interpolator*>(remap.weights.get()))(record, *this, partner);
+}
+
+template <class Real>
 OutputField::Sender DeviceField<Real>::sender(const AnyRemap& remap) const {
-  const auto interpolate = std::static_pointer_cast<const Interpolator>(remap.weights);
-  const std::size_t count =
-      interpolate ? extents_.levels * remap.portion.count : static_cast<std::size_t>(extents_.points());
-  const auto download = std::make_shared<Download>(context_, "output record", count * sizeof(Real));
-  return [interpolate, count, download](const OutputField& any, const OutputField* partner) {
-    const DeviceField& field = of(any);
-    auto* const record = static_cast<Real*>(download->on_device());
-    if (interpolate) {
-      (*interpolate)(record, field, partner);
-    } else {
-      meltemi::impl::order_by_level(field.context_, field.extents_, record, field.numbers_);
-    }
-    return start<Real>(download, count);
+  return [remap, outlet = RecordOutlet<Real>(context_, extents_.levels, places_of(remap), remap.mean)](
+             const OutputField& field, const OutputField* partner) {
+    of(field).write_record(outlet.record(), remap, partner);
+    return outlet.send();
   };
 }
 

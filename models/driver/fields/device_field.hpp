@@ -23,8 +23,10 @@ class DeviceField : public OutputField {
   void copy(const OutputField& from) const final;
   void fold_mean(const OutputField& sample, double share, const MeanParts& parts) const final;
   void fold_extreme(const OutputField& sample, Reduction reduction, bool has_gaps) const final;
-  [[nodiscard]] std::unique_ptr<ExtremeRecord> extreme_record(std::size_t places, Reduction reduction,
+  [[nodiscard]] std::unique_ptr<ExtremeRecord> extreme_record(const AnyRemap& remap, Reduction reduction,
                                                               bool has_gaps) const final;
+  [[nodiscard]] std::unique_ptr<CovarianceRecord> covariance_record(const AnyRemap& remap,
+                                                                    bool is_variance) const final;
   [[nodiscard]] LevelChange change_to(std::span<const double> targets, const PressureSource* pressure,
                                       Extrapolation extrapolation) const final;
   [[nodiscard]] AnyRemap remap_to(const meltemi::impl::TargetPoints& places, Remapping remapping) const final;
@@ -32,12 +34,16 @@ class DeviceField : public OutputField {
 
  private:
   class Extremes;
+  class Covariances;
   /// What the weights of an AnyRemap are.
   using Interpolator =
       std::function<void(Real* record, const OutputField& field, const OutputField* partner)>;
 
   template <class Kernel>
   void at_each_point(const char* label, const Kernel& kernel) const;
+  /// This rank's, on each level of a record.
+  [[nodiscard]] int places_of(const AnyRemap& remap) const;
+  void write_record(Real* record, const AnyRemap& remap, const OutputField* partner) const;
   static const DeviceField& of(const OutputField& field) { return static_cast<const DeviceField&>(field); }
 
   Context context_;

@@ -74,28 +74,24 @@ class FieldModel final : public Runnable {
                                const OutputLayout& places) override {
     const ModelParts::Output& output = output_of(short_name);
     if (output.number) return number_probe(output.number, reduction);
-    Remapping remapping = Remapping::scalar;
-    std::optional<NamedSource> partner;
-    if (!places.native && is_sphere(output.field.latest->field().shape())) {
-      if (const auto vector = vector_with(output, places)) {
-        const bool is_eastward = vector->front() == short_name;
-        remapping = is_eastward ? Remapping::eastward : Remapping::northward;
-        const ModelParts::Output& other = output_of(is_eastward ? vector->back() : vector->front());
-        partner = {other.short_name, other.field};
-      } else if (!places.eastward.empty() || !places.northward.empty()) {
-        remapping = Remapping::lone_component;
-      }
-    }
-    Extrapolation extrapolation = places.extrapolation;
-    for (const auto& [name, rule] : parts_.extrapolations) {
-      if (name == short_name) extrapolation = rule;
-    }
     const bool is_fused = std::ranges::any_of(parts_.averagers, [&](const Averager& averager) {
       return std::ranges::count(averager.short_names, short_name) > 0;
     });
-    return std::make_unique<FieldProbe>(
-        NamedSource{short_name, output.field}, std::move(partner), reduction,
-        routes_.find(short_name, *output.field.latest, places, remapping, extrapolation), is_fused);
+    return std::make_unique<FieldProbe>(follow(output, places), reduction, is_fused);
+  }
+
+  std::unique_ptr<Probe> covariance(const std::array<std::string, 2>& short_names,
+                                    const std::array<OutputLayout, 2>& places) override {
+    const ModelParts::Output &first = output_of(short_names[0]), &second = output_of(short_names[1]);
+    if (first.number || second.number)
+      throw InputError(short_names[first.number ? 0 : 1] +
+                       " is one number, and only fields have a variance or a covariance");
+    if (!have_one_shape(first, second))
+      throw InputError(fmt::format("{} and {} are not at the same points, so they have no covariance",
+                                   short_names[0], short_names[1]));
+    std::vector<Followed> variables = {follow(first, places[0])};
+    if (&second != &first) variables.push_back(follow(second, places[1]));
+    return covariance_probe(variables);
   }
 
   void sample(std::span<const Sample> samples) override { sample_together(samples, parts_.averagers); }
@@ -157,6 +153,29 @@ class FieldModel final : public Runnable {
     throw InputError(fmt::format(
         "the model lists the variable {0}, but does not say how to find it; call output(\"{0}\", ...)",
         short_name));
+  }
+
+  Followed follow(const ModelParts::Output& output, const OutputLayout& places) {
+    const std::string& short_name = output.short_name;
+    Remapping remapping = Remapping::scalar;
+    std::optional<NamedSource> partner;
+    if (!places.native && is_sphere(output.field.latest->field().shape())) {
+      if (const auto vector = vector_with(output, places)) {
+        const bool is_eastward = vector->front() == short_name;
+        remapping = is_eastward ? Remapping::eastward : Remapping::northward;
+        const ModelParts::Output& other = output_of(is_eastward ? vector->back() : vector->front());
+        partner = {other.short_name, other.field};
+      } else if (!places.eastward.empty() || !places.northward.empty()) {
+        remapping = Remapping::lone_component;
+      }
+    }
+    Extrapolation extrapolation = places.extrapolation;
+    for (const auto& [name, rule] : parts_.extrapolations) {
+      if (name == short_name) extrapolation = rule;
+    }
+    return {{short_name, output.field},
+            std::move(partner),
+            routes_.find(short_name, *output.field.latest, places, remapping, extrapolation)};
   }
 
   [[nodiscard]] std::optional<Vector> declared_vector(const std::string& short_name) const {

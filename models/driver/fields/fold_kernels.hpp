@@ -1,10 +1,11 @@
 #pragma once
 
 #include <Kokkos_MathematicalFunctions.hpp>
+#include <Kokkos_NumericTraits.hpp>
 
 #include <meltemi/layouts/storage/strided.hpp>
 
-// Kernels that fold a sample into a reduction, all in the precision of the field.
+// Kernels that fold a sample into a reduction.
 namespace meltemi::driver::impl {
 
 /// mean += share · (value − mean), for a mean that is the sum of two numbers.
@@ -90,6 +91,44 @@ struct FoldExtremeRecord {
   MELTEMI_INLINE void operator()(int place, int /*row*/, int level) const {
     const std::int64_t k = std::int64_t{level} * places + place;
     extreme.fold(kept[k], sample[k]);
+  }
+};
+
+/// Welford's update, with weights. It is in double precision, so that it needs no remainders.
+template <class Real>
+struct FoldCovariance {
+  double* kept;  ///< Four records: the weights, the two means and the covariance.
+  const Real* first;
+  const Real* second;
+  int places;
+  std::int64_t size;
+  double weight;
+  bool is_first;
+
+  MELTEMI_INLINE void operator()(int place, int /*row*/, int level) const {
+    const std::int64_t k = std::int64_t{level} * places + place;
+    double &total = kept[k], &mean_x = kept[size + k], &mean_y = kept[2 * size + k],
+           &covariance = kept[3 * size + k];
+    if (is_first) total = mean_x = mean_y = covariance = 0;
+    if (Kokkos::isnan(first[k] + second[k])) return;
+    total += weight;
+    const double share = weight / total, departure = first[k] - mean_x;
+    mean_x += share * departure;
+    mean_y += share * (second[k] - mean_y);
+    covariance += share * (departure * (second[k] - mean_y) - covariance);
+  }
+};
+
+template <class Real>
+struct CovarianceToRecord {
+  Real* record;
+  const double* kept;
+  int places;
+  std::int64_t size;
+
+  MELTEMI_INLINE void operator()(int place, int /*row*/, int level) const {
+    const std::int64_t k = std::int64_t{level} * places + place;
+    record[k] = kept[k] > 0 ? static_cast<Real>(kept[3 * size + k]) : Kokkos::Experimental::quiet_NaN_v<Real>;
   }
 };
 

@@ -141,10 +141,13 @@ Coordinate height_levels(const FieldShape& at, int count) {
   return {true_height(at), "z", "Z", heights};
 }
 
-Coordinate pressure_levels() {
+Coordinate pressure_levels(const std::vector<double>& given) {
   std::vector<double> pressures = {100, 200, 300, 500, 700, 1000, 2000, 3000, 5000, 7000};
   for (int hpa = 100; hpa <= 1000; hpa += hpa >= 250 && hpa < 750 ? 50 : 25) pressures.push_back(100 * hpa);
-  return {{"pressure_level", "Pressure", "air_pressure", "Pa"}, "pressure_level", "Z", pressures};
+  return {{"pressure_level", "Pressure", "air_pressure", "Pa"},
+          "pressure_level",
+          "Z",
+          given.empty() ? pressures : given};
 }
 
 OutputGrid native_grid(const FieldShape& at, const std::vector<Coordinate>& of_members) {

@@ -16,8 +16,8 @@ std::optional<Coordinate> own_levels(const FieldShape& at);
 /// Heights from 100 m to the top, evenly spaced in the pressure of an isothermal atmosphere.
 Coordinate height_levels(const FieldShape& at, int count);
 
-/// The 37 standard ones, rising.
-Coordinate pressure_levels();
+/// Those that are given, or else the 37 standard ones; rising.
+Coordinate pressure_levels(const std::vector<double>& given);
 
 /// The field's own nodes, or its columns with the coordinates `of_members`.
 OutputGrid native_grid(const FieldShape& at, const std::vector<Coordinate>& of_members);

@@ -44,28 +44,72 @@ class NumberProbe final : public Probe {
   double remainder_ = 0;  // What rounding has dropped from a mean.
 };
 
+// What is kept at the places of a file is of no use to a run with others.
+std::string label_with_shape(std::string label, const Route& route) {
+  if (route.change) label += " on fixed levels";
+  for (const Dimension& dimension : route.record_shape) label += " " + std::to_string(dimension.size);
+  return label;
+}
+
+class CovarianceProbe final : public Probe {
+ public:
+  explicit CovarianceProbe(const std::vector<Followed>& variables) : route_(variables.front().route) {
+    const OutputField& moved = route_.change ? *route_.moved : *variables.front().source.field.latest;
+    record_ = moved.covariance_record(route_.remap, variables.size() == 1);
+    for (const Followed& variable : variables) {
+      snapshots_.push_back(std::make_unique<FieldProbe>(
+          variable, Reduction::snapshot, false,
+          record_->taker(static_cast<int>(snapshots_.size()), variable.route.remap)));
+    }
+  }
+
+  [[nodiscard]] const OutputGrid& grid() const override { return route_.grid; }
+
+  void sample(std::int64_t earlier, std::int64_t weight) override {
+    std::vector<Sample> samples;
+    samples.reserve(snapshots_.size());
+    for (const auto& snapshot : snapshots_) samples.push_back({snapshot.get(), 0, 1});
+    sample_together(samples, {});
+    record_->fold(static_cast<double>(weight), earlier == 0);
+  }
+
+  PendingRecord send() override { return record_->send(); }
+
+  std::vector<Saved> partial() override {
+    std::vector<Dimension> shape = route_.record_shape;
+    shape.insert(shape.begin(), {"moments", 4});
+    return {{label_with_shape("moments", route_), shape, false, [this] { return record_->values(); },
+             [this](std::span<const double> values) { record_->set_values(values); }, route_.record_portion}};
+  }
+
+ private:
+  Route route_;
+  std::unique_ptr<OutputField::CovarianceRecord> record_;
+  std::vector<std::unique_ptr<FieldProbe>> snapshots_;
+};
+
 void refresh(const FieldSource& source) {
   if (source.refresh) source.refresh();
 }
 
 }  // namespace
 
-FieldProbe::FieldProbe(NamedSource source, std::optional<NamedSource> partner, Reduction reduction,
-                       Route route, bool is_fused)
-    : source_(std::move(source)),
-      partner_(std::move(partner)),
+FieldProbe::FieldProbe(Followed followed, Reduction reduction, bool is_fused, OutputField::Sender taker)
+    : source_(std::move(followed.source)),
+      partner_(std::move(followed.partner)),
       reduction_(reduction),
-      route_(std::move(route)) {
+      route_(std::move(followed.route)),
+      send_(std::move(taker)) {
   const OutputField& moved = route_.change ? *route_.moved : *source_.field.latest;
   if (reduction == Reduction::average) {
     mean_.emplace(reduced_shape(), follows_pressure(), is_fused && !follows_pressure());
   } else if (reduction != Reduction::snapshot && route_.turns) {
     // East is another direction at each node, so the nodes' extremes do not give those between them.
-    extreme_record_ = moved.extreme_record(route_.remap.portion.count, reduction, bool(route_.change));
+    extreme_record_ = moved.extreme_record(route_.remap, reduction, bool(route_.change));
   } else if (reduction != Reduction::snapshot) {
     extreme_ = reduced_shape().zeros_like();
   }
-  if (!extreme_record_) send_ = moved.sender(route_.remap);
+  if (!extreme_record_ && !send_) send_ = moved.sender(route_.remap);
   if (samples_partner() || (partner_ && route_.change && !follows_pressure())) {
     if (!*route_.spare) *route_.spare = moved.zeros_like();
     spare_ = *route_.spare;
@@ -134,12 +178,11 @@ PendingRecord FieldProbe::send_mean() {
 std::vector<Saved> FieldProbe::partial() {
   if (mean_) return mean_->partial();
   if (extreme_) return {saved_field("partial", extreme_->field())};
-  // They are of no use to a run with other places.
-  std::string label = route_.change ? "extremes on fixed levels" : "extremes";
-  for (const Dimension& dimension : grid().dimensions) label += " " + std::to_string(dimension.size);
-  return {{label, grid().dimensions, source_.field.latest->field().shape().single_precision,
+  return {{label_with_shape("extremes", route_), route_.record_shape,
+           source_.field.latest->field().shape().single_precision,
            [this] { return extreme_record_->values(); },
-           [this](std::span<const double> values) { extreme_record_->set_values(values); }, grid().portion}};
+           [this](std::span<const double> values) { extreme_record_->set_values(values); },
+           route_.record_portion}};
 }
 
 Saved FieldProbe::partial_of_format_1() {
@@ -213,6 +256,10 @@ void sample_together(std::span<const Sample> samples, std::span<const Averager> 
     fresh = due.name();
     probe.fold(due.earlier, due.weight);
   }
+}
+
+std::unique_ptr<Probe> covariance_probe(const std::vector<Followed>& variables) {
+  return std::make_unique<CovarianceProbe>(variables);
 }
 
 std::unique_ptr<Probe> number_probe(std::function<double()> compute, Reduction reduction) {

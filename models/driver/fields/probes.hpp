@@ -11,13 +11,19 @@ struct NamedSource {
   FieldSource field;
 };
 
+/// A variable, and its way to a file.
+struct Followed {
+  NamedSource source;
+  std::optional<NamedSource> partner;  ///< The other component, if the route takes two.
+  Route route;
+};
+
 /// Follows a field. Its reduction accumulates on the device, and but for the extremes of a vector's
 /// component, at the model's own nodes.
 class FieldProbe final : public Probe {
  public:
-  /// `partner` is the other component, if the route takes two. `is_fused` says that an averager knows it.
-  FieldProbe(NamedSource source, std::optional<NamedSource> partner, Reduction reduction, Route route,
-             bool is_fused);
+  /// `is_fused` says that an averager knows it. Snapshots go to `taker`, if there is one.
+  FieldProbe(Followed followed, Reduction reduction, bool is_fused, OutputField::Sender taker = {});
 
   [[nodiscard]] const OutputGrid& grid() const override { return route_.grid; }
   void sample(std::int64_t earlier, std::int64_t weight) override;
@@ -58,6 +64,10 @@ class FieldProbe final : public Probe {
 
 /// Leaves to the averagers what they can do, and refreshes each other variable once.
 void sample_together(std::span<const Sample> samples, std::span<const Averager> averagers);
+
+/// Of two variables, or the variance of one. It is taken at the places of the file, so it is that of their
+/// snapshots.
+std::unique_ptr<Probe> covariance_probe(const std::vector<Followed>& variables);
 
 std::unique_ptr<Probe> number_probe(std::function<double()> compute, Reduction reduction);
 

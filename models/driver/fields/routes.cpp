@@ -1,6 +1,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/fields/output_grids.hpp>
 #include <meltemi/models/driver/fields/routes.hpp>
+#include <meltemi/models/driver/fields/spatial_mean.hpp>
 
 namespace meltemi::driver::impl {
 
@@ -15,13 +16,13 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
     if (places.vertical == Vertical::pressures) {
       check_pressure(short_name, at);
       route.pressure = &pressure_;
-      levels = pressure_levels();
+      levels = pressure_levels(places.pressures);
     } else {
       levels = height_levels(at, places.points ? (*places.points)[2] : static_cast<int>(at.faces.size()) - 1);
     }
     if (!shared.heights) shared.heights = field.heights();
     const auto change_with = [&](Extrapolation rule) {
-      auto& change = shared.changes[{places.vertical, places.points, rule}];
+      auto& change = shared.changes[{places.vertical, levels->values, rule}];
       if (!change) change = shared.heights->change_to(levels->values, route.pressure, rule);
       return change;
     };
@@ -34,7 +35,7 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
     route.grid.has_gaps = true;
   } else if (levels && at.over_terrain) {
     const Route plain = along_levels(field, at, places, Remapping::scalar);
-    auto& heights = shared.true_heights[{places.native, places.points}];
+    auto& heights = shared.true_heights[{places.native, places.points, places.mean}];
     if (!heights)
       heights =
           std::make_shared<const std::vector<double>>(field.sender(plain.remap)(*field.heights(), nullptr)());
@@ -46,12 +47,34 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
   route.spare = spare;
   if (!levels) return route;
   route.grid.dimensions.insert(route.grid.dimensions.begin(), {levels->dimension, levels->values.size()});
+  route.record_shape.insert(route.record_shape.begin(), route.grid.dimensions.front());
   route.grid.coordinates.insert(route.grid.coordinates.begin(), *levels);
   return route;
 }
 
 Route Routes::along_levels(const OutputField& field, const FieldShape& at, const OutputLayout& places,
                            Remapping remapping) {
+  Route route = to_places(field, at, places, remapping);
+  route.record_shape = route.grid.dimensions;
+  route.record_portion = route.grid.portion;
+  if (places.mean == Across::nothing) return route;
+  if (places.mean == Across::all) {
+    route.remap.mean = std::make_shared<const SpatialMean>(mean_of_nodes(at));
+    route.grid = {};
+    return route;
+  }
+  if (at.mesh == nullptr)
+    throw InputError("columns have no zonal mean; spatial_mean: global gives the mean of all members");
+  route.remap.mean =
+      std::make_shared<const SpatialMean>(mean_of_rows(route.grid, *route.record_portion.scattered));
+  route.grid.dimensions.pop_back();
+  route.grid.coordinates.pop_back();
+  route.grid.portion = {};
+  return route;
+}
+
+Route Routes::to_places(const OutputField& field, const FieldShape& at, const OutputLayout& places,
+                        Remapping remapping) {
   if (places.native || at.mesh == nullptr) return {.grid = native_grid(at, member_coordinates_)};
   RegularGrid regular = regular_grid(at, places.points);
   const auto remap_as = [&](Remapping kind) {

@@ -19,6 +19,8 @@ struct Route {
   bool turns = false;                            ///< It follows the turning of east and north.
   /// Shared scratch for a second component, on the levels of the file. The first probe to need it makes it.
   std::shared_ptr<OutputField::Pointer> spare{};
+  std::vector<Dimension> record_shape{};  ///< Before a spatial mean.
+  Portion record_portion{};
 };
 
 /// Makes the routes of one model, which share their weights and their scratch on the device.
@@ -38,12 +40,14 @@ class Routes {
     OutputField::Pointer heights;
     std::map<std::size_t, OutputField::Pointer> moved;                    // By their count of levels.
     std::map<std::size_t, std::shared_ptr<OutputField::Pointer>> spares;  // Zero for the field's own.
-    std::map<std::tuple<Vertical, Points, Extrapolation>, OutputField::LevelChange> changes;
-    std::map<std::pair<bool, Points>, std::shared_ptr<const std::vector<double>>> true_heights;
+    std::map<std::tuple<Vertical, std::vector<double>, Extrapolation>, OutputField::LevelChange> changes;
+    std::map<std::tuple<bool, Points, Across>, std::shared_ptr<const std::vector<double>>> true_heights;
   };
 
   Route along_levels(const OutputField& field, const FieldShape& at, const OutputLayout& places,
                      Remapping remapping);
+  Route to_places(const OutputField& field, const FieldShape& at, const OutputLayout& places,
+                  Remapping remapping);
   void check_pressure(const std::string& short_name, const FieldShape& at) const;
 
   PressureSource pressure_;

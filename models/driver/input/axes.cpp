@@ -42,20 +42,36 @@ bool is_time(const NetcdfFile& file, const FileAxis& axis) {
          says("standard_name", "time");
 }
 
-}  // namespace
-
-Axes find_axes(const NetcdfFile& file, const std::string& variable) {
-  Axes axes{find_field(file, variable)};
-  const std::vector<int> dimensions = file.dimensions(axes.field.variable);
-  const std::vector<std::size_t> shape = file.shape(axes.field.variable);
+/// Those that are longer than 1, besides longitude and latitude.
+std::vector<FileAxis> other_axes(const NetcdfFile& file, const LonLatField& field) {
+  const std::vector<int> dimensions = file.dimensions(field.variable);
+  const std::vector<std::size_t> shape = file.shape(field.variable);
+  std::vector<FileAxis> axes;
   for (std::size_t position = 0; position < shape.size(); ++position) {
-    if (shape[position] == 1 || position == axes.field.longitude.position ||
-        position == axes.field.latitude.position)
+    if (shape[position] == 1 || position == field.longitude.position || position == field.latitude.position)
       continue;
     FileAxis axis{position, shape[position], coordinate_of(file, dimensions[position]),
                   file.dimension_name(dimensions[position])};
-    if (axis.length == 0) file.refuse("has no values along " + axis.name + ". Write or download it again.");
     if (axis.coordinate) axis.units = file.attribute(*axis.coordinate, "units");
+    axes.push_back(axis);
+  }
+  return axes;
+}
+
+}  // namespace
+
+std::pair<std::size_t, std::size_t> count_levels_and_records(const NetcdfFile& file,
+                                                             const LonLatField& field) {
+  std::size_t levels = 1, records = 1;
+  for (const FileAxis& axis : other_axes(file, field))
+    (is_time(file, axis) ? records : levels) *= axis.length;
+  return {levels, records};
+}
+
+Axes find_axes(const NetcdfFile& file, const std::string& variable) {
+  Axes axes{find_field(file, variable)};
+  for (const FileAxis& axis : other_axes(file, axes.field)) {
+    if (axis.length == 0) file.refuse("has no values along " + axis.name + ". Write or download it again.");
     std::optional<FileAxis>& role = is_time(file, axis) ? axes.time : axes.level;
     if (role) {
       file.refuse(

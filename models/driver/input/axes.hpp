@@ -24,6 +24,10 @@ struct Axes {
 
 Axes find_axes(const NetcdfFile& file, const std::string& variable);
 
+/// Whatever is not time counts as levels. It refuses nothing.
+std::pair<std::size_t, std::size_t> count_levels_and_records(const NetcdfFile& file,
+                                                             const LonLatField& field);
+
 inline std::size_t length_of(const std::optional<FileAxis>& axis) { return axis ? axis->length : 1; }
 
 /// Unpacked. Refuses an axis that has no coordinate, or gaps in it.

@@ -38,7 +38,7 @@ class InputData {
  public:
   /// Opens the file and checks it. Throws InputError, as do the other members, on all ranks alike.
   InputData(const Grid& grid, const InputSource& source)
-      : grid_(grid), variable_(source, layout_of(grid), data_of(grid).ranks) {
+      : grid_(grid), variable_(source, impl::layout_of(grid), data_of(grid).ranks) {
     std::vector<double> levels = variable_.file().levels();
     if (variable_.file().level_kind() == impl::LevelKind::pressure) {
       for (double& level : levels) level = -std::log(level);
@@ -78,11 +78,6 @@ class InputData {
     std::optional<std::size_t> index;
     SurfaceBundle<Grid> values;  ///< A member for each of the file's levels.
   };
-
-  static impl::ColumnLayout layout_of(const Grid& grid) {
-    const auto& data = data_of(grid);
-    return {data.mesh.get(), data.tables.nq, data.share, data.total_elements};
-  }
 
   [[nodiscard]] const Record& earlier() const { return records_[0]; }
   [[nodiscard]] const Record& later() const { return records_[1].index ? records_[1] : records_[0]; }

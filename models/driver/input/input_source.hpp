@@ -13,7 +13,9 @@ namespace meltemi::driver {
 /// How a place gets its value from the four points of a file around it. Missing ones are left out.
 enum class Sampling : std::uint8_t {
   bilinear,
-  nearest  ///< For categories, such as soil type.
+  nearest,  ///< For categories, such as soil type.
+  /// Bilinear, for an eastward or northward component: beyond the last row, each meridian keeps its value.
+  vector_component
 };
 
 /// A variable of a NetCDF file on a longitude-latitude grid, and how to read it.
@@ -35,6 +37,9 @@ struct InputSource {
   double cycle_seconds = 0;
   /// Longitudes and latitudes in radians: one for each column of a ColumnGrid, or one for a whole plane.
   std::vector<Coordinates> places{};
+  /// Gives each missing point of the file the mean of its neighbours first, working inwards from the edges of
+  /// a gap.
+  bool fills_gaps = false;
 };
 
 }  // namespace meltemi::driver

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <meltemi/models/driver/input/axes.hpp>
+#include <meltemi/models/driver/input/gaps.hpp>
 #include <meltemi/models/driver/input/level_axis.hpp>
 #include <meltemi/models/driver/input/lon_lat_variable.hpp>
 #include <meltemi/models/driver/input/node_reader.hpp>
@@ -34,18 +35,50 @@ bool fill_from_nearest(std::vector<double>& column, const std::vector<double>& l
   return true;
 }
 
+/// The points of a file's grid, each once, as they lie beside each other.
+struct WholeGrid {
+  std::vector<GridNode> nodes{};
+  size_t columns = 0, first_column = 0;
+  bool is_periodic = false;
+
+  WholeGrid(const NetcdfFile& file, const LonLatField& field) {
+    const Points longitudes = read_longitudes(file, field.longitude.variable);
+    columns = longitudes.values.size();
+    first_column = std::min(longitudes.stored_index(0), longitudes.stored_index(columns - 1));
+    is_periodic =
+        longitudes.values.back() - longitudes.values.front() + 1.5 * longitudes.widest_step > 360 * degree;
+    const size_t rows = file.size(field.latitude.variable);
+    for (size_t row = 0; row < rows; ++row) {
+      for (size_t column = 0; column < columns; ++column) nodes.push_back({row, first_column + column});
+    }
+  }
+
+  /// From values at all its nodes to those at some, without gaps.
+  [[nodiscard]] std::vector<double> filled_at(std::vector<double> values,
+                                              const std::vector<GridNode>& some) const {
+    fill_gaps(values, columns, is_periodic);
+    std::vector<double> picked;
+    picked.reserve(some.size());
+    for (const auto& [row, column] : some) picked.push_back(values[row * columns + column - first_column]);
+    return picked;
+  }
+};
+
 }  // namespace
 
 struct LonLatVariable::Parts {
-  Parts(const InputSource& source, const std::vector<Coordinates>& wanted)
+  Parts(const InputSource& source, const std::vector<Coordinates>& wanted, LevelReading reading)
       : file(source.file,
              fmt::format("The input file {} (variable {})", source.file.string(), source.variable)),
         axes(find_axes(file, source.variable)),
         units(file.attribute(axes.field.variable, "units")),
-        level_axis(read_level_axis(file, axes.level)),
-        time_axis(file, axes.time, source),
+        level_axis(reading == LevelReading::physical ? read_level_axis(file, axes.level) : LevelAxis{}),
+        time_axis(file,
+                  reading == LevelReading::physical || !source.start_date.empty() ? axes.time : std::nullopt,
+                  source),
         stencils(file, axes.field, wanted, source.sampling),
-        reader(file, axes, stencils.nodes()),
+        whole(source.fills_gaps ? std::optional(WholeGrid(file, axes.field)) : std::nullopt),
+        reader(file, axes, whole ? whole->nodes : stencils.nodes()),
         places(wanted),
         where_missing(source.where_missing) {}
 
@@ -55,13 +88,19 @@ struct LonLatVariable::Parts {
   LevelAxis level_axis;
   TimeAxis time_axis;
   Stencils stencils;
+  std::optional<WholeGrid> whole;
   NodeReader reader;
   std::vector<Coordinates> places;
   std::optional<double> where_missing;
 };
 
-LonLatVariable::LonLatVariable(const InputSource& source, const std::vector<Coordinates>& places)
-    : parts_(std::make_shared<const Parts>(source, places)) {}
+LonLatVariable::LonLatVariable(const InputSource& source, const std::vector<Coordinates>& places,
+                               LevelReading reading)
+    : parts_(std::make_shared<const Parts>(source, places, reading)) {}
+
+const NetcdfFile& LonLatVariable::file() const { return parts_->file; }
+
+const Axes& LonLatVariable::axes() const { return parts_->axes; }
 
 const std::string& LonLatVariable::units() const { return parts_->units; }
 
@@ -77,17 +116,24 @@ LonLatVariable::Bracket LonLatVariable::bracket(double seconds) const {
 
 void LonLatVariable::refuse(const std::string& problem) const { parts_->file.refuse(problem); }
 
-std::vector<double> LonLatVariable::read(size_t record) const {
+std::vector<std::vector<double>> LonLatVariable::layers(size_t record) const {
   const Parts& parts = *parts_;
   if (record >= length_of(parts.axes.time)) throw std::logic_error("The input file has no such record.");
+  std::vector<std::vector<double>> all = parts.reader.read(record);
+  for (auto& layer : all)
+    layer = parts.stencils.apply(parts.whole ? parts.whole->filled_at(layer, parts.stencils.nodes()) : layer);
+  return all;
+}
+
+std::vector<double> LonLatVariable::read(size_t record) const {
+  const Parts& parts = *parts_;
   const size_t place_count = parts.places.size(), level_count = length_of(parts.axes.level);
-  std::vector<std::vector<double>> layers = parts.reader.read(record);
-  if (parts.level_axis.is_stored_top_down) std::ranges::reverse(layers);
-  for (auto& layer : layers) layer = parts.stencils.apply(layer);
+  std::vector<std::vector<double>> rising = layers(record);
+  if (parts.level_axis.is_stored_top_down) std::ranges::reverse(rising);
 
   std::vector<double> values(level_count * place_count), column(level_count);
   for (size_t place = 0; place < place_count; ++place) {
-    for (size_t k = 0; k < level_count; ++k) column[k] = layers[k][place];
+    for (size_t k = 0; k < level_count; ++k) column[k] = rising[k][place];
     if (!fill_from_nearest(column, levels())) {
       if (!parts.where_missing) {
         refuse(fmt::format(

@@ -10,7 +10,14 @@
 
 namespace meltemi::driver::impl {
 
+class NetcdfFile;
+struct Axes;
+
 enum class LevelKind : std::uint8_t { none, height, pressure };
+
+/// With `as_stored` the levels may be of any kind, and only layers() reads them. Records then need no dates,
+/// unless the source has a start_date.
+enum class LevelReading : std::uint8_t { physical, as_stored };
 
 /// A variable of a longitude-latitude NetCDF file, sampled at fixed places. A place's values do not depend on
 /// the other places. Whatever is wrong with the file or the source is an InputError. Copies share the open
@@ -18,7 +25,8 @@ enum class LevelKind : std::uint8_t { none, height, pressure };
 class LonLatVariable {
  public:
   /// `places` are in radians, and may be empty.
-  LonLatVariable(const InputSource& source, const std::vector<Coordinates>& places);
+  LonLatVariable(const InputSource& source, const std::vector<Coordinates>& places,
+                 LevelReading reading = LevelReading::physical);
 
   /// As in the file.
   [[nodiscard]] const std::string& units() const;
@@ -38,6 +46,11 @@ class LonLatVariable {
   [[nodiscard]] Bracket bracket(double seconds) const;
   /// Unpacked values, as [level][place]. LevelKind::none has one level.
   [[nodiscard]] std::vector<double> read(std::size_t record) const;
+
+  /// The same in the file's own order of levels, with NaN for a missing value.
+  [[nodiscard]] std::vector<std::vector<double>> layers(std::size_t record) const;
+  [[nodiscard]] const NetcdfFile& file() const;
+  [[nodiscard]] const Axes& axes() const;
 
   /// Throws the InputError "The input file PATH (variable NAME) " + `problem`.
   [[noreturn]] void refuse(const std::string& problem) const;

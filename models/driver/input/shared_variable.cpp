@@ -11,21 +11,6 @@
 namespace meltemi::driver::impl {
 namespace {
 
-/// Throws the InputError of the first rank that has one, on all.
-void on_all_ranks(const Communicator& ranks, const std::function<void()>& work) {
-  if (ranks.size() == 1) return work();
-  std::array<char, 1024> message{};
-  try {
-    work();
-  } catch (const InputError& error) {
-    std::string_view(error.what()).copy(message.data(), message.size() - 1);
-  }
-  if (meltemi::impl::on_any_rank(ranks, message[0] != 0 ? 1 : 0) == 0) return;
-  for (const auto& each : meltemi::impl::from_each_rank(ranks, message)) {
-    if (each[0] != 0) throw InputError(each.data());
-  }
-}
-
 /// The copies of a node differ in their last bits, which could give them different categories.
 Coordinates rounded(const Coordinates& place) {
   constexpr double step = std::numbers::pi / 180 * 1e-7;
@@ -51,18 +36,43 @@ std::vector<Coordinates> own_places(const InputSource& source, const ColumnLayou
     return std::vector<Coordinates>(std::size_t{1} * nodes * share.count, source.places.front());
   }
   if (!source.places.empty()) refuse("a sphere has its own places, so leave out `places`.");
-  const meltemi::impl::GllRule rule(layout.nq);
+  return places_of(layout);
+}
+
+}  // namespace
+
+std::vector<Coordinates> places_of(const ColumnLayout& layout) {
   std::vector<Coordinates> places;
-  for (int element = share.first; element < share.first + share.count; ++element) {
-    for (int node = 0; node < nodes; ++node) {
-      const ElementPlace place{element, {rule.node[node % layout.nq], rule.node[node / layout.nq]}};
-      places.push_back(rounded(layout.mesh->at(place).coordinates));
+  if (layout.mesh == nullptr) {
+    for (int k = 0; k < layout.share.count; ++k)
+      places.push_back({static_cast<double>(layout.share.first + k), 0});
+    return places;
+  }
+  const Mesh& mesh = *layout.mesh;
+  const meltemi::impl::GllRule rule(layout.nq);
+  for (int element = layout.share.first; element < layout.share.first + layout.share.count; ++element) {
+    for (int node = 0; node < meltemi::impl::nodes_per_element(mesh, layout.nq); ++node) {
+      const Coordinates place =
+          mesh.at({element, {rule.node[node % layout.nq], rule.node[node / layout.nq]}}).coordinates;
+      places.push_back(std::isinf(mesh.radius()) ? place : rounded(place));
     }
   }
   return places;
 }
 
-}  // namespace
+void on_all_ranks(const Communicator& ranks, const std::function<void()>& work) {
+  if (ranks.size() == 1) return work();
+  std::array<char, 1024> message{};
+  try {
+    work();
+  } catch (const InputError& error) {
+    std::string_view(error.what()).copy(message.data(), message.size() - 1);
+  }
+  if (meltemi::impl::on_any_rank(ranks, message[0] != 0 ? 1 : 0) == 0) return;
+  for (const auto& each : meltemi::impl::from_each_rank(ranks, message)) {
+    if (each[0] != 0) throw InputError(each.data());
+  }
+}
 
 SharedVariable::SharedVariable(const InputSource& source, const ColumnLayout& layout,
                                const Communicator& ranks)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include <meltemi/core/topology/partition.hpp>
@@ -15,6 +16,19 @@ struct ColumnLayout {
   Share share;
   int elements;
 };
+
+template <class Grid>
+ColumnLayout layout_of(const Grid& grid) {
+  const auto& data = data_of(grid);
+  return {data.mesh.get(), data.tables.nq, data.share, data.total_elements};
+}
+
+/// Of this rank's nodes, whatever the model's precision. A layout without a mesh gives each column's number
+/// as x.
+std::vector<Coordinates> places_of(const ColumnLayout& layout);
+
+/// Throws the InputError of the first rank that has one, on all.
+void on_all_ranks(const Communicator& ranks, const std::function<void()>& work);
 
 /// A variable of which each rank reads its own columns. If one rank fails, all do, so that none waits for
 /// ever.

@@ -122,7 +122,7 @@ Stencils::Stencils(const NetcdfFile& file, const LonLatField& field, const std::
 
     Stencil& stencil = stencils_.emplace_back();
     stencil.pole = is_south ? 0 : 1;
-    // Categories have no mean, so they keep those of the last row.
+    // Categories and components have no mean, so they keep those of the last row.
     stencil.weight_of_pole = sampling == Sampling::bilinear ? to_pole : 0;
     const size_t lower = is_south ? 0 : y->interval - 1, upper = is_polar ? lower : lower + 1;
     const double of_upper = is_polar ? 0 : y->fraction, of_lower = 1 - of_upper - stencil.weight_of_pole;
@@ -170,7 +170,7 @@ std::vector<double> Stencils::apply(const std::vector<double>& at_nodes) const {
   std::vector<double> values;
   values.reserve(stencils_.size());
   for (const Stencil& stencil : stencils_)
-    values.push_back(sampling_ == Sampling::bilinear ? bilinear(stencil) : nearest(stencil));
+    values.push_back(sampling_ == Sampling::nearest ? nearest(stencil) : bilinear(stencil));
   return values;
 }
 

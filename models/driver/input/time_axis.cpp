@@ -132,6 +132,21 @@ void fit_to_cycle(const NetcdfFile& file, std::vector<Duration>& instants, Durat
 
 }  // namespace
 
+std::optional<Date> first_date(const NetcdfFile& file, const Axes& axes) {
+  int coordinate = axes.time ? axes.time->coordinate.value_or(-1) : -1;
+  for (int variable = 0; !axes.time && variable < file.variable_count(); ++variable) {
+    if (is_among(plain(file.name(variable)), {"time", "validtime"}) && file.size(variable) == 1)
+      coordinate = variable;
+  }
+  if (coordinate < 0) return std::nullopt;
+  const auto calendar = FileCalendar::named(file.attribute(coordinate, "calendar"));
+  if (!calendar) return std::nullopt;
+  const auto units = TimeUnits::parse(file.attribute(coordinate, "units"), *calendar);
+  const auto instant = units ? units->instant_at(file.read_records(coordinate, 0, 1).front()) : std::nullopt;
+  if (!instant) return std::nullopt;
+  return Date(since_epoch(calendar->stamp_of(*instant)));
+}
+
 TimeAxis::TimeAxis(const NetcdfFile& file, const std::optional<FileAxis>& axis, const InputSource& source)
     : file_(file) {
   if (source.cycle_seconds != 0 && !(source.cycle_seconds >= 1e-3 && source.cycle_seconds < longest_time))

@@ -37,4 +37,7 @@ class TimeAxis {
   Schedule common_year_, leap_year_;  // Since New Year. Empty but for a yearly cycle.
 };
 
+/// That of a variable's first record, if the file gives one.
+std::optional<Date> first_date(const NetcdfFile& file, const Axes& axes);
+
 }  // namespace meltemi::driver::impl

@@ -26,6 +26,7 @@ constexpr auto table = std::to_array<Key>({
   key("diagnostics", "[]", list_rule, "Further fields to write"),
   key("netcdf_interpolation_num_points", "~", list_rule, "Output grid, as `[longitudes, latitudes, heights]` or `[x, y, z]`"),
   key("netcdf_output_at_levels", "true", flag, "Write on the model's own levels, not at fixed heights"),
+  key("netcdf_compression", "0", whole(0, 9), "Level at which the files are deflated, once the run ends; 0 leaves them as they are"),
   key("overlap_output", "true", flag, "Write records on another thread, while the model steps"),
   key("wall_time_limit", "~", duration, "Real time after which to stop with a checkpoint"),
   key("dt_save_state_to_disk", "Inf", period_rule, "Time between checkpoints; every run also ends with one"),

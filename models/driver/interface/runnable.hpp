@@ -20,7 +20,10 @@
 namespace meltemi::driver::impl {
 
 /// How the samples of one output period are combined.
-enum class Reduction : std::uint8_t { snapshot, average, minimum, maximum };
+enum class Reduction : std::uint8_t { snapshot, average, minimum, maximum, variance, covariance };
+
+/// Over which places a record is averaged: along each row of the regular grid, or over all nodes.
+enum class Across : std::uint8_t { nothing, rows, all };
 
 /// What a variable's vertical dimension counts.
 enum class Vertical : std::uint8_t { model_levels, heights, pressures };
@@ -34,6 +37,8 @@ struct OutputLayout {
   /// For a vector's component: the short names of all variables that have its standard name, with the one
   /// direction and with the other.
   std::vector<std::string> eastward{}, northward{};
+  std::vector<double> pressures{};  ///< In Pa, rising; empty for the standard ones.
+  Across mean = Across::nothing;
 };
 
 struct Dimension {
@@ -163,6 +168,9 @@ class Runnable {
   virtual void wait() = 0;
   virtual std::unique_ptr<Probe> probe(const std::string& short_name, Reduction reduction,
                                        const OutputLayout& places) = 0;
+  /// Follows the covariance of two variables, or the variance of one that is given twice.
+  virtual std::unique_ptr<Probe> covariance(const std::array<std::string, 2>& short_names,
+                                            const std::array<OutputLayout, 2>& places) = 0;
   /// Samples several of this model's probes, and shares the work that they have in common.
   virtual void sample(std::span<const Sample> samples) = 0;
   /// The present value of each of the totals of facts().

@@ -143,6 +143,7 @@ RunSettings read_run_settings(LayeredConfig& config, const Plan& plan, const Def
     if (config.flag("output_default_diagnostics"))
       config.no_effect("output_default_diagnostics", "enable_diagnostics is false");
   }
+  settings.compression = config.integer("netcdf_compression");
   settings.overlap_output = config.flag("overlap_output");
   if (!config.text("wall_time_limit").empty()) {
     // The clock's own unit overflows in 292 years.

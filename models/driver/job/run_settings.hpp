@@ -30,6 +30,7 @@ struct RunSettings {
   std::optional<std::array<int, 3>> output_points;  ///< East, north and up.
   bool at_model_levels = true;
   bool overlap_output = true;
+  int compression = 0;
   Period checkpoints;
   std::optional<std::filesystem::path> restart_file;
   /// The merged config with another path as its restart_file. Empty unless the config names a checkpoint.

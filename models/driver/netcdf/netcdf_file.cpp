@@ -151,6 +151,21 @@ void NetcdfFile::set_fill_value(int variable, double value) {
   check(locked(nc_put_att_double, id_, variable, "_FillValue", type(variable), 1, &value));
 }
 
+void NetcdfFile::copy_attributes(int variable, const NetcdfFile& from, int its_variable) {
+  int count = 0;
+  from.check(locked(nc_inq_varnatts, from.id_, its_variable, &count));
+  for (int k = 0; k < count; ++k) {
+    std::array<char, NC_MAX_NAME + 1> attribute{};
+    from.check(locked(nc_inq_attname, from.id_, its_variable, k, attribute.data()));
+    check(locked(nc_copy_att, from.id_, its_variable, attribute.data(), id_, variable));
+  }
+}
+
+void NetcdfFile::deflate(int variable, int level, const std::vector<std::size_t>& chunk) {
+  check(locked(nc_def_var_chunking, id_, variable, NC_CHUNKED, chunk.data()));
+  check(locked(nc_def_var_deflate, id_, variable, 1, 1, level));
+}
+
 void NetcdfFile::end_definitions() { check(locked(nc_enddef, id_)); }
 
 void NetcdfFile::rename(std::filesystem::path path) {

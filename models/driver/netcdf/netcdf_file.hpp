@@ -47,6 +47,10 @@ class NetcdfFile {
   void set_attribute(int variable, const char* name, std::string_view text);
   /// Gives the variable a `_FillValue`, rounded to its precision.
   void set_fill_value(int variable, double value);
+  /// Of a variable of another file, or of that file itself.
+  void copy_attributes(int variable, const NetcdfFile& from, int its_variable);
+  /// In chunks of this shape, with their bytes shuffled.
+  void deflate(int variable, int level, const std::vector<std::size_t>& chunk);
   void end_definitions();
   /// Writes a whole variable.
   void write(int variable, std::span<const double> values);

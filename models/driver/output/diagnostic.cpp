@@ -15,8 +15,9 @@ namespace {
 using Type = Rule::Type;
 using namespace std::chrono_literals;
 
-constexpr Rule reduction_rule{
-    .type = Type::choice, .choices = "inst average min max", .aliases = "nothing=inst mean=average"};
+constexpr Rule reduction_rule{.type = Type::choice,
+                              .choices = "inst average min max variance covariance",
+                              .aliases = "nothing=inst mean=average"};
 constexpr Rule writer_rule{
     .type = Type::choice, .choices = "netcdf h5 dict", .aliases = "nothing=netcdf nc=netcdf hdf5=h5"};
 
@@ -26,12 +27,13 @@ class EntryReader {
   EntryReader(const Value& entry, Findings& findings) : entry_(entry), findings_(findings) {}
 
   // All but the short name.
-  Diagnostic read(bool has_pressure) {
+  Diagnostic read(bool has_pressure, const std::vector<std::string>& known) {
     check_field_names();
     Diagnostic result;
     result.period = period("period", {});
     const std::string reduction = text("reduction_time", reduction_rule);
-    for (const auto option : {Reduction::average, Reduction::minimum, Reduction::maximum}) {
+    for (const auto option : {Reduction::average, Reduction::minimum, Reduction::maximum, Reduction::variance,
+                              Reduction::covariance}) {
       if (reduction == label(option)) result.reduction = option;
     }
     const Period sampling = period("compute_every", result.sampling);
@@ -44,11 +46,19 @@ class EntryReader {
       findings_.no_effect("compute_every", "a snapshot is computed when it is written");
     }
     result.writer = writer();
-    result.on_pressure_levels = text("pressure_coordinates", rules::flag) == "true";
+    result.with = second_variable(result.reduction, known);
+    result.mean = spatial_mean(result.writer);
+    result.pressures = pressures();
+    const std::string flag = text("pressure_coordinates", rules::flag);
+    result.on_pressure_levels = flag == "true" || !result.pressures.empty();
+    const char* const asking = flag == "true" ? "pressure_coordinates" : "pressure_levels";
+    if (flag == "false" && result.on_pressure_levels)
+      reject("pressure_levels", "contradicts pressure_coordinates: false");
     if (result.on_pressure_levels && result.writer != Writer::netcdf) {
-      reject("pressure_coordinates", "needs writer: netcdf; the others keep the model's own points");
+      reject(asking, "needs writer: netcdf; the others keep the model's own points");
     } else if (result.on_pressure_levels && !has_pressure) {
-      reject("pressure_coordinates", "this model has no pressure, so only false is accepted");
+      reject(asking, flag == "true" ? "this model has no pressure, so only false is accepted"
+                                    : "this model has no pressure");
     }
     result.output_name = output_name();
     return result;
@@ -67,9 +77,9 @@ class EntryReader {
   void reject(std::string_view name, std::string_view why) { findings_.error(name, *field(name), why); }
 
   void check_field_names() {
-    findings_.check_fields(
-        "a diagnostic", entry_,
-        words("short_name period reduction_time compute_every writer pressure_coordinates output_name"));
+    findings_.check_fields("a diagnostic", entry_,
+                           words("short_name period reduction_time compute_every writer pressure_coordinates "
+                                 "pressure_levels with spatial_mean output_name"));
     if (short_names().empty()) findings_.error("diagnostics", entry_, "short_name is missing");
     if (field("period") == nullptr) findings_.error("diagnostics", entry_, "period is missing");
   }
@@ -98,6 +108,44 @@ class EntryReader {
     return Writer::native_netcdf;
   }
 
+  std::string second_variable(Reduction reduction, const std::vector<std::string>& known) {
+    std::string name = text("with", rules::text);
+    if (reduction == Reduction::covariance && field("with") == nullptr) {
+      reject("reduction_time", "needs a second variable, as in with: va");
+    } else if (!name.empty() && reduction != Reduction::covariance) {
+      reject("with", "needs reduction_time: covariance");
+    } else if (!name.empty() && std::ranges::count(known, name) == 0) {
+      reject("with", "this model writes no such variable" + suggestion(name, known));
+    }
+    return name;
+  }
+
+  Across spatial_mean(Writer of_file) {
+    const std::string name = text("spatial_mean", rules::choice("zonal global"));
+    if (name == "zonal" && of_file != Writer::netcdf)
+      reject("spatial_mean", "needs writer: netcdf; the others keep the model's own points");
+    return name.empty() ? Across::nothing : (name == "zonal" ? Across::rows : Across::all);
+  }
+
+  std::vector<double> pressures() {
+    constexpr std::size_t most_levels = 1000;
+    const Value* const list = field("pressure_levels");
+    std::vector<double> pascals;
+    if (list == nullptr) return pascals;
+    for (const Value& item : list->as_list()) {
+      const auto hectopascals = parse_number(findings_.conformed("pressure_levels", item, rules::positive));
+      if (hectopascals > 2000)
+        findings_.error("pressure_levels", item, "is above 2000; give the levels in hPa");
+      pascals.push_back(100 * hectopascals.value_or(1));
+    }
+    std::ranges::sort(pascals);
+    pascals.erase(std::ranges::unique(pascals).begin(), pascals.end());
+    if (pascals.empty() || pascals.size() > most_levels)
+      reject("pressure_levels",
+             fmt::format("expected from 1 to {} pressures in hPa, such as [850, 500]", most_levels));
+    return pascals;
+  }
+
   std::string output_name() {
     std::string name = text("output_name", rules::text);
     if (name.empty()) return name;
@@ -114,6 +162,24 @@ class EntryReader {
 const Diagnostic* with_same_file(const std::vector<Diagnostic>& diagnostics, const Diagnostic& diagnostic) {
   const auto found = std::ranges::find(diagnostics, diagnostic.file_name(), &Diagnostic::file_name);
   return found == diagnostics.end() ? nullptr : &*found;
+}
+
+// As "m s-1" and "m s-1" give "m2 s-2".
+std::string product_of_units(const std::string& first, const std::string& second) {
+  std::vector<std::pair<std::string, double>> powers;
+  for (const std::string& word : words(first + " " + second)) {
+    const std::size_t end = word.find_last_not_of("-0123456789") + 1;
+    const std::string base = word.substr(0, end);
+    if (base.empty()) continue;
+    auto known = std::ranges::find(powers, base, &std::pair<std::string, double>::first);
+    if (known == powers.end()) known = powers.insert(known, {base, 0});
+    known->second += parse_number(word.substr(end)).value_or(1);
+  }
+  std::vector<std::string> factors;
+  for (const auto& [base, power] : powers) {
+    if (power != 0) factors.push_back(power == 1 ? base : fmt::format("{}{}", base, power));
+  }
+  return factors.empty() ? "1" : fmt::format("{}", fmt::join(factors, " "));
 }
 
 Period default_period(const Timeline& timeline) {
@@ -135,6 +201,10 @@ std::string_view label(Reduction reduction) {
       return "min";
     case Reduction::maximum:
       return "max";
+    case Reduction::variance:
+      return "variance";
+    case Reduction::covariance:
+      return "covariance";
     case Reduction::snapshot:
       break;
   }
@@ -143,11 +213,28 @@ std::string_view label(Reduction reduction) {
 
 std::string Diagnostic::file_name() const {
   const std::string every = period.kind == Period::Kind::never ? "" : "_" + file_label(period);
-  const std::string stem = output_name.empty() ? fmt::format("{}{}_{}{}", short_name, every, label(reduction),
-                                                             on_pressure_levels ? "_pressure" : "")
-                                               : output_name;
+  const char* const averaged = mean == Across::nothing ? "" : (mean == Across::rows ? "_zonal" : "_global");
+  const std::string stem = output_name.empty()
+                               ? fmt::format("{}{}_{}{}{}", variable_name(), every, label(reduction),
+                                             on_pressure_levels ? "_pressure" : "", averaged)
+                               : output_name;
   if (writer == Writer::text) return stem + ".txt";
   return stem + (writer == Writer::native_netcdf ? "_native.nc" : ".nc");
+}
+
+Variable variable_of(const Diagnostic& diagnostic, const std::vector<Variable>& variables) {
+  const auto named = [&](const std::string& name) {
+    const auto listed = std::ranges::find(variables, name, &Variable::short_name);
+    return listed == variables.end() ? Variable{} : *listed;
+  };
+  Variable first = named(diagnostic.short_name);
+  if (diagnostic.reduction != Reduction::variance && diagnostic.reduction != Reduction::covariance)
+    return first;
+  const Variable second = diagnostic.with.empty() ? first : named(diagnostic.with);
+  return {
+      diagnostic.variable_name(),
+      diagnostic.with.empty() ? first.long_name : first.long_name + " with " + lower_case(second.long_name),
+      "", product_of_units(first.units, second.units)};
 }
 
 std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Findings& findings) {
@@ -161,7 +248,7 @@ std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Fi
       continue;
     }
     EntryReader reader(entry, findings);
-    Diagnostic diagnostic = reader.read(plan.has_pressure);
+    Diagnostic diagnostic = reader.read(plan.has_pressure, known);
     for (const Value& name : reader.short_names()) {
       diagnostic.short_name = trim(name.text);
       if (std::ranges::find(known, diagnostic.short_name) == known.end()) {

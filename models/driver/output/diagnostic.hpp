@@ -22,14 +22,24 @@ struct Diagnostic {
   Writer writer = Writer::netcdf;
   std::string output_name{};  ///< Replaces the usual stem of the file's name.
   bool on_pressure_levels = false;
+  std::vector<double> pressures{};  ///< In Pa, rising; empty for the standard ones.
+  std::string with{};               ///< The second variable of a covariance.
+  Across mean = Across::nothing;
 
+  /// Of the variable in its file, such as "ta", or "ta_va" for a covariance.
+  [[nodiscard]] std::string variable_name() const {
+    return with.empty() ? short_name : short_name + "_" + with;
+  }
   /// Such as "ta_1d_inst.nc".
   [[nodiscard]] std::string file_name() const;
   bool operator==(const Diagnostic&) const = default;
 };
 
-/// As in the name of a file: "inst", "average", "min" or "max".
+/// As in the name of a file: "inst", "average", "min" and so on.
 std::string_view label(Reduction reduction);
+
+/// What a file holds, if the diagnostic's variables are among these.
+Variable variable_of(const Diagnostic& diagnostic, const std::vector<Variable>& variables);
 
 /// Reads the entries of a `diagnostics:` list. Problems go to `findings`.
 std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Findings& findings);

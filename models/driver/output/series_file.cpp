@@ -22,7 +22,10 @@ constexpr double fill_value = 1e20;
 std::string_view cell_method(Reduction reduction) {
   switch (reduction) {
     case Reduction::average:
+    case Reduction::covariance:
       return "mean";
+    case Reduction::variance:
+      return "variance";
     case Reduction::minimum:
       return "minimum";
     case Reduction::maximum:
@@ -33,10 +36,15 @@ std::string_view cell_method(Reduction reduction) {
   return "point";
 }
 
+std::string_view method_in_space(Across mean) {
+  return mean == Across::nothing ? "" : (mean == Across::rows ? " longitude: mean" : " area: mean");
+}
+
 std::string long_name(const SeriesHeader& header) {
   const Diagnostic& diagnostic = header.diagnostic;
   if (diagnostic.reduction == Reduction::snapshot) return header.variable.long_name + ", instantaneous";
-  return fmt::format("{}, {} ({})", header.variable.long_name, cell_method(diagnostic.reduction),
+  return fmt::format("{}, {} ({})", header.variable.long_name,
+                     diagnostic.with.empty() ? cell_method(diagnostic.reduction) : "covariance",
                      to_string(diagnostic.period));
 }
 
@@ -44,7 +52,7 @@ std::size_t record_bytes(const SeriesHeader& header) {
   return size_of(header.grid.dimensions) * (header.single_precision ? sizeof(float) : sizeof(double));
 }
 
-// Not compressed: deflating a record takes far longer than a GPU needs to compute it.
+// Not compressed while it grows: deflating a record takes far longer than a GPU needs to compute it.
 class NetcdfSeries final : public SeriesFile {
  public:
   NetcdfSeries(const std::filesystem::path& path, const SeriesHeader& header)
@@ -189,7 +197,8 @@ class NetcdfSeries final : public SeriesFile {
     if (has_gaps_) file_.set_fill_value(data_, fill_value);
     file_.set_attribute(data_, "short_name", header.variable.short_name);
     file_.set_attribute(data_, "cell_methods",
-                        fmt::format("time: {}", cell_method(header.diagnostic.reduction)));
+                        fmt::format("time: {}{}", cell_method(header.diagnostic.reduction),
+                                    method_in_space(header.diagnostic.mean)));
     file_.set_attribute(data_, "start_date", to_string(header.start_date));
     std::vector<std::string> auxiliary;
     for (const Coordinate& coordinate : header.grid.coordinates) {

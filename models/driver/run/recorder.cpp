@@ -3,9 +3,11 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/checkpoints/checkpoint_file.hpp>
+#include <meltemi/models/driver/output/compression.hpp>
 #include <meltemi/models/driver/run/recorder.hpp>
 
 namespace meltemi::driver::impl {
@@ -13,9 +15,10 @@ namespace {
 
 // Differs for any two diagnostics that cannot share a period.
 std::string label_of(std::string_view part, const Diagnostic& diagnostic) {
-  return fmt::format("{} {}: {} of {} over {}, sampled every {}", part, diagnostic.file_name(),
-                     label(diagnostic.reduction), diagnostic.short_name, to_string(diagnostic.period),
-                     to_string(diagnostic.sampling));
+  return fmt::format("{} {}: {} of {} over {}, sampled every {}{}{}", part, diagnostic.file_name(),
+                     label(diagnostic.reduction), diagnostic.variable_name(), to_string(diagnostic.period),
+                     to_string(diagnostic.sampling), diagnostic.pressures.empty() ? "" : ", at ",
+                     fmt::join(diagnostic.pressures, " "));
 }
 
 // What a variable's CF name and units say of its interpolation.
@@ -68,25 +71,39 @@ Recorder::Recorder(Runnable& model, const std::vector<Diagnostic>& diagnostics, 
   }
 }
 
+std::unique_ptr<Probe> Recorder::make_probe(const Diagnostic& diagnostic) const {
+  const auto layout_for = [&](const std::string& short_name) {
+    OutputLayout places = way_of(variable_of({.short_name = short_name, .period = {}}, settings_.variables),
+                                 settings_.variables);
+    const bool is_regular = diagnostic.writer == Writer::netcdf;
+    places.native = !is_regular || diagnostic.mean == Across::all;
+    places.points = settings_.output_points;
+    if (is_regular && !settings_.at_model_levels) places.vertical = Vertical::heights;
+    if (diagnostic.on_pressure_levels) places.vertical = Vertical::pressures;
+    places.pressures = diagnostic.pressures;
+    places.mean = diagnostic.mean;
+    return places;
+  };
+  const std::string &first = diagnostic.short_name,
+                    &second = diagnostic.with.empty() ? first : diagnostic.with;
+  if (diagnostic.reduction == Reduction::variance || diagnostic.reduction == Reduction::covariance)
+    return model_.covariance({first, second}, {layout_for(first), layout_for(second)});
+  return model_.probe(first, diagnostic.reduction, layout_for(first));
+}
+
 void Recorder::add_stream(const Diagnostic& diagnostic, bool is_written) {
   const auto& variables = settings_.variables;
   const auto listed = std::ranges::find(variables, diagnostic.short_name, &Variable::short_name);
   if (listed == variables.end() && is_written)
     throw InputError("this model cannot write " + diagnostic.short_name);
-  const Variable variable = listed == variables.end() ? Variable{} : *listed;
   const std::int64_t first_record = settings_.first_record(diagnostic);
   if (first_record == Timeline::never) return;
-  OutputLayout places = way_of(variable, variables);
-  places.native = diagnostic.writer != Writer::netcdf;
-  places.points = settings_.output_points;
-  if (!places.native && !settings_.at_model_levels) places.vertical = Vertical::heights;
-  if (diagnostic.on_pressure_levels) places.vertical = Vertical::pressures;
   const Timeline& timeline = settings_.timeline;
   const bool is_snapshot = diagnostic.reduction == Reduction::snapshot;
   streams_.push_back(
       {.diagnostic = diagnostic,
-       .variable = variable,
-       .probe = model_.probe(diagnostic.short_name, diagnostic.reduction, places),
+       .variable = variable_of(diagnostic, variables),
+       .probe = make_probe(diagnostic),
        .is_written = is_written,
        .next_sample = is_snapshot ? Timeline::never : timeline.next_event(diagnostic.sampling, 0),
        .next_record = first_record,
@@ -217,6 +234,15 @@ void Recorder::flush() {
   for (const Stream& stream : streams_) {
     if (stream.last_task > flushed_before) force_to_disk(stream.path);
     flushed_tasks_ = std::max(flushed_tasks_, stream.last_task);
+  }
+}
+
+void Recorder::compress_files(int level) {
+  flush();
+  for (Stream& stream : streams_) {
+    if (!stream.file || stream.diagnostic.writer == Writer::text) continue;
+    stream.file.reset();
+    compress_series(stream.path, level);
   }
 }
 

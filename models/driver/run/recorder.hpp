@@ -37,6 +37,8 @@ class Recorder {
   void check_writes() { queue_.wait_for(0); }
   /// Returns when all records are on the disk. NetCDF is then free until the next record().
   void flush();
+  /// After the last record.
+  void compress_files(int level);
 
   /// The unfinished periods of the reductions.
   std::vector<Saved> saved();
@@ -62,6 +64,7 @@ class Recorder {
     Saved saved_span();
     std::vector<Saved> saved_values();
   };
+  [[nodiscard]] std::unique_ptr<Probe> make_probe(const Diagnostic& diagnostic) const;
   void add_stream(const Diagnostic& diagnostic, bool is_written);
   void join_partners();
   // Each of these says whether the checkpoint has the stream's period.

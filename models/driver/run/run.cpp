@@ -160,6 +160,7 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
   }
   const Stopwatch output;
   recorder.flush();
+  if (settings.compression > 0) recorder.compress_files(settings.compression);
   summary.output_seconds += output.seconds();
   summary.wall_seconds = wall.seconds();
   summary.simulated = step * timeline.dt;

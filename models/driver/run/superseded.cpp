@@ -5,6 +5,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/netcdf/netcdf_file.hpp>
+#include <meltemi/models/driver/output/compression.hpp>
 #include <meltemi/models/driver/run/superseded.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
@@ -30,15 +31,16 @@ struct Split {
   std::size_t kept = 0;
   std::size_t later = 0;
   std::uintmax_t kept_bytes = 0;  // Of a text file.
+  bool is_compressed = false;
 };
 
 Split split_netcdf(const fs::path& path, Duration first) {
   const NetcdfFile file(path, NetcdfFile::Mode::read);
-  if (file.variable_names().at(0) != "time" || !file.is_classic())
+  if (file.variable_names().at(0) != "time")
     throw InputError(path.string() + ": is not in the form that Meltemi writes");
   const std::vector<double> times = file.read_records(0, 0, file.shape(0).at(0));
   const std::size_t kept = count_before(times, first);
-  return {kept, times.size() - kept};
+  return {.kept = kept, .later = times.size() - kept, .is_compressed = !file.is_classic()};
 }
 
 Split split_text(const fs::path& path, Duration first) {
@@ -76,7 +78,7 @@ std::size_t set_aside(OutputFolder& folder, const SeriesStart& start) {
   }
   const fs::path copy = folder.claim(start.file_name + std::string(copy_ending));
   try {
-    fs::copy_file(path, copy);
+    if (!split.is_compressed) fs::copy_file(path, copy);
   } catch (const fs::filesystem_error& error) {
     std::error_code ignored;
     fs::remove(copy, ignored);
@@ -84,6 +86,8 @@ std::size_t set_aside(OutputFolder& folder, const SeriesStart& start) {
   }
   if (is_text) {
     fs::resize_file(copy, split.kept_bytes);
+  } else if (split.is_compressed) {
+    copy_deflated(path, copy, 1, split.kept);
   } else {
     keep_first_records(copy, split.kept);
   }

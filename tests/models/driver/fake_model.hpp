@@ -40,6 +40,11 @@ class FakeModel final : public driver::impl::Runnable {
     return std::make_unique<Probe>(*this, reduction,
                                    short_name == "massa" ? driver::impl::OutputGrid{} : grid(places));
   }
+  std::unique_ptr<driver::impl::Probe> covariance(
+      const std::array<std::string, 2>& /*short_names*/,
+      const std::array<driver::impl::OutputLayout, 2>& /*places*/) override {
+    throw std::logic_error("This model has no covariances.");
+  }
   void sample(std::span<const driver::impl::Sample> samples) override {
     for (const auto& [probe, earlier, weight] : samples) probe->sample(earlier, weight);
   }

@@ -225,7 +225,7 @@ Process eddy_diffusion_with_plume() {
        {"plume_cloud_entrainment", 1.5e-3, non_negative, "m-1", "Its entrainment above"},
        {"plume_cloud_base_flux", 0.04, non_negative, "1",
         "The most mass flux at cloud base, over the density and the convective velocity"},
-       {"plume_cloud_decay", 1.2e-3, non_negative, "m-1", "How fast that flux falls with height"}});
+       {"plume_cloud_decay", 8e-4, non_negative, "m-1", "How fast that flux falls with height"}});
   process.fields.insert(
       process.fields.end(),
       {derived("energy from the plume", On::centers), derived("water from the plume", On::centers),

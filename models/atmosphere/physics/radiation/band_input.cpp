@@ -4,7 +4,6 @@
 #include <meltemi/models/atmosphere/thermodynamics/on_faces.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/models/radiation/ozone.hpp>
-#include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/vertical/scan.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -169,12 +168,16 @@ BandInput<Grid>::BandInput(Setup<Grid>& setup)
   }
   // The members of an ensemble all keep the seed 0, so that each has the bits of its lone run.
   if constexpr (Grid::GridShape::has_nodes) {
-    const Extents extents = grid.surface().extents();
-    std::vector<Real> seeds(extents.points());
-    auto column = static_cast<std::uint32_t>(grid.share().first) * extents.nodes;
-    for (Real& seed : seeds) seed = Real(column++ * 2654435761U >> 12);
+    const auto horizontal = grid.surface().grid();
+    const int degree = horizontal.degree(), nodes = grid.surface().extents().nodes;
+    std::vector<Real> seeds;
+    for (int k = 0; k < nodes * grid.share().count; ++k) {
+      // The copies of a node draw the same clouds.
+      const auto node = horizontal.mesh().node_id(grid.share().first + k / nodes, k % nodes % (degree + 1),
+                                                  k % nodes / (degree + 1), degree);
+      seeds.push_back(Real(static_cast<std::uint64_t>(node) * 0x9E3779B97F4A7C15U >> 40));
+    }
     seeds_.set_values(seeds);
-    dss(seeds_);  // so that the copies of a node draw the same clouds
   }
 }
 

@@ -1,6 +1,7 @@
 #include <meltemi/core/kernels/plain_column.hpp>
 #include <meltemi/models/atmosphere/physics/radiation/band_input.hpp>
 #include <meltemi/models/atmosphere/physics/radiation/fluxes.hpp>
+#include <meltemi/models/atmosphere/physics/total_cover.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
@@ -31,20 +32,6 @@ radiation::Options options_of(const driver::Config& config, const Settings& sett
           .dry_molar_mass = gas_constant / c.gas_constant,
           .water_molar_mass = gas_constant / c.vapor_gas_constant};
 }
-
-/// In percent, with maximum-random overlap. It is the mean over all that the terms can draw.
-struct TotalCover {
-  template <class Cover, class Fractions>
-  MELTEMI_INLINE void operator()(Cover cover, Fractions fractions) const {
-    using Real = std::remove_cvref_t<decltype(cover[0])>;
-    Real clear = 1, above = 0;
-    for (int k = fractions.size() - 1; k >= 0 && clear > 0; --k) {
-      clear *= max(1 - max(fractions[k], above), Real(0)) / (1 - above);
-      above = fractions[k];
-    }
-    cover[0] = 100 * (1 - clear);
-  }
-};
 
 template <class Grid>
 void output_clouds(Setup<Grid>& setup, const BandInput<Grid>& input) {

@@ -24,7 +24,7 @@ struct SunOfColumn {
   Real hour_angle, turning;  ///< On the prime meridian, at first; and its change.
 
   MELTEMI_OUT_OF_LINE Sun<Real> operator()(const SunParameters<Real>& p, Real longitude, Real latitude,
-                                           Real wind) const {
+                                           Real wind, const Cover<Real>& cover) const {
     Sun<Real> sun{0, 1, p.albedo, p.albedo};
     if (insolation == Insolation::idealized) {
       sun.irradiance = p.constant / 2;
@@ -36,6 +36,8 @@ struct SunOfColumn {
       follow_orbit(sun, p, longitude, latitude);
     }
     if (has_waves) reflect_from_sea(sun, p.refractive_index, wind);
+    sun.direct_albedo += cover.fraction * (cover.albedo - sun.direct_albedo);
+    sun.diffuse_albedo += cover.fraction * (cover.albedo - sun.diffuse_albedo);
     return sun;
   }
 
@@ -173,9 +175,9 @@ std::function<SurfaceField<Sun<typename Grid::Real>, Grid>(const Air<Grid>&)> se
     const SunOfColumn<Real> find{insolation, has_waves, Real(std::remainder(anomaly, 2 * pi)),
                                  Real(std::remainder(2 * pi * now / day - pi + longitude, 2 * pi)),
                                  Real(2 * pi * span / day)};
-    assign(sun,
-           at_bottom(pointwise(find, parameters, Real(is_sphere ? 1 : 0) * site_longitude<Grid>(),
-                               air.slots.ground.latitude, sqrt(norm_squared(horizontal(local(air.y.u)))))));
+    assign(sun, at_bottom(pointwise(find, parameters, Real(is_sphere ? 1 : 0) * site_longitude<Grid>(),
+                                    air.slots.ground.latitude, sqrt(norm_squared(horizontal(local(air.y.u)))),
+                                    or_zero(air.slots.ground.cover))));
     return sun;
   };
 }

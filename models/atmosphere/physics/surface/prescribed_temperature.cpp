@@ -16,7 +16,7 @@ template <class Grid>
 void set_up(Setup<Grid>& setup) {
   const Ground<Grid>& ground = setup.slots.ground;
   if (const Scenario::Series of_case = temperature_of_case(setup.settings)) {
-    const auto set_for = [of_case, temperature = ground.temperature,
+    const auto set_for = [of_case, temperature = ground.sea_temperature,
                           warming = setup.parameter("sea_surface_warming")](double t) {
       assign(temperature, of_case(t) + warming);
     };
@@ -27,7 +27,7 @@ void set_up(Setup<Grid>& setup) {
   }
   const auto width = std::numbers::pi / 180 * setup.parameter("ground_temperature_width");
   const auto lapse_rate = (setup.settings.domain.is_sphere() ? 1 : 0) * setup.parameter("ground_lapse_rate");
-  assign(ground.temperature,
+  assign(ground.sea_temperature,
          setup.parameter("ground_temperature_pole") +
              setup.parameter("ground_temperature_contrast") * exp(-0.5 * power<2>(ground.latitude / width)) -
              lapse_rate * ground.height + setup.parameter("sea_surface_warming"));
@@ -61,8 +61,10 @@ void check(driver::Config& /*config*/, Settings& settings) {
 Process prescribed_temperature() {
   return {.name = "the ground's temperature",
           .parameters = parameters(),
-          .is_on = [](const driver::Config& config,
-                      const Settings& /*settings*/) { return !has_rcemip_sea(config); },
+          .is_on =
+              [](const driver::Config& config, const Settings& /*settings*/) {
+                return !has_rcemip_sea(config) && config.text("sea_temperature_file").empty();
+              },
           .check = check,
           .set_up = [](auto& setup) { set_up(setup); }};
 }

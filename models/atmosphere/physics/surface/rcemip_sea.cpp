@@ -15,7 +15,7 @@ void set_up(Setup<Grid>& setup) {
                in_box = domain.is_sphere() || domain.is_column() ? 0 : 1;
   const auto wave = on_sphere * cos(360 / latitudes_of_a_wave * setup.slots.ground.latitude) -
                     in_box * cos(turn * site_longitude<Grid>() / setup.parameter("SST_wavelength"));
-  assign(setup.slots.ground.temperature,
+  assign(setup.slots.ground.sea_temperature,
          setup.parameter("SST_mean") + 0.5 * setup.parameter("SST_delta") * wave);
 }
 
@@ -35,8 +35,10 @@ Process rcemip_sea() {
                           "Its mean temperature; by default, that in the name of the initial state"},
                          {"SST_delta", 1.25, number, "K", "The range of that"},
                          {"SST_wavelength", 6e6, positive, "m", "Its period along x"}},
-          .is_on = [](const driver::Config& config,
-                      const Settings& /*settings*/) { return has_rcemip_sea(config); },
+          .is_on =
+              [](const driver::Config& config, const Settings& /*settings*/) {
+                return has_rcemip_sea(config) && config.text("sea_temperature_file").empty();
+              },
           .check = check,
           .set_up = [](auto& setup) { set_up(setup); }};
 }

@@ -1,15 +1,55 @@
+#include <numbers>
+
 #include <meltemi/core/reductions/reduce.hpp>
-#include <meltemi/models/atmosphere/process/setup.hpp>
+#include <meltemi/models/atmosphere/physics/surface/carried.hpp>
+#include <meltemi/models/atmosphere/physics/surface/observed.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
+bool has_transport(const driver::Config& config, const Settings& settings) {
+  return settings.domain.is_sphere() && (!config.text("ocean_heating_file").empty() ||
+                                         settings.parameters["ocean_heat_transport_amplitude"] != 0);
+}
+
+/// Currents move heat, and add none: the mean over the sea is taken out of the formula. A file is taken as it
+/// is.
+template <class Grid>
+void set_up_transport(Setup<Grid>& setup, const Account<Grid>& heat) {
+  const Ground<Grid>& ground = setup.slots.ground;
+  const auto surface = setup.grid.surface();
+  const auto sea = 1 - or_zero(ground.land);
+  const auto of_formula = setup.field(surface, "heating by currents"),
+             of_file = setup.field(surface, "heating from a file");
+  const auto scaled =
+      power<2>(ground.latitude / (std::numbers::pi / 180 * setup.parameter("ocean_heat_transport_width")));
+  assign(of_formula, -setup.parameter("ocean_heat_transport_amplitude") * (1 - 2 * scaled) * exp(-scaled) /
+                         max(cos(ground.latitude), 0.1));
+  assign(of_formula,
+         of_formula - integral(surface, sea * of_formula) / std::max(integral(surface, sea), 1.0));
+  setup.update_every(setup.settings.dt,
+                     [=, dt = driver::seconds(setup.settings.dt),
+                      read = reader_of(setup, SurfaceData::ocean_heating, of_file)](const Air<Grid>& air) {
+                       if (air.elapsed == 0) return;
+                       if (read) read(air.time - dt / 2);
+                       assign(heat.remainder, heat.remainder + dt * sea * (of_formula + of_file));
+                     });
+}
+
+void check(driver::Config& config, Settings& settings) {
+  check_surface_file(config, SurfaceData::ocean_heating);
+  if (settings.domain.is_sphere()) return;
+  if (!config.text("ocean_heating_file").empty()) config.reject("ocean_heating_file", "needs config: sphere");
+  for (const char* name : {"ocean_heat_transport_amplitude", "ocean_heat_transport_width"})
+    settings.parameters.no_effect(name, "the domain is not a sphere");
+}
+
 /// The ocean's state is the heat that it has gained. Its temperature would be too coarse a sum in Float32.
 template <class Grid>
 void set_up(Setup<Grid>& setup) {
   const auto surface = setup.grid.surface();
-  const auto temperature = setup.slots.ground.temperature;
+  const auto temperature = setup.slots.ground.sea_temperature;
   const auto first_temperature = setup.field(surface, "first temperature");
   assign(first_temperature, temperature);
   const auto capacity = setup.parameter("slab_ocean_depth") * setup.parameter("ocean_density") *
@@ -18,8 +58,19 @@ void set_up(Setup<Grid>& setup) {
   const Account<Grid> heat{setup.field(surface, "ocean heat"),
                            setup.field(surface, "remainder of ocean heat", [] {})};
   setup.slots.ground_heat = heat;
+  if (carry_over(setup, heat.total, "ocean heat")) {
+    const SavedRun saved(setup.config.text("initial_checkpoint"));
+    const double before = saved.parameter("slab_ocean_depth", 40) * saved.parameter("ocean_density", 1020) *
+                          saved.parameter("ocean_specific_heat", 4184);
+    assign(heat.total, heat.total * capacity / before);
+  }
+  if constexpr (Grid::GridShape::has_nodes) {
+    if (has_transport(setup.config, setup.settings)) set_up_transport(setup, heat);
+  }
 
-  const auto find_temperature = [=] { assign(temperature, first_temperature + heat.total / capacity); };
+  const auto find_temperature = [=] {
+    assign(temperature, first_temperature + (heat.total + heat.remainder) / capacity);
+  };
   setup.update_every(setup.settings.dt, [=](const Air<Grid>& /*air*/) { find_temperature(); });
   setup.after_restore(find_temperature);
 
@@ -29,7 +80,7 @@ void set_up(Setup<Grid>& setup) {
       return setup.output_total(name, [=] { return integral(per_area); });
     setup.output_surface(name, [=](const auto& values, const auto& /*air*/) { assign(values, per_area); });
   };
-  output_total("energyo", capacity * temperature);
+  output_total("energyo", (1 - or_zero(setup.slots.ground.land)) * capacity * temperature);
   if (setup.settings.moisture) output_total("watero", -setup.slots.water_received.total);
 }
 
@@ -37,6 +88,9 @@ void set_up(Setup<Grid>& setup) {
 
 Process slab_ocean() {
   using namespace driver::impl::key_rows;
+  std::vector<driver::Key> keys = surface_file_keys();
+  keys.push_back(built("ocean_heating_file", "~", "", file,
+                       "NetCDF file of the heat that currents bring to the slab, in W/m²"));
   return {
       .name = "the slab ocean",
       .when = {"prognostic_surface", "SlabOceanSST"},
@@ -50,14 +104,20 @@ Process slab_ocean() {
               "What sets the temperature of the ground"),
               // clang-format on
           },
+      .keys = keys,
       .parameters = {{"slab_ocean_depth", 40, positive, "m", "Depth of the mixed layer"},
                      {"ocean_density", 1020, positive, "kg m-3", "Density of its water"},
-                     {"ocean_specific_heat", 4184, positive, "J kg-1 K-1", "Heat capacity of that"}},
+                     {"ocean_specific_heat", 4184, positive, "J kg-1 K-1", "Heat capacity of that"},
+                     {"ocean_heat_transport_amplitude", 0, number, "W m-2",
+                      "Heat that currents take from the equator, and carry polewards"},
+                     {"ocean_heat_transport_width", 16, between(1, 45), "degrees", "Width of that pattern"}},
       .fields = {held("ocean heat", On::surface), held("remainder of ocean heat", On::surface),
-                 derived("first temperature", On::surface)},
+                 derived("first temperature", On::surface), derived("heating by currents", On::surface),
+                 derived("heating from a file", On::surface)},
       .variables = {{{"energyo", "Total heat of the ocean", "", "J"}},
                     {.variable = {"watero", "Total water that the ocean has gained", "", "kg"},
                      .needs_water = true}},
+      .check = check,
       .set_up = [](auto& setup) { set_up(setup); }};
 }
 

@@ -44,20 +44,28 @@ struct LayerOfColumn {
   bool is_moist, has_similarity;
   Given<Real> given;
 
-  MELTEMI_OUT_OF_LINE SurfaceLayer<Real> operator()(const LayerParameters<Real>& p, Real rho, Real T,
-                                                    Real T_virtual, Real vapor, Real condensate, Real wind,
-                                                    Real showers, Real z, Real T_ground) const {
+  MELTEMI_OUT_OF_LINE SurfaceLayer<Real> operator()(LayerParameters<Real> p, const Cover<Real>& cover,
+                                                    Real rho, Real T, Real T_virtual, Real vapor,
+                                                    Real condensate, Real wind, Real showers, Real z,
+                                                    Real T_ground) const {
     const auto ground_density = [&](Real virtual_factor) {
       return density_below(air, rho, T_virtual, z, virtual_factor * T_ground);
     };
+    if (has_similarity && cover.fraction > 0) {
+      const Real roughness = min(cover.roughness, z / 10);
+      p.coefficient *= pow(roughness / p.coefficient, cover.fraction);
+      p.heat_roughness *= pow(roughness / 10 / p.heat_roughness, cover.fraction);
+    }
+    const Real liquid = T_ground < water.T0 ? 1 - cover.fraction : 1;
     SurfaceLayer<Real> layer{};
-    layer.humidity = is_moist ? water.saturation(T_ground, ground_density(T_virtual / T), Real(1)) : 0;
+    layer.humidity = is_moist ? water.saturation(T_ground, ground_density(T_virtual / T), liquid) : 0;
     layer.density = ground_density(water.virtual_factor(layer.humidity, Real(0)));
     const Real capacity = water.heat_capacity_at_pressure(vapor + condensate, condensate, Real(0));
     layer.given_heat = given.heat.upward * (given.heat.is_kinematic ? rho * capacity : 1);
     if (is_moist)
       layer.given_water = given.water.upward * (given.water.is_kinematic ? rho : 1 / water.vaporization);
-    const Real wetness = given.water.is_given ? 0 : given.wetness;
+    const Real wetness =
+        given.water.is_given ? 0 : given.wetness * (vapor < layer.humidity ? 1 - cover.dryness : 1);
     const auto buoyancy_flux = [&](Real heat, Real moisture) {
       return air.g * (heat / (capacity * T) + (water.vapor_per_dry - 1) * moisture);
     };
@@ -117,11 +125,11 @@ void set_up(Setup<Grid>& setup) {
     const LayerOfColumn<Real> find{thermo.air, thermo.water, thermo.is_moist(), has_similarity,
                                    given_at<Real>(surface, air.time + dt / 2)};
     const auto condensate = or_zero(thermo.condensate);
-    assign(layer, at_bottom(pointwise(find, parameters, air.y.rho, thermo.temperature,
-                                      thermo.virtual_temperature, humidity(air.y) - condensate, condensate,
-                                      sqrt(norm_squared(horizontal(local(air.y.u)))),
-                                      or_zero(air.slots.showers.water), height() - air.slots.ground.height,
-                                      air.slots.ground.temperature)));
+    assign(layer, at_bottom(pointwise(
+                      find, parameters, or_zero(air.slots.ground.cover), air.y.rho, thermo.temperature,
+                      thermo.virtual_temperature, humidity(air.y) - condensate, condensate,
+                      sqrt(norm_squared(horizontal(local(air.y.u)))), or_zero(air.slots.showers.water),
+                      height() - air.slots.ground.height, air.slots.ground.temperature)));
   });
   set_up_exchange(setup);
   setup.output("ustar", layer.member(&SurfaceLayer<Real>::friction_velocity));

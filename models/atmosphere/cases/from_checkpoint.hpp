@@ -1,0 +1,17 @@
+#pragma once
+
+#include <meltemi/models/atmosphere/cases/case.hpp>
+
+namespace meltemi::atmosphere::impl {
+
+// The key initial_checkpoint replaces the air of any initial_condition, and leaves its forcing.
+
+/// Lets the clock go on, unless the user has set it.
+void prefer_time_of_checkpoint(driver::Config& config);
+
+void check_checkpoint(driver::Config& config, const Settings& settings);
+
+GivenState read_checkpoint(const driver::Config& config, const Settings& settings,
+                           const ColumnPoints& points);
+
+}  // namespace meltemi::atmosphere::impl
