@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs Meltemi's dependencies on Debian and Ubuntu. Run it, or source it for its functions.
+# Installs Meltemi's dependencies with apt-get. Run it, or source it for its functions.
 
 # Outside the checkout, so that an installed Meltemi outlives it.
 dependency_home=${XDG_DATA_HOME:-$HOME/.local/share}/meltemi
@@ -21,6 +21,7 @@ install_packages() {
 may_install() { [[ -z ${MELTEMI_NO_INSTALL:-} ]] && command -v apt-get >/dev/null; }
 
 install_build_packages() {
+  check_system || return
   if ! may_install; then
     echo "Installing nothing: CMake must find the libraries listed in docs/installing.md."
     return 0
@@ -29,15 +30,37 @@ install_build_packages() {
     libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin
 }
 
+# Leaves what CMake said in kokkos_probe_output.
 cmake_finds_kokkos() {
   local probe status=0
   probe=$(mktemp -d)
+  # shellcheck disable=SC2016
   printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(probe CXX)' \
     'find_package(Kokkos REQUIRED)' 'if(Kokkos_VERSION VERSION_LESS 4.7.1)' \
-    'message(FATAL_ERROR "too old")' 'endif()' >"$probe/CMakeLists.txt"
-  cmake -S "$probe" -B "$probe/build" -G Ninja >/dev/null 2>&1 || status=1
+    'message(FATAL_ERROR "${Kokkos_DIR} holds Kokkos ${Kokkos_VERSION}")' 'endif()' >"$probe/CMakeLists.txt"
+  kokkos_probe_output=$(cmake -S "$probe" -B "$probe/build" -G Ninja 2>&1 >/dev/null) || status=1
   rm -rf "$probe"
   return $status
+}
+
+report_no_kokkos() {
+  printf '%s\n' "Meltemi needs CMake 3.25, Ninja, a C++ compiler and Kokkos 4.7.01 or later. The search for them failed:" \
+    "$kokkos_probe_output" "Install what is missing, and name the folder of your Kokkos in CMAKE_PREFIX_PATH." >&2
+}
+
+is_debian() { grep -qsx 'ID=debian' /etc/os-release; }
+
+# Stops before anything is installed, if that would be in vain.
+check_system() {
+  if ! may_install || is_debian || [[ -n ${CMAKE_PREFIX_PATH:-}${Kokkos_ROOT:-} ]] || cmake_finds_kokkos; then return 0; fi
+  echo "This script can supply Kokkos only on Debian. Nothing was installed." >&2
+  echo "Build Kokkos 4.7.01 or later, name its folder in CMAKE_PREFIX_PATH, and run this again." >&2
+  return 4
+}
+
+# least_versions DEB: each package that it depends on, with the oldest version that will do.
+least_versions() {
+  dpkg-deb -f "$1" Depends | tr ',' '\n' | sed -E 's/\|.*//; s/^ *([^ :]+)[^(]*(\(>= ([^)]+)\))?.*/\1 \3/'
 }
 
 # unpack_debian_kokkos PREFIX: takes Kokkos from Debian unstable without touching the system's sources.
@@ -63,12 +86,17 @@ unpack_debian_kokkos() (
   runtime=$(dpkg-deb -f libkokkos-dev_*.deb Depends | grep -oE 'libkokkos[0-9][0-9.a-z]*')
   apt-get "${private[@]}" -qq download "$runtime/unstable"
 
-  # That build needs glibc 2.38 and a matching libstdc++.
-  local old_system=false
-  if dpkg --compare-versions "$(dpkg-query -W -f '${Version}' "libc6:$(dpkg --print-architecture)")" lt 2.38; then
-    old_system=true
-    apt-get "${private[@]}" -qq download libc6/trixie libstdc++6/trixie
-  fi
+  # What this system has too old, or not at all, is unpacked beside Kokkos.
+  local name least installed suite
+  while read -r name least; do
+    installed=$(dpkg-query -W -f '${Version}' "$name:$(dpkg --print-architecture)" 2>/dev/null) || installed=
+    if [[ -n $installed ]] && dpkg --compare-versions "$installed" ge "$least"; then continue; fi
+    for suite in trixie unstable; do
+      rm -f "$name"_*.deb
+      apt-get "${private[@]}" -qq download "$name/$suite" || continue
+      if dpkg --compare-versions "$(dpkg-deb -f "$name"_*.deb Version)" ge "$least"; then break; fi
+    done
+  done < <(least_versions "$runtime"_*.deb)
 
   rm -rf "$prefix"
   mkdir -p "$prefix"
@@ -78,13 +106,10 @@ unpack_debian_kokkos() (
   # The package names these two archives but does not ship them; both libraries are header-only.
   ar rc "$lib/libkokkosalgorithms.a"
   ar rc "$lib/libkokkossimd.a"
-  if $old_system; then
-    local loader=("$lib"/ld-linux*.so.*)
-    cat >>"$lib/cmake/Kokkos/KokkosTargets.cmake" <<TEXT
-set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS
-  "LINKER:--dynamic-linker=${loader[0]},-rpath,$lib,--disable-new-dtags,--allow-shlib-undefined")
-TEXT
-  fi
+  local loader=("$lib"/ld-linux*.so.*) options="-rpath,$lib,--disable-new-dtags,--allow-shlib-undefined"
+  if [[ -e ${loader[0]} ]]; then options="--dynamic-linker=${loader[0]},$options"; fi
+  echo "set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS \"LINKER:$options\")" \
+    >>"$lib/cmake/Kokkos/KokkosTargets.cmake"
   touch "$prefix/complete"
 )
 
@@ -93,14 +118,17 @@ provide_kokkos() {
   local prefix=$dependency_home/kokkos
   cmake_finds_kokkos && return 0
   if [[ ! -e $prefix/complete ]]; then
-    if ! may_install; then
-      echo "CMake finds no Kokkos 4.7.01 or later. Install one and name it in CMAKE_PREFIX_PATH." >&2
+    if ! may_install || ! is_debian; then
+      report_no_kokkos
       return 4
     fi
     echo "Unpacking Kokkos into $prefix"
     unpack_debian_kokkos "$prefix"
   fi
   export CMAKE_PREFIX_PATH=$prefix/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  cmake_finds_kokkos && return 0
+  report_no_kokkos
+  return 4
 }
 
 # provide_radiation_tables: gets RRTMGP's tables from conda-forge, into one of the places where a run looks.
