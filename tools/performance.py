@@ -85,13 +85,29 @@ def cost_of_diagnostics(build: Path, step_ms: float) -> float:
     return float(100 * (1e3 * summary["wall_seconds"] / (summary["steps"] * step_ms) - 1))
 
 
+def speed_of(summary: dict[str, Any]) -> dict[str, float]:
+    dt = summary["simulated_seconds"] / summary["steps"]
+    return {"years_a_day": summary["sypd"], "dt": dt, "real_time": summary["ms_per_step"]}
+
+
 def speed_over_terrain(build: Path, precision: str, on_cpu: bool) -> dict[str, float]:
     """Of a whole run, so that the steps that the flow outruns count too."""
     size = ("h_elem=16", "t_end=3hours") if on_cpu else ("h_elem=30", "t_end=20days")
     ground = ("topography=Earth", f"topography_file={ETOPO}", f"FLOAT_TYPE={precision}")
-    summary = run_model(build, "held_suarez.yml", *WAVE[1:], *size, *ground)
-    dt = summary["simulated_seconds"] / summary["steps"]
-    return {"years_a_day": summary["sypd"], "dt": dt, "real_time": summary["ms_per_step"]}
+    return speed_of(run_model(build, "held_suarez.yml", *WAVE[1:], *size, *ground))
+
+
+def speed_of_earth(build: Path, precision: str, on_cpu: bool) -> dict[str, float]:
+    """Of a whole run with all its physics, and radiation each hour."""
+    size = ("t_end=6hours",) if on_cpu else ("h_elem=30", "z_elem=63", "dz_bottom=30", "t_end=3days")
+    return speed_of(run_model(build, "earth.yml", *size, "diagnostics=[]", f"FLOAT_TYPE={precision}"))
+
+
+def has_data_for(build: Path, config: str) -> bool:
+    return (
+        subprocess.run([build / "bin/meltemi", "check", CONFIGS / config], capture_output=True).returncode
+        == 0
+    )
 
 
 def dinosaur() -> dict[str, Any]:
@@ -112,6 +128,8 @@ def measure(build: Path) -> Results:
             results[f"speed/Held-Suarez over ETOPO/{precision}"] = speed_over_terrain(
                 build, precision, on_cpu
             )
+        if has_data_for(build, "earth.yml"):
+            results[f"speed/earth.yml/{precision}"] = speed_of_earth(build, precision, on_cpu)
         choice = f"FLOAT_TYPE={precision}"
         column = process_seconds(build, "gray_column.yml", choice, "output_default_diagnostics=true")
         results[f"process/654-day column/{precision}"] = {"seconds": column}

@@ -4,13 +4,17 @@
 import argparse
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import xarray as xr
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+
+import circulation
 
 SECONDS_PER_DAY = 86400
 TOTALS = ("mass", "energy", "water", "volume")
@@ -109,8 +113,10 @@ def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
     title = f"{name}, day {float(last['time']):g}"
     up = "pressure_level" if "pressure_level" in last.dims else "z"
     has_levels = up in last.dims
-    east, north = ("lon", "lat") if "lon" in last.coords else ("x", "y")
-    if north in last.coords:
+    east, north = ("lon", "lat") if "lat" in last.coords else ("x", "y")
+    if north in last.dims and east not in last.coords:
+        yield "zonal_mean", shading(title, last, north, up) if has_levels else curve(title, last[north], last)
+    elif north in last.coords:
         layer = last.isel({up: level if up == "z" else -1 - level}) if has_levels else last
         height = f", {float(layer[up]):.0f} {layer[up].attrs.get('units', 'm')}" if has_levels else ""
         yield "map", shading(title + height, layer, east, north)
@@ -130,13 +136,71 @@ def figures(field: xr.DataArray, level: int) -> Iterator[tuple[str, Figure]]:
             yield "time_height", shading(name, in_hours_if_short(field), "time", up)
 
 
+def beside(path: Path, name: str) -> xr.DataArray | None:
+    """Return the variable of another file in that folder, if there is one."""
+    if not path.with_name(name).is_file():
+        return None
+    return read_field(xr.open_dataset(path.with_name(name), engine="netcdf4", decode_times=False))
+
+
+def eddy_flux(path: Path, va: xr.DataArray, name: str) -> tuple[str, xr.DataArray] | None:
+    """Return what eddies carry northwards, and its title, as far as the files beside that of va give it."""
+    other = beside(path, name + path.name.removeprefix("va"))
+    if other is None:
+        return None
+    if "_inst" in path.name:
+        fluxes = [circulation.zonal_covariance(va[k], other[k]) for k in range(va.sizes["time"])]
+        return "mean of all snapshots", xr.concat(fluxes, "time").mean("time")
+    stationary = circulation.zonal_covariance(va[-1], other[-1])
+    ending = path.stem.removeprefix("va").replace("average", "covariance")
+    for stem in (pair + ending + mean for pair in (f"{name}_va", f"va_{name}") for mean in ("_zonal", "")):
+        if (transient := beside(path, f"{stem}.nc")) is not None:
+            return "last period", stationary + (
+                transient[-1].mean("lon") if "lon" in transient.dims else transient[-1]
+            )
+    return "stationary eddies of the last period", stationary
+
+
+def circulation_figures(path: Path, dataset: xr.Dataset) -> Iterator[tuple[str, Figure]]:
+    """Yield the plots that follow from snapshots or means of the northward wind, with the files beside it."""
+    va = read_field(dataset)
+    up = "pressure_level" if "pressure_level" in va.dims else "z"
+    if not re.fullmatch(r"va_.*_(inst|average)(_pressure)?(_zonal)?", path.stem) or not {"lat", up} <= set(
+        va.dims
+    ):
+        return
+    if up == "pressure_level" and va.sizes[up] > 1:
+        constants = tomllib.loads(dataset.attrs.get("meltemi_parameters", ""))
+        radius = constants.get("planet_radius", {}).get("value", 6.371e6)
+        gravity = constants.get("gravitational_acceleration", {}).get("value", 9.81)
+        flow = circulation.streamfunction(va[-1], radius, gravity)
+        yield "streamfunction", shading(f"Overturning, day {float(va['time'][-1]):g}", flow, "lat", up)
+    if "lon" not in va.dims:
+        return
+    for name, carried, units in (("ta", "heat", "K m s-1"), ("ua", "momentum", "m2 s-2")):
+        if found := eddy_flux(path, va, name):
+            flux = found[1].rename(f"va' {name}'").assign_attrs(units=units)
+            yield f"eddy_{carried}_flux", shading(f"Eddy flux of {carried}, {found[0]}", flux, "lat", up)
+    if "_inst" in path.name and (ua := beside(path, "u" + path.name.removeprefix("v"))) is not None:
+        jet = {up: 25000 if up == "pressure_level" else 10000}
+        u, v = (distinct_longitudes(wind[-1]).sel(jet, method="nearest").fillna(0) for wind in (ua, va))
+        spectrum = circulation.kinetic_energy_spectrum(u, v)
+        title = (
+            f"Kinetic energy at {float(u[up]):.0f} {u[up].attrs.get('units', 'm')}, day {float(u['time']):g}"
+        )
+        figure = curve(title, spectrum["total wavenumber"], spectrum)
+        if spectrum.max() > 0:
+            figure.gca().set(xscale="log", yscale="log")
+        yield "spectrum", figure
+
+
 def plot_file(path: Path, destination: Path, level: int) -> None:
     """Save the plots of one file."""
     with (
         rc_context({"axes.formatter.useoffset": False}),
         xr.open_dataset(path, engine="netcdf4", decode_times=False) as dataset,
     ):
-        for kind, figure in figures(read_field(dataset), level):
+        for kind, figure in chain(figures(read_field(dataset), level), circulation_figures(path, dataset)):
             destination.mkdir(parents=True, exist_ok=True)
             image = destination / f"{path.stem}_{kind}.png"
             figure.savefig(image, dpi=110)

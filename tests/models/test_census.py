@@ -1,4 +1,4 @@
-"""All of ClimaAtmos's run configs: those with the new physics run, and the manual lists those that are refused."""
+"""ClimaAtmos's run configs: those with the new physics run, and the manual lists those that are refused."""
 
 import json
 import subprocess

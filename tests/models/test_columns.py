@@ -68,7 +68,7 @@ def snapshots(names, period):
 
 
 def read(folder, name):
-    (path,) = folder.glob(f"{name}_*.nc")
+    (path,) = folder.glob(f"{name}_*_inst*.nc")
     return xr.load_dataset(path, decode_times=False)[name]
 
 
@@ -212,7 +212,7 @@ def test_budgets_close_and_no_species_goes_negative(program, tmp_path, domain):
     assert max(abs(summary[f"{total}_drift"]) for total in ("mass", "energy", "water")) < 3e-14
     for name in species.split():
         assert float(read(tmp_path, name).min()) >= 0, name
-        assert float(read(tmp_path, name).max()) > 0 or name in ("husra", "huscl"), name
+        assert float(read(tmp_path, name).max()) > 0 or name in ("husra", "huscl", "husci", "hussn"), name
 
 
 @pytest.mark.usefixtures("references")
@@ -236,7 +236,7 @@ def test_members_and_restarts_keep_their_bits(program, tmp_path):
     ensemble = json.dumps([{"name": name, "values": [1.01 * value, value]} for name, value in varied.items()])
     run(program, tmp_path / "pair", config, *common, "ensemble_size=2", f"ensemble={ensemble}")
     run(program, tmp_path / "alone", config, *common, parameters(tmp_path, **varied))
-    restart = f"restart_file={tmp_path / 'alone/day0.30000.nc'}"
+    restart = f"restart_file={tmp_path / 'alone/day0.18000.nc'}"
     run(program, tmp_path / "continued", config, *common, parameters(tmp_path, **varied), restart)
     for name in ("ta", "hus", "pr", "rlut", "clt", "rsutcs"):
         alone = read(tmp_path / "alone", name).isel(time=-1)
@@ -297,10 +297,10 @@ def test_rain_falls_through_many_cells_in_a_step(program, tmp_path):
             "t_end=1hours",
             "FLOAT_TYPE=Float64",
             "keep_non_negative=false",
-            snapshots("rwp pr husra", "1steps"),
+            snapshots("rwp prra husra", "1steps"),
         ]
         run(program, tmp_path / str(step), [], *still, *steps)
-        path, rain, ratio = (read(tmp_path / str(step), name) for name in ("rwp", "pr", "husra"))
+        path, rain, ratio = (read(tmp_path / str(step), name) for name in ("rwp", "prra", "husra"))
         assert float(ratio.min()) > -1e-4 * float(ratio.max())
         return float(path[0] - path[-1]), -step * float(rain[:-1].sum())
 

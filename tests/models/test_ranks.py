@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from earth_files import FERRET, NCAR, needs_packages
 
 COMMON = """
 output_default_diagnostics: false
@@ -82,6 +83,37 @@ microphysics_model: 1M
 smagorinsky_lilly: UV_W"""
     + FIELDS
 )
+# It starts 45 minutes before a change of month.
+CASES["earth"] = f"""h_elem: 2
+z_elem: 16
+dz_bottom: 100
+ode_algo: ForwardBackward
+topography: Earth
+topography_file: {FERRET / "etopo60.cdf"}
+sea_temperature_file: {FERRET / "coads_climatology.cdf"}
+land_mask_file: {NCAR / "landsea.nc"}
+initial_file: {NCAR / "nc4uvt.nc"}
+initial_variables: &given
+  temperature: {{units: K}}
+  relative_humidity: {{value: 0.8}}
+  sea_level_pressure: {{value: 1e5}}
+nudging_file: {NCAR / "nc4uvt.nc"}
+nudging_variables: *given
+start_date: 20100131-2315
+insolation: timevarying
+rad: allsky
+dt_rad: 20mins
+surface_setup: DefaultMoninObukhov
+microphysics_model: 0M
+turbconv: tke_plume
+deep_convection: betts_miller
+diagnostics:
+  - {{short_name: [wap, div, pv, cape, ts, snw], period: 30mins}}
+  - {{short_name: [ua, ps], period: 20mins, spatial_mean: zonal}}
+  - {{short_name: [ta, pr], period: monthly, reduction_time: average, spatial_mean: global}}
+  - {{short_name: ua, with: va, period: 1hours, reduction_time: covariance,
+      pressure_levels: [850], spatial_mean: zonal}}
+"""
 LONG = ("t_end=100000days", "diagnostics=[]", "dt_save_state_to_disk=Inf")
 
 
@@ -150,7 +182,7 @@ def test_bits_do_not_depend_on_ranks_or_threads(jobs, case):
 
 
 @pytest.mark.usefixtures("references")
-@pytest.mark.parametrize("case", ["all_physics", "large_eddies"])
+@pytest.mark.parametrize("case", ["all_physics", "large_eddies", pytest.param("earth", marks=needs_packages)])
 def test_the_moist_physics_keeps_its_bits_on_any_ranks_and_through_a_restart(jobs, case):
     alone = jobs.run("alone", case, 1)
     assert differences(jobs.run("three", case, 3), alone) == []

@@ -75,7 +75,7 @@ def main(program, name):
     check = subprocess.run(
         [program, "check", HERE.parents[1] / "configs" / f"{name}.yml"], capture_output=True, text=True
     )
-    if "tables are not installed" in check.stderr:
+    if "tables are not installed" in check.stderr or "/usr/share/" in check.stderr:
         print(check.stderr)
         return SKIPPED
     path = HERE / "references" / f"{name}.json"
