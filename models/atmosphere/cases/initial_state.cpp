@@ -101,7 +101,8 @@ void keep_totals(const State<Grid>& y, const GivenState::Totals& totals, const C
     assign(y.energy, y.energy + more * y.water * (water.vapor_energy(T) - water.dry_energy(T)));
     assign(y.water, factor * (1 + more) * y.water);
   }
-  for (const auto& amount : {y.rho, y.energy}) assign(amount, factor * amount);
+  assign(y.rho, factor * y.rho);
+  assign(y.energy, factor * y.energy);
   assign(y.tracers, factor * y.tracers);
 }
 

@@ -15,10 +15,10 @@ namespace {
 /// Whole rows and levels of one record, as far as they fit in a piece.
 std::vector<std::size_t> chunk_for(std::vector<std::size_t> shape) {
   shape.front() = 1;
-  std::size_t room = piece_size;
+  std::size_t most = piece_size;
   for (auto size = shape.rbegin(); size != shape.rend(); ++size) {
-    *size = std::min(*size, room);
-    room /= *size;
+    *size = std::min(*size, most);
+    most /= *size;
   }
   return shape;
 }

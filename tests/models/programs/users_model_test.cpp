@@ -42,6 +42,11 @@ class SlowlyWritten final : public driver::impl::Runnable {
                                const driver::impl::OutputLayout& places) override {
     return std::make_unique<SlowProbe>(real_->probe(name, reduction, places));
   }
+  std::unique_ptr<driver::impl::Probe> covariance(
+      const std::array<std::string, 2>& short_names,
+      const std::array<driver::impl::OutputLayout, 2>& places) override {
+    return model_->covariance(short_names, places);
+  }
   void sample(std::span<const driver::impl::Sample> samples) override {
     for (const auto& [probe, earlier, weight] : samples) probe->sample(earlier, weight);
   }

@@ -182,7 +182,8 @@ void set_up(Setup<Grid>& setup) {
   const Settings& settings = setup.settings;
   const auto energy = setup.field(grid.centers(), "energy from the plume");
   const auto water = setup.field(grid.centers(), "water from the plume");
-  setup.slots.sources.push_back({.energy = energy, .water = settings.moisture ? water : decltype(water)()});
+  setup.slots.sources.push_back(
+      {.energy = energy, .water = settings.moisture ? water : CenterField<Real, Grid>()});
   const auto mass_flux = setup.field(grid.faces(), "mass flux of the plume");
   const auto updraft = setup.template field<Updraft<Real>>(grid.centers(), "updraft");
   const Plume<Real> plume{Water<Real>(settings.constants), Real(settings.constants.gravity),

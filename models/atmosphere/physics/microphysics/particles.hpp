@@ -16,7 +16,7 @@ struct Particles {
 };
 
 /// Γ(x), for x = first + a whole number, from Γ(first).
-constexpr double gamma_from(double first, double of_first, double x) {
+MELTEMI_INLINE constexpr double gamma_from(double first, double of_first, double x) {
   for (double factor = first; factor < x; factor += 1) of_first *= factor;
   return of_first;
 }

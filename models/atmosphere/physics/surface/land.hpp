@@ -35,7 +35,7 @@ struct LandPhysics {
   [[nodiscard]] MELTEMI_INLINE Solid<Real> first(const LandParameters<Real>& p, Real is_land,
                                                  Real T_air) const {
     return {T_air, T_air, Real(0.75) * p.bucket,
-            is_land * min(10 * max(freezing - T_air, Real(0)), most_snow)};
+            is_land * min(10 * max(freezing - T_air, Real(0)), Real(most_snow))};
   }
 
   /// How much more heat the ground loses for each kelvin.
@@ -59,7 +59,7 @@ struct LandPhysics {
     const Real melted = min(land.snow + snow_gain,
                             p.skin_capacity * max(land.skin_temperature - freezing, Real(0)) / water.fusion);
     land.skin_temperature -= water.fusion * melted / p.skin_capacity;
-    land.snow = min(land.snow + snow_gain - melted, most_snow);
+    land.snow = min(land.snow + snow_gain - melted, Real(most_snow));
     land.soil_water = min(max(land.soil_water + got.water - snow_gain + melted, Real(0)), p.bucket);
     return land;
   }

@@ -119,8 +119,8 @@ void set_up(Setup<Grid>& setup) {
   const auto layer = setup.slots.surface_layer =
       setup.template field<SurfaceLayer<Real>>(setup.grid.surface(), "surface layer");
   const auto& scenario = setup.settings.scenario;
-  setup.update([=, surface = scenario ? scenario->surface.value_or(Scenario::Surface{}) : Scenario::Surface{},
-                dt = driver::seconds(setup.settings.dt)](const Air<Grid>& air) {
+  const Scenario::Surface surface = scenario && scenario->surface ? *scenario->surface : Scenario::Surface();
+  setup.update([=, dt = driver::seconds(setup.settings.dt)](const Air<Grid>& air) {
     const Thermodynamics<Grid>& thermo = air.thermo;
     const LayerOfColumn<Real> find{thermo.air, thermo.water, thermo.is_moist(), has_similarity,
                                    given_at<Real>(surface, air.time + dt / 2)};

@@ -1,72 +1,112 @@
 #include <meltemi/models/atmosphere/physics/turbulence/tke.hpp>
 #include <meltemi/models/atmosphere/physics/turbulence/tke_closure.hpp>
+#include <meltemi/models/atmosphere/process/setup.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
+#include <meltemi/operators/matrix/solve.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
 
-/// Gives the conductances, and the rate of a backward Euler step of the turbulent kinetic energy.
+/// All zeros on the ground and the lid.
+template <class Number>
+struct Face {
+  Number is_inner, buoyancy, at_jump, wind_diffusivity, heat_diffusivity;
+};
+
+/// The energy of the eddies changes by gain − decay · energy.
+template <class Number>
+struct Budget {
+  Number mixing_length, gain, decay;
+};
+
 template <class Real>
-struct TurbulentColumn {
+struct Eddies {
   Water<Real> water;
-  Real g, dt, grid_length;
+  Real g, grid_length;
   bool blends_lengths;
 
-  MELTEMI_OUT_OF_LINE void operator()(Out<Real> heat_conductance, Out<Real> wind_conductance, Out<Real> rate,
-                                      Out<Real> mixing_length, AirColumn<Real> cells, In<Real> tke,
-                                      In<Real> shear, const SurfaceLayer<Real>& ground,
-                                      const ClosureParameters<Real>& p, Out<Real> passed_down) const {
-    const int top = cells.size() - 1;
-    const auto energy_of = [&](int k) { return max(tke[k], Real(Closure<Real>::least_energy)); };
-    const Closure<Real> closure{p, ground, energy_of(0), grid_length, blends_lengths};
-    struct Face {
-      Gradients<Real> local;
-      typename Closure<Real>::Diffusivities K;
-      Real exchange;  // of the energy, in kg/(m² s)
+  MELTEMI_OUT_OF_LINE Face<Real> operator()(const ClosureParameters<Real>& p,
+                                            const SurfaceLayer<Real>& ground, Real lowest_energy, Real z,
+                                            Real energy, Real shear, const MoistAir<Real>& mean,
+                                            const Jumps<Real>& across) const {
+    if (across.height == 0) return {};
+    const Real buoyancy = buoyancy_gradient(water, g, mean, across);
+    const Real jump = max(buoyancy * across.height, Real(0));
+    const Gradients<Real> local{shear, buoyancy, buoyancy + jump * jump / (p.stability * energy)};
+    const auto K = Closure<Real>{p, ground, lowest_energy, grid_length, blends_lengths}.diffusivities(
+        z, across.height, energy, local);
+    return {1, buoyancy, local.at_jump, K.wind, K.heat};
+  }
+
+  MELTEMI_OUT_OF_LINE Budget<Real> operator()(const ClosureParameters<Real>& p,
+                                              const SurfaceLayer<Real>& ground, Real lowest_energy, Real z,
+                                              Real energy, Real shear, Real thickness,
+                                              const Face<Real>& lower, const Face<Real>& upper) const {
+    const Face<Real> below = lower.is_inner > 0 ? lower : upper, above = upper.is_inner > 0 ? upper : lower;
+    const Gradients<Real> local{shear, (below.buoyancy + above.buoyancy) / 2,
+                                max(below.at_jump, above.at_jump)};
+    const Real length = Closure<Real>{p, ground, lowest_energy, grid_length, blends_lengths}
+                            .lengths(z, thickness, energy, local)
+                            .mixing;
+    const Real work = (lower.heat_diffusivity * lower.buoyancy + upper.heat_diffusivity * upper.buoyancy) / 2;
+    const Real friction = ground.friction_velocity;
+    const Real from_ground =
+        (1 - lower.is_inner) * p.surface_source * friction * friction * friction / thickness;
+    return {length,
+            (lower.wind_diffusivity + upper.wind_diffusivity) / 2 * shear + max(-work, Real(0)) + from_ground,
+            p.dissipation() * sqrt(energy) / length + max(work, Real(0)) / energy};
+  }
+};
+
+/// Gives the conductances, and the rate of a backward Euler step of the turbulent kinetic energy.
+template <class Grid>
+struct Turbulence {
+  using Real = typename Grid::Real;
+  Mixing<Grid> mixing;
+  CenterField<Real, Grid> rate, mixing_length;
+  Eddies<Real> eddies;
+  ParameterSet<ClosureParameters, Grid> parameters;
+  Real dt;
+  State<Grid> y;
+  CenterField<Real, Grid> amount, T, condensate;
+  CenterField<Cloud<Real>, Grid> cloud;
+  SurfaceField<SurfaceLayer<Real>, Grid> layer;
+  SurfaceField<Real, Grid> ground;
+
+  MELTEMI_INLINE void operator()(const auto& column) const {
+    const auto gather = []<class Number>(const Number& rho, const Number& temperature, const Number& vapor,
+                                         const Cloud<Number>& held) {
+      return MoistAir<Number>{rho,         temperature, vapor + held.liquid + held.ice,
+                              held.liquid, held.ice,    held.fraction};
     };
-    const auto face_above = [&](int k) {
-      const AirCell<Real> below = cells[k], above = cells[k + 1];
-      const Real distance = above.height - below.height, energy = (energy_of(k) + energy_of(k + 1)) / 2;
-      const Real buoyancy = buoyancy_gradient(water, g, below, above);
-      const Real jump = max(buoyancy * distance, Real(0));
-      const Gradients<Real> local{(shear[k] + shear[k + 1]) / 2, buoyancy,
-                                  buoyancy + jump * jump / (p.stability * energy)};
-      const auto K = closure.diffusivities(below.height + below.thickness / 2, distance, energy, local);
-      const Real density = (below.density + above.density) / 2;
-      heat_conductance[k + 1] = density * K.heat;
-      wind_conductance[k + 1] = density * K.wind;
-      return Face{local, K, density * K.wind / distance};
+    const auto jumps = []<class Number>(const Number& first, const auto&... others) {
+      return Jumps<Number>{first, others...};
     };
+    const auto mean = [](const auto& x) { return to_faces(x, extrapolate()); };
+    const auto across = [](const auto& x) { return component<0>(grad_z(x, extrapolate())); };
 
-    // The elimination goes up with the faces; `rate` holds its right-hand side meanwhile.
-    Face lower{};
-    for (int k = 0; k <= top; ++k) {
-      const AirCell<Real> cell = cells[k];
-      const Face upper = k < top ? face_above(k) : Face{lower.local, {}, 0};
-      if (k == 0) lower.local = upper.local;
-      const Real energy = energy_of(k), mass = cell.density * cell.thickness;
-      const Gradients<Real> local{shear[k], (lower.local.buoyancy + upper.local.buoyancy) / 2,
-                                  max(lower.local.at_jump, upper.local.at_jump)};
-      mixing_length[k] = closure.lengths(cell.height, cell.thickness, energy, local).mixing;
+    const auto air = column[packwise(gather, y.rho, T, humidity(y) - or_zero(condensate), or_zero(cloud))];
+    const auto wind = mean(column[horizontal(local(y.u))]);
+    const auto shear = column[norm_squared(face_above(wind) - face_below(wind)) / power<2>(thickness())];
+    const auto energy = column[max(amount / y.rho, Real(Closure<Real>::least_energy))];
+    const auto cell = members(air);
+    const auto faces =
+        column[pointwise(eddies, parameters, or_zero(layer), at_bottom(energy), height() - ground,
+                         mean(energy), mean(shear), mean(air),
+                         packwise(jumps, interior(at_faces(thickness())), across(cell.temperature),
+                                  across(cell.water), across(cell.liquid), across(cell.ice)))];
+    const auto wind_conductance = column[mean(y.rho) * members(faces).wind_diffusivity];
+    column.store(mixing.wind_conductance, wind_conductance);
+    column.store(mixing.conductance, mean(y.rho) * members(faces).heat_diffusivity);
 
-      const Real work = (lower.K.heat * lower.local.buoyancy + upper.K.heat * upper.local.buoyancy) / 2;
-      Real gain = (lower.K.wind + upper.K.wind) / 2 * shear[k] + max(-work, Real(0));
-      const Real friction = ground.friction_velocity;
-      if (k == 0) gain += p.surface_source * friction * friction * friction / cell.thickness;
-      const Real decay = p.dissipation() * sqrt(energy) / mixing_length[k] + max(work, Real(0)) / energy;
-
-      const Real from_below = k > 0 ? lower.exchange * (1 - passed_down[k - 1]) : 0;
-      const Real pivot = mass * (1 / dt + decay) + upper.exchange + from_below;
-      passed_down[k] = upper.exchange / pivot;
-      rate[k] =
-          (mass * (max(tke[k], Real(0)) / dt + gain) + (k > 0 ? lower.exchange * rate[k - 1] : 0)) / pivot;
-      lower = upper;
-    }
-    Real above = 0;
-    for (int k = top; k >= 0; --k) {
-      above = rate[k] + passed_down[k] * above;
-      rate[k] = cells[k].density * (above - tke[k]) / dt;
-    }
+    const auto budget =
+        members(column[pointwise(eddies, parameters, or_zero(layer), at_bottom(energy), height() - ground,
+                                 energy, shear, thickness(), face_below(faces), face_above(faces))]);
+    column.store(mixing_length, budget.mixing_length);
+    const auto x = center_unknown();
+    const auto next = column[solve(y.rho * ((1 + dt * budget.decay) * x - dt * budget.gain) -
+                                   dt * diffusion(wind_conductance, x) - max(amount, 0))];
+    column.store(rate, (y.rho * next - amount) / dt);
   }
 };
 
@@ -81,28 +121,26 @@ void set_up(Setup<Grid>& setup) {
   const auto length = setup.field(grid.centers(), "mixing length");
   const int tke = setup.species("tke");
   const Settings& settings = setup.settings;
-  const TurbulentColumn<Real> column{Water<Real>(settings.constants), Real(settings.constants.gravity),
-                                     Real(driver::seconds(settings.dt)),
-                                     Real(std::min(settings.domain.node_spacing(), 1e9)),
-                                     setup.config.text("edmfx_scale_blending") == "SmoothMinimum"};
+  const Eddies<Real> eddies{Water<Real>(settings.constants), Real(settings.constants.gravity),
+                            Real(std::min(settings.domain.node_spacing(), 1e9)),
+                            setup.config.text("edmfx_scale_blending") == "SmoothMinimum"};
   const auto parameters = setup.template parameters<ClosureParameters>(
       "mixing_length_eddy_viscosity_coefficient", "mixing_length_static_stab_coeff", "mixing_length_Ri_crit",
       "EDMF_interface_entr_efficiency", "tke_surface_flux_coefficient", "mixing_length_unstable_minimum");
 
-  setup.update([=](const Air<Grid>& air) {
-    const auto wind = to_faces(horizontal(local(air.y.u)), extrapolate());
-    const auto change = face_above(wind) - face_below(wind);
-    for_each_column("turbulence", air.y.rho.space().grid(), column, mixing.conductance,
-                    mixing.wind_conductance, rate, length, air_cells(air), air.y.tracers[tke] / air.y.rho,
-                    norm_squared(change) / power<2>(thickness()), or_zero(air.slots.surface_layer),
-                    read_only(parameters), scratch());
+  setup.update([=, dt = Real(driver::seconds(settings.dt))](const Air<Grid>& air) {
+    for_each_column("turbulence", air.y.rho.space().grid(),
+                    Turbulence<Grid>{mixing, rate, length, eddies, parameters, dt, air.y, air.y.tracers[tke],
+                                     air.thermo.temperature, air.thermo.condensate, air.slots.cloud,
+                                     air.slots.surface_layer, air.slots.ground.height});
   });
   setup.tendency([=](const State<Grid>& dy,
                      const Air<Grid>& /*air*/) { assign(dy.tracers[tke], dy.tracers[tke] + rate); },
                  {.mass = true, .energy = true, .species = true});
 
   setup.output("lmix", length);
-  for (const auto& named : {std::pair{"edt", mixing.conductance}, {"evu", mixing.wind_conductance}}) {
+  for (const auto& named :
+       std::array{std::pair("edt", mixing.conductance), std::pair("evu", mixing.wind_conductance)}) {
     setup.output_profile(named.first, [conductance = named.second](const auto& values, const Air<Grid>& air) {
       assign(values, to_centers(conductance) / air.y.rho);
     });

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <meltemi/models/atmosphere/physics/column_air.hpp>
 #include <meltemi/models/atmosphere/physics/surface/similarity.hpp>
+#include <meltemi/models/atmosphere/process/slots.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -89,33 +89,43 @@ struct Closure {
   }
 };
 
+/// What the buoyancy of a cell depends on.
+template <class Number>
+struct MoistAir {
+  Number density, temperature, water, liquid, ice, cloud_fraction;
+};
+
+/// Of the cell above a face, less that of the cell below.
+template <class Number>
+struct Jumps {
+  Number height, temperature, water, liquid, ice;
+};
+
 /// The square of the buoyancy frequency between two cells, of which a share is cloud.
 template <class Real>
-MELTEMI_INLINE Real buoyancy_gradient(const Water<Real>& water, Real g, const AirCell<Real>& below,
-                                      const AirCell<Real>& above) {
-  const Real T = (below.temperature + above.temperature) / 2, q = (below.water() + above.water()) / 2;
-  const Real liquid = (below.liquid + above.liquid) / 2, ice = (below.ice + above.ice) / 2;
+MELTEMI_INLINE Real buoyancy_gradient(const Water<Real>& water, Real g, const MoistAir<Real>& mean,
+                                      const Jumps<Real>& across) {
+  const Real T = mean.temperature, q = mean.water, liquid = mean.liquid, ice = mean.ice;
   const Real capacity = water.heat_capacity_at_pressure(q, liquid, ice);
   // Both of these jumps are zero in well-mixed air, with or without cloud.
-  const Real warming = above.temperature - below.temperature +
-                       (above.geopotential - below.geopotential -
-                        water.latent_heat(T, Real(1)) * (above.liquid - below.liquid) -
-                        water.latent_heat(T, Real(0)) * (above.ice - below.ice)) /
-                           capacity;
-  const Real moistening = above.water() - below.water();
+  const Real warming =
+      across.temperature + (g * across.height - water.latent_heat(T, Real(1)) * across.liquid -
+                            water.latent_heat(T, Real(0)) * across.ice) /
+                               capacity;
+  const Real moistening = across.water;
 
   const Real lighter = water.vapor_per_dry - 1;
   Real jump = (1 + lighter * q) * warming + lighter * T * moistening;
-  if (const Real fraction = (below.cloud_fraction + above.cloud_fraction) / 2; fraction > 0) {
+  if (const Real fraction = mean.cloud_fraction; fraction > 0) {
     const Real share_of_liquid = liquid / max(liquid + ice, Real(1e-20));
     const Real latent = water.latent_heat(T, share_of_liquid);
-    const Real saturation = water.saturation(T, (below.density + above.density) / 2, share_of_liquid);
+    const Real saturation = water.saturation(T, mean.density, share_of_liquid);
     const Real ratio = latent / (water.R_vapor * T);
     const Real of_warming = (1 + water.vapor_per_dry * (1 + ratio) * saturation - q) /
                             (1 + latent * ratio * saturation / (capacity * T));
     jump += fraction * (of_warming * warming + (of_warming * latent / capacity - T) * moistening - jump);
   }
-  return g * jump / (T * water.virtual_factor(q, liquid + ice) * (above.height - below.height));
+  return g * jump / (T * water.virtual_factor(q, liquid + ice) * across.height);
 }
 
 }  // namespace meltemi::atmosphere::impl
