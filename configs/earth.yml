@@ -15,7 +15,7 @@ sea_temperature_file: /usr/share/ncarg/data/cdf/sstdata_netcdf.nc
 land_mask_file: /usr/share/ncarg/data/cdf/landsea.nc
 
 # That month's mean temperature and wind. The file calls its kelvins "C", and has neither humidity nor heights.
-# To start from another state, give its initial_file and initial_variables: ~
+# To start from another state, give its initial_file and start_date, and set initial_variables to null.
 initial_file: /usr/share/ncarg/data/cdf/nc4uvt.nc
 initial_variables:
   temperature: {units: K}

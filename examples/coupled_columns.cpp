@@ -11,9 +11,10 @@ using namespace meltemi::atmosphere;
 Process given_sea_temperature() {
   return {.name = "the given sea temperature",
           .fields = {held("sea temperature", On::surface)},
+          .roles = {Role::sets_ground},
           .set_up = SetUp::of<ColumnGrid<double>>([](auto& setup) {
             const auto given = setup.field(setup.grid.surface(), "sea temperature");
-            assign(given, setup.slots.ground.temperature);
+            assign(given, setup.slots.ground.sea_temperature);
             setup.update([=](const auto& air) { assign(air.slots.ground.temperature, given); });
           })};
 }

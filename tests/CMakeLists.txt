@@ -35,6 +35,8 @@ add_executable(meltemi_tests
   support/main.cpp)
 # This shortens the build. The models and the examples run the same templates fully optimised.
 file(GLOB short_tests core/*.cpp operators/*.cpp)
+# That one compares bits with code that other files instantiate.
+list(FILTER short_tests EXCLUDE REGEX solves_test)
 if(NOT Kokkos_ENABLE_CUDA)
   set_source_files_properties(${short_tests} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

@@ -83,6 +83,7 @@ def test_columns_and_planes_start_so_too(program, tmp_path, case, first, second)
 
 def test_the_checkpoints_of_release_one_serve(program, tmp_path):
     old = CONFIGS.parent / "tests/models/cases/format_1.nc"
+    assert "give it as initial_checkpoint" in refusal(program, f"initial_file={old}")
     assert "is of another domain" in refusal(program, f"initial_checkpoint={old}", "config=box")
     assert (
         run(program, tmp_path, [], f"initial_checkpoint={old}", "h_elem=3", "t_start=0secs", "t_end=2hours")[

@@ -282,6 +282,17 @@ def test_a_reanalysis_keeps_its_heights_and_starts_without_a_shock(program, refe
     )
 
 
+def test_a_value_that_is_not_needed_is_noted(program, tmp_path):
+    given = [
+        f"initial_file={saved(on_pressures(), tmp_path / 'in.nc')}",
+        "initial_variables={sea_level_pressure: {value: 1e5}}",
+    ]
+    result = subprocess.run(
+        [program, "check", "--set", given[0], "--set", given[1]], capture_output=True, text=True
+    )
+    assert "sea_level_pressure in initial_variables has no effect" in result.stderr
+
+
 def test_seeds_give_different_members(program, tmp_path):
     source = saved(on_pressures(), tmp_path / "in.nc")
     hashes = [

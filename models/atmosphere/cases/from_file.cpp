@@ -34,6 +34,7 @@ void check(driver::Config& config, const Settings& settings) {
     const AirReader reader(sources, config.text("start_date"), settings.constants, survey_places());
     const std::vector<AirColumn> columns =
         reader.read(reader.bracket(driver::seconds(settings.t_start)).earlier);
+    sources.note_unused(config, "initial_variables");
     auto& findings = layers_of(config).findings();
     const driver::impl::Date start = driver::impl::parse_date(config.text("start_date")) + settings.t_start;
     if (sources.temperature.records > 1) {

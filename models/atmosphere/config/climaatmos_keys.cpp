@@ -158,7 +158,8 @@ void translate_keys_of_2024(LayeredConfig& config) {
   if (const std::string& pattern = config.text("surface_temperature");
       !pattern.empty() && (pattern == "RCEMIPII") != config.text("initial_condition").starts_with("RCEMIPII"))
     config.reject("surface_temperature",
-                  "RCEMIPII goes with the initial states RCEMIPIIProfile_*, and only with those");
+                  pattern == "RCEMIPII" ? "needs one of the initial states RCEMIPIIProfile_*"
+                                        : "needs another initial state; those of RCEMIP go with RCEMIPII");
   if (!config.text("scalar_hyperdiffusion_coefficient").empty()) {
     translate(config, "scalar_hyperdiffusion_coefficient", "hyperdiffusion_prandtl_number",
               fmt::format("{}", config.real("vorticity_hyperdiffusion_coefficient") /

@@ -15,7 +15,7 @@ Ground<Grid> make_ground(const Grid& grid, const Settings& settings) {
   Ground<Grid> ground{on_surface("ground height"), on_surface("latitude"),
                       on_surface("sine of latitude squared"), on_surface("ground temperature")};
   ground.sea_temperature =
-      settings.has(Role::covers_sea) ? on_surface("sea temperature") : ground.temperature;
+      settings.has(Role::sets_ground) ? on_surface("sea temperature") : ground.temperature;
   if constexpr (over_terrain<Grid>) {
     assign(ground.height, evaluate(grid.faces(), height()).level(0));
   } else {

@@ -57,6 +57,18 @@ AirSources::AirSources(const driver::Config& config, std::string_view files_key,
   find_base(files, constants);
 }
 
+void AirSources::note_unused(driver::Config& config, std::string_view variables_key) const {
+  const std::vector<std::optional<DataSource>> used = {temperature, eastward_wind,     northward_wind,
+                                                       humidity,    relative_humidity, height,
+                                                       pressure,    base_height,       base_pressure};
+  for (const auto& choice : layers_of(config).value(variables_key).items) {
+    if (std::ranges::none_of(
+            used, [&](const auto& source) { return source && source->quantity.name == choice.name; }))
+      layers_of(config).findings().no_effect(fmt::format("{} in {}", choice.name, variables_key),
+                                             "the state is found without it");
+  }
+}
+
 void AirSources::find_base(const DataFiles& files, const Constants& constants) {
   const AirQuantities known(constants.gravity);
   const bool has_heights = height || formula.kind == LevelKind::height,

@@ -19,6 +19,9 @@ struct AirSources {
   LevelFormula formula;
   std::optional<driver::impl::Date> first_date;
 
+  /// Notes what that key gives in vain.
+  void note_unused(driver::Config& config, std::string_view variables_key) const;
+
  private:
   void find_base(const DataFiles& files, const Constants& constants);
 };

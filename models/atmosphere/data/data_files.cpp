@@ -80,6 +80,8 @@ DataFiles::DataFiles(const driver::Config& config, std::string_view files_key, s
   }
   for (const std::filesystem::path& path : files_of(config, files_key)) {
     const driver::impl::NetcdfFile file(path, "The input file " + path.string());
+    if (!file.attribute(driver::impl::NetcdfFile::global, "meltemi_checkpoint_format").empty())
+      file.refuse("is a checkpoint. To start from it, give it as initial_checkpoint.");
     for (const auto& field : driver::impl::lon_lat_fields(file)) {
       const int id = field.variable;
       const auto [levels, records] = driver::impl::count_levels_and_records(file, field);

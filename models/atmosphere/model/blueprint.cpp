@@ -10,6 +10,7 @@
 #include <meltemi/models/atmosphere/diagnostics/variables.hpp>
 #include <meltemi/models/atmosphere/domain/reading.hpp>
 #include <meltemi/models/atmosphere/model/blueprint.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -23,6 +24,10 @@ Processes processes_of(driver::Config& config, const Catalog& catalog, const Set
     if ((key.empty() || config.text(key) == value) && (!process.is_on || process.is_on(config, settings)))
       on.push_back(&process);
   }
+  const auto has = [](Role role) {
+    return [role](const Process* process) { return std::ranges::count(process->roles, role) > 0; };
+  };
+  std::stable_partition(std::ranges::find_if(on, has(Role::feels_ground)), on.end(), has(Role::sets_ground));
   return on;
 }
 
@@ -42,8 +47,10 @@ std::map<std::string, std::string> idle_names(const Catalog& catalog, const Proc
     for (const Declared& declared : process->*list) owners.erase(std::string(declared.name));
   }
   std::map<std::string, std::string> reasons;
-  for (const auto& [name, those] : owners)
-    reasons[name] = fmt::format("{} {} off", fmt::join(those, " and "), those.size() == 1 ? "is" : "are");
+  for (const auto& [name, those] : owners) {
+    reasons[name] = those.size() == 1 ? those.front() + " is off"
+                                      : fmt::format("it needs {}", driver::impl::one_of(those));
+  }
   return reasons;
 }
 

@@ -23,7 +23,7 @@ enum class Role : std::uint8_t {
   acts_implicitly,        ///< It gives an implicit_step(), or implicit mixing.
   reads_clouds,           ///< It needs Slots::cloud.
   mixes_vertically,       ///< It fills Slots::mixing, which only one process can.
-  covers_sea,             ///< It sets Ground::temperature from Ground::sea_temperature.
+  sets_ground,            ///< It sets Ground::temperature, so it is updated before those that feel it.
   needs_short_steps       ///< Its stability is not known, so `auto` takes ARS343 and at most 600 s.
 };
 

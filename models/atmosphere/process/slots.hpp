@@ -22,7 +22,7 @@ struct Ground {
   Surface latitude;      ///< In radians. Off the sphere, the key `latitude` gives it.
   Surface sine_squared;  ///< Of that.
   Surface temperature;
-  Surface sea_temperature{};  ///< The same field, unless there is land or ice.
+  Surface sea_temperature{};  ///< The same field, unless a process has Role::sets_ground.
   Surface land{};             ///< 1 on land and 0 at sea. It may be empty, as may the next two.
   Surface sea_ice{};          ///< Its concentration.
   SurfaceField<Cover<typename Grid::Real>, Grid> cover{};

@@ -45,7 +45,7 @@ class SlowlyWritten final : public driver::impl::Runnable {
   std::unique_ptr<driver::impl::Probe> covariance(
       const std::array<std::string, 2>& short_names,
       const std::array<driver::impl::OutputLayout, 2>& places) override {
-    return model_->covariance(short_names, places);
+    return real_->covariance(short_names, places);
   }
   void sample(std::span<const driver::impl::Sample> samples) override {
     for (const auto& [probe, earlier, weight] : samples) probe->sample(earlier, weight);

@@ -149,8 +149,9 @@ void check(driver::Config& config, const Settings& settings) {
     config.reject("nudged", "lists the humidity, and the air is dry");
   if (!settings.domain.is_sphere()) config.reject("nudging_file", "needs config: sphere");
   checking(config, "nudging_file", [&] {
-    const AirReader reader(sources_of(config, settings), config.text("start_date"), settings.constants,
-                           survey_places());
+    const AirSources sources = sources_of(config, settings);
+    sources.note_unused(config, "nudging_variables");
+    const AirReader reader(sources, config.text("start_date"), settings.constants, survey_places());
     for (const char* end : {"t_start", "t_end"})
       static_cast<void>(reader.read(reader.bracket(driver::seconds(config.duration(end))).earlier));
   });

@@ -67,8 +67,8 @@ void set_up(Setup<Grid>& setup) {
 }
 
 void check(driver::Config& config, const Settings& settings) {
-  if (!settings.moisture) config.reject("rad", "DYCOMS needs moist air; choose a microphysics_model");
-  if (settings.domain.has_terrain()) config.reject("rad", "DYCOMS needs flat ground");
+  if (!settings.moisture) config.reject("rad", "needs moist air; choose a microphysics_model");
+  if (settings.domain.has_terrain()) config.reject("rad", "needs flat ground");
 }
 
 }  // namespace

@@ -203,7 +203,7 @@ Process land_and_ice() {
                     {{"mrso", "Water in the soil", "mass_content_of_water_in_soil", "kg m-2"},
                      On::surface,
                      Written::averaged}},
-      .roles = {Role::covers_sea},
+      .roles = {Role::sets_ground},
       .is_on = [](const driver::Config& config,
                   const Settings& /*settings*/) { return has_land_or_ice(config); },
       .check = check,
