@@ -33,13 +33,6 @@ add_executable(meltemi_tests
   models/radiation/rrtmgp_test.cpp
   models/steppers/stepper_test.cpp
   support/main.cpp)
-# This shortens the build. The models and the examples run the same templates fully optimised.
-file(GLOB short_tests core/*.cpp operators/*.cpp)
-# That one compares bits with code that other files instantiate.
-list(FILTER short_tests EXCLUDE REGEX solves_test)
-if(NOT Kokkos_ENABLE_CUDA)
-  set_source_files_properties(${short_tests} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-endif()
 target_include_directories(meltemi_tests PRIVATE .)
 target_include_directories(meltemi_tests SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR})
 target_compile_definitions(meltemi_tests PRIVATE MELTEMI_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

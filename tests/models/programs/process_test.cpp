@@ -189,7 +189,8 @@ TEST(ProcessUnit, MistakesAreNamed) {
        "a key h_elem already"},
       {{.name = "mine", .parameters = {{"C_H", 1, driver::rules::positive, "1", ""}}},
        "with another default"},
-      {{.name = "mine", .variables = {{{"rlut", "", "", "1"}}}}, "a variable rlut already"}};
+      {{.name = "mine", .variables = {{{"ta", "", "", "1"}}}}, "a variable ta already"},
+      {{.name = "mine", .variables = {{{"ustar", "", "", "1"}}}}, "a variable ustar already"}};
   for (const auto& each : cases)
     EXPECT_THAT(refusal([&] { run_of(each.first, "config: column"); }), HasSubstr(each.second));
 }
