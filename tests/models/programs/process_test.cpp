@@ -190,9 +190,9 @@ TEST(ProcessUnit, MistakesAreNamed) {
       {{.name = "mine", .parameters = {{"C_H", 1, driver::rules::positive, "1", ""}}},
        "with another default"},
       {{.name = "mine", .variables = {{{"ta", "", "", "1"}}}}, "a variable ta already"},
-      {{.name = "mine", .variables = {{{"ustar", "", "", "1"}}}}, "a variable ustar already"}};
+      {{.name = "mine", .variables = {{{"rlut", "", "", "1"}}}}, "a variable rlut already"}};
   for (const auto& each : cases)
-    EXPECT_THAT(refusal([&] { run_of(each.first, "config: column"); }), HasSubstr(each.second));
+    EXPECT_THAT(refusal([&] { run_of(each.first, "config: column, rad: gray"); }), HasSubstr(each.second));
 }
 
 }  // namespace
