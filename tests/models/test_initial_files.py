@@ -290,7 +290,7 @@ def test_a_value_that_is_not_needed_is_noted(program, tmp_path):
     result = subprocess.run(
         [program, "check", "--set", given[0], "--set", given[1]], capture_output=True, text=True
     )
-    assert "sea_level_pressure in initial_variables has no effect" in result.stderr
+    assert "sea_level_pressure in initial_variables has no effect" in result.stdout
 
 
 def test_seeds_give_different_members(program, tmp_path):

@@ -36,7 +36,8 @@ void check(driver::Config& config, Settings& settings) {
   for (const auto which : {SurfaceData::sea_temperature, SurfaceData::sea_ice, SurfaceData::land_mask}) {
     if (!config.text(key_of(which)).empty() && !settings.domain.is_sphere())
       config.reject(key_of(which), "needs config: sphere");
-    if (!settings.has(Role::feels_ground)) config.no_effect(key_of(which), "there is neither radiation nor a surface flux");
+    if (!settings.has(Role::feels_ground))
+      config.no_effect(key_of(which), "there is neither radiation nor a surface flux");
     check_surface_file(config, which);
   }
   if (has_slab(config)) config.no_effect("sea_ice_file", "a slab ocean has ice where it is below freezing");
