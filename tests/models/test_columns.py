@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import xarray as xr
+from earth_files import snapshots
 from test_program import CONFIGS, run
 
 import column_figures
@@ -61,10 +62,6 @@ EVERYTHING = [
     "turbconv=tke_plume",
     "deep_convection=betts_miller",
 ]
-
-
-def snapshots(names, period):
-    return f"diagnostics={json.dumps([{'short_name': names.split(), 'period': period}])}"
 
 
 def read(folder, name):
@@ -270,6 +267,19 @@ def test_the_plume_lifts_a_tracer_into_the_clouds_and_keeps_its_total(program, t
     )
     # Subsidence alone changes it.
     assert float(lifted.sum()) == pytest.approx(float(diffused.sum()), abs=0.02)
+
+
+def test_a_long_step_leaves_no_zigzag_in_thin_cells_under_the_plume(program, tmp_path):
+    """Cold air blows over a warm sea, and the plume exchanges a cell's air in each step."""
+    sounding = tmp_path / "outbreak.csv"
+    sounding.write_text("z,T,u,q\n0,280,15,3e-3\n1500,266,18,1e-3\n2000,268,20,5e-4\n12000,215,20,1e-5\n")
+    domain = ["config=plane", "x_elem=2", "x_max=6e5", "z_elem=40", "z_max=12000", "dz_bottom=30"]
+    air = ["initial_condition=Sounding", f"sounding_file={sounding}", "microphysics_model=0M"]
+    physics = ["surface_setup=DefaultMoninObukhov", "turbconv=tke_plume"]
+    steps = ["ode_algo=ForwardBackward", "dt=6mins", "t_end=1days", snapshots("ua", "1hours")]
+    run(program, tmp_path, [CONFIGS / "baroclinic_wave.yml"], *domain, *air, *physics, *steps)
+    wind = read(tmp_path, "ua").isel(time=slice(6, None), z=slice(8))
+    assert float(wind.diff("z").min()) > -0.05
 
 
 def test_rain_falls_through_many_cells_in_a_step(program, tmp_path):

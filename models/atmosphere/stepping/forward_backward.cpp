@@ -92,10 +92,21 @@ class ForwardBackward {
     equations_.diagnose_stage(y_, true);
     meltemi::impl::discard_values(first_);
     equations_.add_forcing(first_, y_, t);
+    // Implicit mixing must see what the explicit terms have done. Side by side, both would remove the same
+    // wiggle, and so overturn it.
+    const bool is_in_turn = equations_.physics().solves();
+    if (is_in_turn) {
+      take_euler_step(first_, {});
+      equations_.diagnose_stage(y_, true);
+    }
     const Y sources = equations_.implicit_sources(second_, y_, t + dt_, dt_);
+    is_in_turn ? take_euler_step(sources, {}) : take_euler_step(first_, sources);
+  }
+
+  void take_euler_step(const Y& rate, const Y& more) const {
     StateSum<Y> sum(y_);
-    sum.add(dt_, first_);
-    if (!sources.energy.empty()) sum.add(dt_, sources);
+    sum.add(dt_, rate);
+    if (!more.energy.empty()) sum.add(dt_, more);
     assign_with_dss(y_, sum);
     equations_.set_boundaries(y_);
   }

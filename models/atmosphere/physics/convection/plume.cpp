@@ -37,7 +37,7 @@ struct Plume {
   /// Calls visit(k, parcel, is_in_cloud) in each cell that it reaches, until that returns false. It gives the
   /// height of the cloud base, or else of its top.
   template <class Visit>
-  MELTEMI_INLINE Real rise(const AirColumn<Real>& cells, const SurfaceLayer<Real>& ground,
+  MELTEMI_INLINE Real rise(const AirCells<Real>& cells, const SurfaceLayer<Real>& ground,
                            const PlumeParameters<Real>& p, Real depth, const Visit& visit) const {
     const AirCell<Real> lowest = cells[0];
     const Real friction = ground.friction_velocity;
@@ -78,7 +78,7 @@ struct Plume {
   }
 
   MELTEMI_OUT_OF_LINE void operator()(Out<Real> energy_rate, Out<Real> water_rate, Out<Real> mass_flux,
-                                      Out<Real, Updraft<Real>> updraft, AirColumn<Real> cells,
+                                      Out<Real, Updraft<Real>> updraft, AirCells<Real> cells,
                                       const SurfaceLayer<Real>& ground,
                                       const PlumeParameters<Real>& p) const {
     for (int k = 0; k < cells.size(); ++k) {
@@ -101,9 +101,9 @@ struct Plume {
       const Real speed = sqrt(parcel.speed_squared);
       if (k > 0) {
         const AirCell<Real> lower = cells[k - 1];
-        // The air around it sinks explicitly, so by at most a cell in a step.
-        const Real mass = mass_flux[k] =
-            min(flux / lower.thickness * lower.mass, min(lower.mass, cell.mass) / dt);
+        // In a step, the air that sinks out of a cell and that which is entrained must not empty it.
+        const Real most = min(lower.mass, cell.mass) / (dt * (2 - parcel.retained));
+        const Real mass = mass_flux[k] = min(flux / lower.thickness * lower.mass, most);
         const Real of_water = mass * (below.water - cell.water());
         const Real of_energy = mass * (below.static_energy - static_energy(cell)) +
                                of_water * (static_energy(cell) - water.vaporization * cell.water());
