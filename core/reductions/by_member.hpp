@@ -57,7 +57,9 @@ class MemberIntegrals {
     std::vector<SumScale<Real>> scales(members_);
     const auto extremes = joined<Extremes<Real>>("extremes", expression, scales);
     for (int k = 0; k < members_; ++k) scales[k] = SumScale<Real>(extremes[k]);
-    const auto sums = joined<FixedPointSum>("sum", expression, scales);
+    const auto sums = std::ranges::all_of(scales, &SumScale<Real>::is_trivial)
+                          ? std::vector<FixedPointSum>()
+                          : joined<FixedPointSum>("sum", expression, scales);
     std::vector<double> result(members_, std::numeric_limits<double>::quiet_NaN());
     for (int k = 0; k < members_; ++k) {
       if (extremes[k].any_nan != 0) continue;

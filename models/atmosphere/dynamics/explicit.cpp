@@ -31,11 +31,7 @@ struct ExplicitDynamics {
   Flag is_moist;
 
   MELTEMI_INLINE void operator()(const auto& element) const {
-    with_winds(y, winds, [&](const auto&... parts) { compute(element, parts...); });
-  }
-
-  MELTEMI_INLINE void compute(const auto& element, const auto& kinetic, const auto& along,
-                              const auto& through) const {
+    const auto [kinetic, along, through] = wind_terms(y, winds);
     const DryAir<Real>& air = thermo.air;
     const auto rho = element[y.rho];
     const auto u = element[y.u];

@@ -21,14 +21,24 @@ MELTEMI_INLINE Departures<Local> departures_of(const DryAir<Real>& air, const Lo
   return {exner, air.excess_temperature(T, exner), air.excess_geopotential(log_exner, exner)};
 }
 
-/// Calls use(kinetic energy, wind along the levels, flux through them). Over terrain, `winds` must be y's.
+template <class Kinetic, class Along, class Through>
+struct WindTerms {
+  Kinetic kinetic;  ///< The energy.
+  Along along;      ///< The wind along the levels.
+  Through through;  ///< The flux through them.
+};
+
+/// Over terrain, `winds` must be y's.
 template <class Grid>
-MELTEMI_INLINE void with_winds(const State<Grid>& y, [[maybe_unused]] const Winds<Grid>& winds,
-                               const auto& use) {
+MELTEMI_INLINE auto wind_terms(const State<Grid>& y, [[maybe_unused]] const Winds<Grid>& winds) {
   if constexpr (over_terrain<Grid>) {
-    use(winds.kinetic_energy, winds.along_levels, winds.through_levels);
+    return WindTerms<const decltype(winds.kinetic_energy)&, const decltype(winds.along_levels)&,
+                     const decltype(winds.through_levels)&>{winds.kinetic_energy, winds.along_levels,
+                                                            winds.through_levels};
   } else {
-    use(kinetic_energy(y), along_levels(y), face_mass(y.rho) * contravariant(y.w));
+    const auto through = face_mass(y.rho) * contravariant(y.w);
+    return WindTerms<decltype(kinetic_energy(y)), decltype(along_levels(y)), decltype(through)>{
+        kinetic_energy(y), along_levels(y), through};
   }
 }
 

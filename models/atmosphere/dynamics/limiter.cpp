@@ -15,7 +15,7 @@ Limiter<Grid> with_water(const Limiter<Grid>& of_tracers, const Grid& grid, cons
                Water<double>(c).vapor_energy(c.energy_zero_temperature) + c.gravity * height());
   return {[=](const State<Grid>& y) {
             of_tracers.note_bounds(y);
-            limiter.note_range(y.water, y.water / y.rho);
+            limiter.note_range(y.water, y.water * reciprocal(y.rho));
           },
           [=](const State<Grid>& y) {
             of_tracers.apply(y);
@@ -32,7 +32,7 @@ template <class Grid>
 Limiter<Grid> limiter_for(const State<Grid>& like, const Constants& constants) {
   const QuasiMonotoneLimiter<CenterSpace<Grid>> limiter(like.rho.space(), like.tracers.size());
   const Limiter<Grid> of_tracers{
-      [limiter](const State<Grid>& y) { limiter.note_range(y.tracers, y.tracers / y.rho); },
+      [limiter](const State<Grid>& y) { limiter.note_range(y.tracers, y.tracers * reciprocal(y.rho)); },
       [limiter](const State<Grid>& y) { limiter.apply(y.tracers, y.rho); }};
   return like.water.empty() ? of_tracers : with_water(of_tracers, like.rho.space().grid(), constants);
 }

@@ -15,21 +15,20 @@ struct Momentum {
 
   MELTEMI_INLINE void operator()(const auto& element) const {
     const State<Grid>& y = stage.now;
-    with_winds(y, winds, [&](const auto& kinetic, const auto& along, const auto& through) {
-      const auto rho = element[y.rho];
-      const auto u = element[y.u];
-      const auto K = element[kinetic];
-      const auto e = y.energy / rho;
-      const auto T = virtual_temperature.empty() ? air.temperature(e, K) : element[virtual_temperature];
-      element.store(stage.enthalpy, air.total_enthalpy(e, T));
-      element.store(stage.earlier_wind, stage.of_now * u + stage.of_old * stage.old.u);
+    const auto [kinetic, along, through] = wind_terms(y, winds);
+    const auto rho = element[y.rho];
+    const auto u = element[y.u];
+    const auto K = element[kinetic];
+    const auto e = y.energy / rho;
+    const auto T = virtual_temperature.empty() ? air.temperature(e, K) : element[virtual_temperature];
+    element.store(stage.enthalpy, air.total_enthalpy(e, T));
+    element.store(stage.earlier_wind, stage.of_now * u + stage.of_old * stage.old.u);
 
-      const auto gradients = horizontal_gradients(air, K, departures_of(air, rho, T));
-      const auto du = horizontal_acceleration(y, u, element[along], through, gradients, rotation);
-      element.store(stage.next.u, stage.old.u + stage.span * du);
-      element.store(stage.next.w,
-                    stage.old.w + stage.span * vertical_acceleration(y, along, kinetic, rotation));
-    });
+    const auto gradients = horizontal_gradients(air, K, departures_of(air, rho, T));
+    const auto du = horizontal_acceleration(y, u, element[along], through, gradients, rotation);
+    element.store(stage.next.u, stage.old.u + stage.span * du);
+    element.store(stage.next.w,
+                  stage.old.w + stage.span * vertical_acceleration(y, along, kinetic, rotation));
   }
 };
 
@@ -44,7 +43,8 @@ struct Transport {
     const auto inflow = element[stage.span * stage.inflow()];
     element.store(next.rho, old.rho + weak_div(inflow));
     element.store(next.energy, old.energy + split_div(inflow, stage.enthalpy));
-    if (!now.water.empty()) element.store(next.water, old.water + split_div(inflow, now.water / now.rho));
+    if (now.water.empty()) return;
+    element.store(next.water, old.water + split_div(inflow, now.water * reciprocal(now.rho)));
   }
 };
 

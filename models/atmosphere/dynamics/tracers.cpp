@@ -27,6 +27,17 @@ struct TracerAdvection {
 };
 
 template <class Grid>
+struct TracerLaplacians {
+  CenterBundle<Grid> laplacians, tracers;
+  Scalar<Grid> rho;
+
+  MELTEMI_INLINE void operator()(const auto& element) const {
+    const auto per_mass = element[reciprocal(rho)];
+    element.for_each_member(tracers, [&] { element.store(laplacians, laplacian(tracers * per_mass)); });
+  }
+};
+
+template <class Grid>
 struct TracerHyperdiffusion {
   CenterBundle<Grid> rates, first_laplacians;
   Scalar<Grid> rho;
@@ -137,7 +148,9 @@ void set_tracer_advection(const CenterBundle<Grid>& rates, const CenterBundle<Gr
 
 template <class Grid>
 void set_tracer_laplacians(const CenterBundle<Grid>& laplacians, const State<Grid>& y) {
-  assign(laplacians, laplacian(y.tracers / y.rho));
+  if (laplacians.empty()) return;
+  for_each_element("tracer Laplacians", y.rho.space().grid(),
+                   TracerLaplacians<Grid>{laplacians, y.tracers, y.rho});
 }
 
 template <class Grid>
