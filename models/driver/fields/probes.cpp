@@ -29,7 +29,7 @@ class NumberProbe final : public Probe {
   }
 
   PendingRecord send() override {
-    return [value = reduced_] { return std::vector{value}; };
+    return [value = reduced_](const auto& /*spare*/) { return std::vector{value}; };
   }
 
   std::vector<Saved> partial() override {

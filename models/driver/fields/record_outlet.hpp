@@ -72,11 +72,12 @@ class RecordOutlet {
 
   /// For means, all ranks must call it, and each gets them all.
   [[nodiscard]] PendingRecord send() const {
-    if (mean_) return [values = means()] { return values; };
+    if (mean_) return [values = means()](const auto& /*spare*/) { return values; };
     download_->start();
-    return [count = count_, download = download_] {
+    return [count = count_, download = download_](std::vector<double> spare) {
       const auto* const values = static_cast<const Real*>(download->arrived());
-      return std::vector<double>(values, values + count);
+      spare.assign(values, values + count);
+      return spare;
     };
   }
 

@@ -37,8 +37,8 @@ Route Routes::find(const std::string& short_name, const OutputField& field, cons
     const Route plain = along_levels(field, at, places, Remapping::scalar);
     auto& heights = shared.true_heights[{places.native, places.points, places.mean}];
     if (!heights)
-      heights =
-          std::make_shared<const std::vector<double>>(field.sender(plain.remap)(*field.heights(), nullptr)());
+      heights = std::make_shared<const std::vector<double>>(
+          field.sender(plain.remap)(*field.heights(), nullptr)({}));
     route.grid.portion_of_heights = plain.grid.portion;
     route.grid.heights = heights;
   }

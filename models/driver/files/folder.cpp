@@ -87,6 +87,13 @@ void force_to_disk(const fs::path& path) {
     throw MachineError(path.string() + ": cannot be written: " + std::generic_category().message(cause));
 }
 
+void start_writing_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+  close(descriptor);
+}
+
 std::vector<fs::path> earlier_runs(const FolderChoice& choice) {
   if (!fs::is_directory(choice.base)) return {};
   const bool is_numbered = choice.style == FolderChoice::Style::numbered;

@@ -33,6 +33,9 @@ inline constexpr const char* partial_ending = ".partial";
 /// Returns when a file, or a folder's list of files, would outlast a power cut. Throws MachineError.
 void force_to_disk(const std::filesystem::path& path);
 
+/// Has the system begin that now, so that force_to_disk() finds little left to wait for.
+void start_writing_to_disk(const std::filesystem::path& path);
+
 /// Whether a user's text can be the stem of a file in the output folder.
 bool is_plain_name(std::string_view name);
 /// That test, in words.

@@ -73,8 +73,9 @@ struct OutputGrid {
   bool has_gaps = false;  ///< NaN in a record stands for a missing value.
 };
 
-/// Waits for a record that is on its way from the device, and gives its values. Any thread may call it.
-using PendingRecord = std::function<std::vector<double>()>;
+/// Waits for a record that is on its way from the device, and gives its values. Any thread may call it. It
+/// may reuse the memory of `spare`, since fresh pages cost as much as writing the record does.
+using PendingRecord = std::function<std::vector<double>(std::vector<double> spare)>;
 
 /// Numbers that a checkpoint keeps.
 struct Saved {

@@ -123,6 +123,7 @@ class NetcdfSeries final : public SeriesFile {
     }
     inside_record_ = false;
     if (records_++ == 0) file_.rename(path_);
+    if (record_size_ >= piece_size) start_writing_to_disk(path_);
   }
 
  private:

@@ -196,7 +196,7 @@ void Recorder::create_file(Stream& stream, OutputFolder* folder) {
   }
   if (!grid.heights) return;
   deliver(
-      stream, grid.portion_of_heights, [&grid] { return *grid.heights; },
+      stream, grid.portion_of_heights, [&grid](const auto& /*spare*/) { return *grid.heights; },
       [&stream](std::size_t first, std::span<const double> piece) {
         stream.file->add_heights(first, piece);
       });
@@ -206,11 +206,14 @@ void Recorder::create_file(Stream& stream, OutputFolder* folder) {
 void Recorder::deliver(Stream& stream, const Portion& portion, const PendingRecord& values,
                        const PieceTaker& take) {
   if (settings_.ranks.size() == 1) {
-    stream.last_task = queue_.add([values, take] { take(0, values()); });
+    stream.last_task = queue_.add([this, values, take] {
+      record_ = values(std::move(record_));
+      take(0, record_);
+    });
     return;
   }
   const OutputGrid& grid = stream.probe->grid();
-  collect(settings_.ranks, size_of(grid.dimensions), portion, values(),
+  collect(settings_.ranks, size_of(grid.dimensions), portion, values({}),
           [&](std::size_t first, std::span<const double> piece) {
             constexpr std::int64_t most_waiting = 16;
             stream.last_task = queue_.add(

@@ -79,7 +79,8 @@ class Recorder {
   bool single_precision_;
   std::vector<Stream> streams_;
   std::int64_t flushed_tasks_ = 0;
-  WriteQueue queue_;  // Last, so that it finishes while the streams still exist.
+  std::vector<double> record_;  // The queue's alone.
+  WriteQueue queue_;            // Last, so that it finishes while the streams still exist.
 };
 
 }  // namespace meltemi::driver::impl

@@ -145,7 +145,7 @@ void Simulation::set(const std::string& field, std::span<const double> values) {
 std::vector<double> Simulation::diagnostic(const std::string& short_name) {
   impl::Probe& probe = parts_->probe(short_name);
   probe.sample(0);
-  const std::vector<double> by_level = probe.send()();
+  const std::vector<double> by_level = probe.send()({});
   const auto& dimensions = probe.grid().dimensions;
   const std::size_t levels =
       !dimensions.empty() && dimensions.front().name == "z" ? dimensions.front().size : 1;

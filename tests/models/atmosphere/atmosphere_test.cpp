@@ -198,12 +198,12 @@ TEST(AtmosphereUnit, ProbesReduceEveryVariable) {
     const auto expected = [&](double (*reduce)(double, double)) {
       return tabulate(samples[0].size(), [&](std::size_t k) { return reduce(samples[0][k], samples[1][k]); });
     };
-    EXPECT_LT(relative_error(probes[0]->send()(), expected([](double a, double b) { return (a + b) / 2; })),
+    EXPECT_LT(relative_error(probes[0]->send()({}), expected([](double a, double b) { return (a + b) / 2; })),
               1e-14)
         << variable.short_name;
-    EXPECT_EQ(probes[1]->send()(), expected([](double a, double b) { return std::min(a, b); }))
+    EXPECT_EQ(probes[1]->send()({}), expected([](double a, double b) { return std::min(a, b); }))
         << variable.short_name;
-    EXPECT_EQ(probes[2]->send()(), expected([](double a, double b) { return std::max(a, b); }))
+    EXPECT_EQ(probes[2]->send()({}), expected([](double a, double b) { return std::max(a, b); }))
         << variable.short_name;
   }
 }

@@ -5,7 +5,7 @@
 namespace meltemi::tests {
 namespace {
 
-using namespace std::chrono_literals;
+using std::chrono::seconds;
 
 Blueprint with_scheme(const std::string& scheme, const std::string& yaml) {
   return blueprint_from("{FLOAT_TYPE: Float64, ode_algo: " + scheme + ", " + yaml + "}");
@@ -44,13 +44,13 @@ TEST(ForwardBackwardConvergence, ApproachesWhatArs343Gives) {
   };
   for (const auto& [yaml, dt, names] :
        {Case{dry_wave + tracers + "tracer_upwinding: third_order, energy_q_tot_upwinding: third_order",
-             1200s,
+             seconds(1200),
              {"ua", "ta", "patch"}},
-        Case{moist_planet + "energy_q_tot_upwinding: third_order", 1200s, {"ua", "ta", "hus"}},
+        Case{moist_planet + "energy_q_tot_upwinding: third_order", seconds(1200), {"ua", "ta", "hus"}},
         Case{frictionless +
                  "config: plane, x_elem: 8, x_max: 25600, z_max: 6400, z_elem: 16, z_stretch: false, "
                  "initial_condition: StrakaDensityCurrent, viscosity: 75, energy_q_tot_upwinding: none",
-             2s,
+             seconds(2),
              {"ua", "wa"}}}) {
     const auto run = [&](Blueprint blueprint, int refinement) {
       blueprint.settings.dt = dt / refinement;
@@ -119,8 +119,8 @@ TEST(ForwardBackwardUnit, DividesAStepThatTheFlowOutruns) {
       forward_backward(frictionless +
                        "config: plane, x_elem: 8, x_max: 25600, z_max: 6400, z_elem: 400, z_stretch: false, "
                        "initial_condition: StrakaDensityCurrent");
-  const std::vector<double> w = after(blueprint, 5s, 300s, "wa");
-  const std::vector<double> with_short_steps = after(blueprint, 1s, 300s, "wa");
+  const std::vector<double> w = after(blueprint, seconds(5), seconds(300), "wa");
+  const std::vector<double> with_short_steps = after(blueprint, seconds(1), seconds(300), "wa");
   EXPECT_GT(largest(with_short_steps) * 5 / 16, 2.5);
   EXPECT_LT(distance(w, with_short_steps), 0.1 * largest(with_short_steps));
 }
@@ -133,8 +133,8 @@ TEST(ForwardBackwardProperty, TracersKeepTheirBoundsInFastVerticalFlow) {
                        "initial_condition: StrakaDensityCurrent, apply_sem_quasimonotone_limiter: true, "
                        "keep_non_negative: false, "
                        "tracers: [{name: layer, peak: 1, shape: cylinder, z: 2500, depth: 500}]");
-  const std::vector<double> layer = after(blueprint, 5s, 200s, "layer");
-  EXPECT_GT(distance(layer, after(blueprint, 5s, 0s, "layer")), 0.9);
+  const std::vector<double> layer = after(blueprint, seconds(5), seconds(200), "layer");
+  EXPECT_GT(distance(layer, after(blueprint, seconds(5), seconds(0), "layer")), 0.9);
   EXPECT_GT(std::ranges::min(layer), -0.02);
   EXPECT_LT(std::ranges::max(layer), 1.02);
 }
@@ -145,10 +145,11 @@ TEST(ForwardBackwardUnit, TakesMoreEulerStepsForMoreHyperdiffusion) {
   strong.numerics.hyperdiffusion->coefficient *= 5;
   EXPECT_EQ(atmosphere::impl::euler_steps_of_hyperdiffusion(usual.settings, usual.numerics), 1);
   EXPECT_EQ(atmosphere::impl::euler_steps_of_hyperdiffusion(strong.settings, strong.numerics), 5);
-  const std::vector<double> wind = after(strong, 1h, 48h, "ua");
+  const std::vector<double> wind = after(strong, std::chrono::hours(1), std::chrono::hours(48), "ua");
   strong.numerics.stepper = atmosphere::impl::Stepper::ars343;
-  const std::vector<double> reference = after(strong, 5min, 48h, "ua");
-  EXPECT_LT(distance(wind, reference), 0.3 * distance(after(usual, 1h, 48h, "ua"), reference));
+  const std::vector<double> reference = after(strong, seconds(300), std::chrono::hours(48), "ua");
+  EXPECT_LT(distance(wind, reference),
+            0.3 * distance(after(usual, std::chrono::hours(1), std::chrono::hours(48), "ua"), reference));
 }
 
 TEST(ForwardBackwardUnit, RefusesWhatItCannotDo) {

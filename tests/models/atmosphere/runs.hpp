@@ -51,7 +51,7 @@ std::vector<std::uint64_t> hashes_after_steps(const Blueprint& blueprint, int st
 inline std::vector<double> snapshot(Runnable& model, const std::string& name, bool native = true) {
   const auto probe = model.probe(name, Reduction::snapshot, {.native = native, .points = {}});
   probe->sample(0);
-  return probe->send()();
+  return probe->send()({});
 }
 
 inline double largest(const std::vector<double>& values) {

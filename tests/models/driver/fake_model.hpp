@@ -83,7 +83,7 @@ class FakeModel final : public driver::impl::Runnable {
       for (const auto& dimension : grid_.dimensions) size *= dimension.size;
       std::vector<double> values(size);
       std::iota(values.begin(), values.end(), first);
-      return [this, values] {
+      return [this, values](const auto& /*spare*/) {
         model_.before_arrival();
         return values;
       };

@@ -38,7 +38,7 @@ class Water {
     if (spacing > 0) places.points = {360 / spacing, 180 / spacing + 1, 1};
     const auto probe = model_->probe(name, Reduction::snapshot, places);
     probe->sample(0);
-    return probe->send()();
+    return probe->send()({});
   }
   double operator[](const std::string& name) const { return values(name).at(0); }
   [[nodiscard]] double largest(const std::string& name) const {

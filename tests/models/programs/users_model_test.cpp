@@ -28,9 +28,9 @@ class SlowlyWritten final : public driver::impl::Runnable {
     void sample(std::int64_t earlier, std::int64_t weight) override { real->sample(earlier, weight); }
     std::vector<driver::impl::Saved> partial() override { return real->partial(); }
     driver::impl::PendingRecord send() override {
-      return [record = real->send()] {
+      return [record = real->send()](std::vector<double> spare) {
         std::this_thread::sleep_for(std::chrono::milliseconds(3));
-        return record();
+        return record(std::move(spare));
       };
     }
     std::unique_ptr<Probe> real;
