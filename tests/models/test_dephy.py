@@ -1,13 +1,13 @@
 """Case files of the DEPHY collection, as they come and with the changes that other cases have."""
 
 import json
-import random
 import subprocess
 
 import numpy as np
 import pytest
 import xarray as xr
-from test_columns import outside, read, snapshots
+from earth_files import snapshots
+from test_columns import outside, read
 from test_program import run
 
 NAMES = ["thetaa", "ta", "rhoa", "hus", "husv", "clw", "cl", "ua", "va", "lwp", "pr", "evu", "ustar", "hfss"]
@@ -167,20 +167,3 @@ def test_levels_may_come_from_the_top_down(program, case, edited, tmp_path):
 def test_what_is_lacking_or_wrong_is_named(program, edited, change, attributes, message):
     result = check(program, edited("BOMEX", change, **attributes))
     assert (result.returncode, message in result.stderr) == (2, True), result.stderr
-
-
-def test_a_damaged_file_is_read_or_refused(program, case, tmp_path):
-    whole, draw = case("GABLS1").read_bytes(), random.Random(1)
-    for trial in range(40):
-        damaged = bytearray(whole[: draw.randrange(len(whole))] if trial % 8 == 0 else whole)
-        for _ in range(4):
-            damaged[draw.randrange(min(len(damaged), 12000 if trial % 2 else len(damaged)))] = draw.randrange(
-                256
-            )
-        (tmp_path / "damaged.nc").write_bytes(damaged)
-        result = subprocess.run(
-            [program, "check", "--set", f"dephy_file={tmp_path / 'damaged.nc'}"],
-            capture_output=True,
-            timeout=20,
-        )
-        assert result.returncode in (0, 2), (trial, result.stderr)

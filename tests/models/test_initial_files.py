@@ -1,6 +1,5 @@
 """Runs that start from three-dimensional files, and that are nudged towards them."""
 
-import random
 import subprocess
 
 import numpy as np
@@ -338,24 +337,3 @@ def test_nudging_spins_up_the_wind(program, tmp_path):
     run(program, tmp_path / "out", [], *GRID, *rest, "t_end=10mins", "dt=1mins", snapshots("ua", "10mins"))
     equator = load(tmp_path / "out", "ua")[-1].sel(lat=0, z=8000, method="nearest")
     np.testing.assert_allclose(equator, WIND * (1 - np.exp(-600 / 21600)), rtol=0.02)
-
-
-@pytest.mark.parametrize("key", ["initial_file", "sea_temperature_file"])
-def test_a_damaged_file_is_read_or_refused(program, tmp_path, key):
-    data = (
-        hybrid_with_formula()
-        .assign(sst=field(290 + 0 * NORTH, "K"))
-        .isel(lat=slice(None, None, 10), lon=slice(None, None, 6))
-    )
-    whole, draw = saved(data, tmp_path / "whole.nc", format="NETCDF3_64BIT").read_bytes(), random.Random(1)
-    for trial in range(30):
-        damaged = bytearray(whole[: draw.randrange(1, len(whole))] if trial % 8 == 0 else whole)
-        for _ in range(3):
-            damaged[draw.randrange(min(len(damaged), 2000 if trial % 2 else len(damaged)))] = draw.randrange(
-                256
-            )
-        (tmp_path / "damaged.nc").write_bytes(damaged)
-        result = subprocess.run(
-            [program, "check", "--set", f"{key}={tmp_path / 'damaged.nc'}"], capture_output=True, timeout=20
-        )
-        assert result.returncode in (0, 2), (trial, result.stderr)

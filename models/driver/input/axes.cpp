@@ -82,6 +82,13 @@ Axes find_axes(const NetcdfFile& file, const std::string& variable) {
     }
     role = axis;
   }
+  const auto limit = [&](std::size_t count, std::size_t most, const char* what) {
+    if (count > most) file.refuse(fmt::format("has {} {}, and the limit is {}.", count, what, most));
+  };
+  limit(file.size(axes.field.longitude.variable), 100'000, "longitudes");
+  limit(file.size(axes.field.latitude.variable), 100'000, "latitudes");
+  limit(length_of(axes.level), 2'000, "levels");
+  limit(length_of(axes.time), 10'000'000, "records");
   return axes;
 }
 

@@ -42,6 +42,9 @@ struct WholeGrid {
   bool is_periodic = false;
 
   WholeGrid(const NetcdfFile& file, const LonLatField& field) {
+    constexpr size_t most_points = 50'000'000;
+    if (file.size(field.longitude.variable) * file.size(field.latitude.variable) > most_points)
+      file.refuse(fmt::format("has over {} points, the limit for filling gaps. Coarsen it.", most_points));
     const Points longitudes = read_longitudes(file, field.longitude.variable);
     columns = longitudes.values.size();
     first_column = std::min(longitudes.stored_index(0), longitudes.stored_index(columns - 1));
