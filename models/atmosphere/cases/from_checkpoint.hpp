@@ -6,6 +6,10 @@ namespace meltemi::atmosphere::impl {
 
 // The key initial_checkpoint replaces the air of any initial_condition, and leaves its forcing.
 
+inline bool has_checkpoint(const driver::Config& config) {
+  return !config.text("initial_checkpoint").empty();
+}
+
 /// Lets the clock go on, unless the user has set it.
 void prefer_time_of_checkpoint(driver::Config& config);
 

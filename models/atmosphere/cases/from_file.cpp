@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <meltemi/models/atmosphere/cases/case.hpp>
+#include <meltemi/models/atmosphere/cases/from_checkpoint.hpp>
 #include <meltemi/models/atmosphere/data/air_files.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 
@@ -12,8 +12,6 @@ namespace {
 AirSources sources_of(const driver::Config& config, const Constants& constants, bool needs_water) {
   return {config, "initial_file", "initial_variables", constants, needs_water};
 }
-
-bool is_replaced(const driver::Config& config) { return !config.text("initial_checkpoint").empty(); }
 
 /// The run starts when the file does.
 Scenario prefer_date(driver::Config& config) {
@@ -28,7 +26,7 @@ Scenario prefer_date(driver::Config& config) {
 void check(driver::Config& config, const Settings& settings) {
   if (files_of(config, "initial_file").empty())
     return config.reject("initial_condition", "needs initial_file, a NetCDF file or a list of them");
-  if (is_replaced(config)) return;
+  if (has_checkpoint(config)) return;
   checking(config, "initial_file", [&] {
     const AirSources sources = sources_of(config, settings.constants, settings.moisture.has_value());
     const AirReader reader(sources, config.text("start_date"), settings.constants, survey_places());

@@ -15,8 +15,6 @@ void check_geometry(driver::Config& config, Suits suits, const Domain& domain) {
   }
 }
 
-bool has_checkpoint(const driver::Config& config) { return !config.text("initial_checkpoint").empty(); }
-
 std::optional<int> read_perturbation(driver::Config& config, const Case& chosen, const Settings& settings) {
   const bool has_seed = !config.text("perturbation_seed").empty();
   const bool perturbs = config.flag("perturb_initstate");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,10 @@ class Parameters {
   [[nodiscard]] bool varies(std::string_view name) const { return !entry(name).varied.empty(); }
   /// The run says this if the user has set the parameter.
   void no_effect(std::string_view name, std::string_view why) { entry(name).why_no_effect = why; }
+  /// The same for several.
+  void no_effect(std::initializer_list<std::string_view> names, std::string_view why) {
+    for (const std::string_view name : names) no_effect(name, why);
+  }
 
   // The rest is the atmosphere's.
   struct Entry {

@@ -68,8 +68,7 @@ void read_all_parameters(LayeredConfig& config, const Catalog& catalog, const Pr
   settings.constants = read_constants(config, parameters, settings.moisture);
   settings.domain.radius = settings.constants.planet_radius;
   if (settings.domain.is_sphere()) {
-    for (const char* name : {"latitude", "f_plane_coriolis_frequency"})
-      parameters.no_effect(name, "the domain is a sphere");
+    parameters.no_effect({"latitude", "f_plane_coriolis_frequency"}, "the domain is a sphere");
   } else if (!settings.has(Role::feels_ground)) {
     parameters.no_effect("latitude", "there is neither radiation nor a surface flux");
   }
@@ -119,7 +118,7 @@ Blueprint read_blueprint(driver::Config& config, const std::shared_ptr<const Cat
   check_domain(layers, settings.domain);
   Start start = read_start(config, catalog->cases, settings);
   read_species(layers, on, settings, start);
-  if (!config.text("initial_checkpoint").empty()) check_checkpoint(config, settings);
+  if (has_checkpoint(config)) check_checkpoint(config, settings);
   const Numerics numerics = read_numerics(layers, settings);
   for (const Process* process : on) {
     if (process->check) process->check(config, settings);

@@ -14,8 +14,8 @@ physics packages; N for what is specific to ClimaAtmos's Julia code; and N* for 
 std::string describe_processes(const Catalog& catalog) {
   std::string text = "\n### Processes\n\n| Process | Chosen by | Its variables |\n|---|---|---|\n";
   for (const Process& process : catalog.processes) {
-    std::string choice =
-        process.switches.empty() ? "Always on" : fmt::format("`{}`", process.switches.front().name);
+    std::string choice = process.is_on ? "The case, or the files of the surface" : "Always on";
+    if (!process.switches.empty()) choice = fmt::format("`{}`", process.switches.front().name);
     if (!process.when.key.empty()) choice = fmt::format("`{}: {}`", process.when.key, process.when.value);
     std::string variables;
     for (const Output& output : outputs_of(process))

@@ -40,7 +40,7 @@ auto air_cells(const Air<Grid>& air) {
 // What plain column code takes. These are the same for all grids, so code that is out of line is compiled
 // once.
 template <class Real>
-using AirColumn = meltemi::Profile<AirCell<Real>, const Real>;
+using AirCells = meltemi::Profile<AirCell<Real>, const Real>;
 template <class Real, class Value = Real>
 using In = meltemi::Profile<Value, const Real>;
 template <class Real, class Value = Real>

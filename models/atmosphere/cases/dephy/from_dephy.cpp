@@ -6,6 +6,7 @@
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/cases/dephy/dephy_forcing.hpp>
+#include <meltemi/models/atmosphere/data/data_files.hpp>
 #include <meltemi/models/driver/config/input_files.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 
@@ -118,21 +119,20 @@ Scenario scenario_of(Config& config) {
     config.reject("initial_condition", "needs dephy_file");
     return {};
   }
-  try {
+  Scenario scenario;
+  checking(config, "dephy_file", [&] {
     const DephyFile file = open(config);
     prefer(config, "start_date", driver::impl::to_string(file.start()));
     prefer(config, "t_end", fmt::format("{}secs", file.length()));
     prefer_grid(config, file);
     prefer_physics(config, file);
     air_of(file, {}, true);
-    Scenario scenario{surface_of(file), forcing_of(file, config.text("rad").empty()), parameters_of(file)};
-    if (file.has("tke")) scenario.species["tke"] = file.profile("tke", file.values("tke"));
+    Scenario found{surface_of(file), forcing_of(file, config.text("rad").empty()), parameters_of(file)};
+    if (file.has("tke")) found.species["tke"] = file.profile("tke", file.values("tke"));
     note_what_is_left(config, file);
-    return scenario;
-  } catch (const InputError& error) {
-    config.reject("dephy_file", error.what());
-    return {};
-  }
+    scenario = std::move(found);
+  });
+  return scenario;
 }
 
 }  // namespace

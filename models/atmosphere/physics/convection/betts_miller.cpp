@@ -17,8 +17,7 @@ void set_up(Setup<Grid>& setup) {
                               .water_from_ground = rain.member(&Rain::water)};
   setup.slots.sources.push_back(sources);
   setup.slots.showers = {rain.member(&Rain::water), rain.member(&Rain::snow)};
-  const BettsMiller<Real> scheme{Water<Real>(constants), Real(constants.gravity),
-                                 Real(constants.freezing_temperature),
+  const BettsMiller<Real> scheme{Water<Real>(constants), Real(constants.freezing_temperature),
                                  Real(driver::seconds(setup.settings.dt))};
   const auto parameters = setup.template parameters<BettsMillerParameters>("convection_timescale",
                                                                            "convection_relative_humidity");

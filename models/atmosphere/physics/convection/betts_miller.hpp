@@ -19,11 +19,11 @@ struct ConvectiveRain {
 template <class Real>
 struct BettsMiller {
   Water<Real> water;
-  Real g, freezing, dt;
+  Real freezing, dt;
 
   /// Sets how much warmer the parcel is than each cell, up to its level of neutral buoyancy. It gives the
   /// count of those cells, or 0 if the parcel is never both cloudy and buoyant.
-  MELTEMI_INLINE int lift(const Out<Real>& excess, const AirColumn<Real>& cells) const {
+  MELTEMI_INLINE int lift(const Out<Real>& excess, const AirCells<Real>& cells) const {
     const AirCell<Real> lowest = cells[0];
     Real q = lowest.vapor,
          static_energy = water.enthalpy(lowest.temperature, q, Real(0), Real(0)) + lowest.geopotential;
@@ -48,7 +48,7 @@ struct BettsMiller {
   }
 
   MELTEMI_OUT_OF_LINE void operator()(Out<Real> energy_rate, Out<Real> water_rate,
-                                      Out<Real, ConvectiveRain<Real>> rain, AirColumn<Real> cells,
+                                      Out<Real, ConvectiveRain<Real>> rain, AirCells<Real> cells,
                                       const BettsMillerParameters<Real>& p, Out<Real> warming,
                                       Out<Real> drying) const {
     for (int k = 0; k < cells.size(); ++k) energy_rate[k] = water_rate[k] = 0;

@@ -26,7 +26,7 @@ struct Sedimentation {
   /// volume.
   MELTEMI_OUT_OF_LINE void operator()(Out<Real, Hydrometeors<Real>> amounts, Out<Real> energy_rate,
                                       Out<Real> water_rate, Out<Real, Fallout<Real>> fallout,
-                                      AirColumn<Real> cells, In<Real, Hydrometeors<Real>> before,
+                                      AirCells<Real> cells, In<Real, Hydrometeors<Real>> before,
                                       const FallSpeeds<Real>& speeds) const {
     Hydrometeors<Real> falling{};                    // kg/m² in the step
     Real energy = 0, capacity = 0, temperature = 0;  // of that

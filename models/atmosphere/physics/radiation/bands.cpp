@@ -107,8 +107,9 @@ void check(driver::Config& config, Settings& settings) {
   const bool is_clear = config.text("rad") == "clearsky";
   if (is_clear) config.no_effect("idealized_clouds", "rad is clearsky");
   if (is_clear || config.flag("idealized_clouds") || !settings.moisture) {
-    for (const char* name : {"prescribed_cloud_droplet_number_concentration", "ice_cloud_effective_radius"})
-      settings.parameters.no_effect(name, "radiation sees no clouds of the model's own");
+    settings.parameters.no_effect(
+        {"prescribed_cloud_droplet_number_concentration", "ice_cloud_effective_radius"},
+        "radiation sees no clouds of the model's own");
   } else if (settings.parameters.least("prescribed_cloud_droplet_number_concentration") == 0) {
     config.reject("rad", "needs a prescribed_cloud_droplet_number_concentration above 0");
   }

@@ -16,7 +16,7 @@ struct DycomsRadiation {
   Real heat_capacity;
 
   MELTEMI_OUT_OF_LINE void operator()(Out<Real> heating, Out<Real> from_above, Out<Real> from_ground,
-                                      AirColumn<Real> cells, const DycomsParameters<Real>& p) const {
+                                      AirCells<Real> cells, const DycomsParameters<Real>& p) const {
     constexpr Real at_inversion = 8e-3;  // kg/kg
     Real path = 0, inversion = 0, density = 0;
     for (int k = 0; k < cells.size(); ++k) {

@@ -94,21 +94,19 @@ Insolation insolation_of(const driver::Config& config) {
 }
 
 void check(driver::Config& config, Settings& settings) {
-  const auto unless = [&](bool acts, std::initializer_list<const char*> names, const char* why) {
-    for (const char* name : names) {
-      if (!acts) settings.parameters.no_effect(name, why);
-    }
-  };
+  Parameters& parameters = settings.parameters;
   const bool has_orbit = insolation_of(config) == Insolation::timevarying;
-  unless(insolation_of(config) == Insolation::idealized, {"solar_constant", "insolation_contrast"},
-         "insolation is not idealized");
-  unless(has_orbit,
-         {"total_solar_irradiance", "orbit_eccentricity_at_epoch", "orbit_obliquity_at_epoch",
-          "longitude_perihelion_at_epoch"},
-         "insolation is not timevarying");
-  const bool has_waves = config.text("albedo_model") != "ConstantAlbedo";
-  unless(has_waves, {"water_refractive_index"}, "the albedo is constant");
-  unless(!has_waves, {"idealized_ocean_albedo"}, "the albedo is not constant");
+  if (insolation_of(config) != Insolation::idealized)
+    parameters.no_effect({"solar_constant", "insolation_contrast"}, "insolation is not idealized");
+  if (!has_orbit)
+    parameters.no_effect({"total_solar_irradiance", "orbit_eccentricity_at_epoch", "orbit_obliquity_at_epoch",
+                          "longitude_perihelion_at_epoch"},
+                         "insolation is not timevarying");
+  if (config.text("albedo_model") == "ConstantAlbedo") {
+    parameters.no_effect("water_refractive_index", "the albedo is constant");
+  } else {
+    parameters.no_effect("idealized_ocean_albedo", "the albedo is not constant");
+  }
   if (settings.domain.is_sphere()) {
     config.no_effect("longitude", "the domain is a sphere");
   } else if (!has_orbit) {

@@ -2,6 +2,7 @@
 #include <meltemi/models/atmosphere/physics/surface/land.hpp>
 #include <meltemi/models/atmosphere/physics/surface/observed.hpp>
 #include <meltemi/models/atmosphere/process/element_grids.hpp>
+#include <meltemi/models/driver/config/key_rows.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -155,28 +156,23 @@ void set_up(Setup<Grid>& setup) {
 }
 
 void check(driver::Config& config, Settings& settings) {
-  const auto unless = [&](bool acts, std::initializer_list<const char*> names, const char* why) {
-    for (const char* name : names) {
-      if (!acts) settings.parameters.no_effect(name, why);
-    }
-  };
-  unless(!config.text("land_mask_file").empty(),
-         {"soil_heat_capacity", "soil_conductance", "bucket_capacity", "land_albedo", "snow_albedo",
-          "land_roughness_length"},
-         "there is no land_mask_file");
-  unless(config.text("surface_setup") == "DefaultMoninObukhov", {"land_roughness_length"},
-         "surface_setup is not DefaultMoninObukhov");
-  unless(!config.text("rad").empty() && config.text("rad") != "held_suarez",
-         {"land_albedo", "snow_albedo", "sea_ice_albedo"}, "there is no sunlight");
-  unless(config.text("prognostic_surface") == "PrescribedSST", {"sea_ice_conductance"},
-         "the ice of a slab ocean only reflects sunlight");
+  Parameters& parameters = settings.parameters;
+  if (config.text("land_mask_file").empty())
+    parameters.no_effect({"soil_heat_capacity", "soil_conductance", "bucket_capacity", "land_albedo",
+                          "snow_albedo", "land_roughness_length"},
+                         "there is no land_mask_file");
+  if (config.text("surface_setup") != "DefaultMoninObukhov")
+    parameters.no_effect("land_roughness_length", "surface_setup is not DefaultMoninObukhov");
+  if (config.text("rad").empty() || config.text("rad") == "held_suarez")
+    parameters.no_effect({"land_albedo", "snow_albedo", "sea_ice_albedo"}, "there is no sunlight");
+  if (config.text("prognostic_surface") != "PrescribedSST")
+    parameters.no_effect("sea_ice_conductance", "the ice of a slab ocean only reflects sunlight");
 }
 
 }  // namespace
 
 Process land_and_ice() {
-  using namespace driver::rules;
-  const auto fraction = between(0, 1);
+  using namespace driver::impl::key_rows;
   Process process{
       .name = "land and sea ice",
       .parameters = {{"land_skin_heat_capacity", 2e5, positive, "J m-2 K-1",

@@ -22,8 +22,7 @@ void set_up(Setup<Grid>& setup) {
 void check(driver::Config& /*config*/, Settings& settings) {
   if (settings.domain.is_sphere()) settings.parameters.no_effect("SST_wavelength", "the domain is a sphere");
   if (!settings.domain.is_column()) return;
-  for (const char* name : {"SST_delta", "SST_wavelength"})
-    settings.parameters.no_effect(name, "the domain is a column");
+  settings.parameters.no_effect({"SST_delta", "SST_wavelength"}, "the domain is a column");
 }
 
 }  // namespace

@@ -41,8 +41,8 @@ void check(driver::Config& config, Settings& settings) {
   check_surface_file(config, SurfaceData::ocean_heating);
   if (settings.domain.is_sphere()) return;
   if (!config.text("ocean_heating_file").empty()) config.reject("ocean_heating_file", "needs config: sphere");
-  for (const char* name : {"ocean_heat_transport_amplitude", "ocean_heat_transport_width"})
-    settings.parameters.no_effect(name, "the domain is not a sphere");
+  settings.parameters.no_effect({"ocean_heat_transport_amplitude", "ocean_heat_transport_width"},
+                                "the domain is not a sphere");
 }
 
 /// The ocean's state is the heat that it has gained. Its temperature would be too coarse a sum in Float32.

@@ -200,9 +200,9 @@ Process monin_obukhov_fluxes() {
     settings.parameters.no_effect("scalar_roughness_length",
                                   "the case prescribes the fluxes of heat and water");
     if (!surface.friction_velocity) return;
-    for (const char* name :
-         {"momentum_roughness_length", "gustiness_coefficient", "gustiness_depth", "shower_gustiness"})
-      settings.parameters.no_effect(name, "the case prescribes the surface fluxes");
+    settings.parameters.no_effect(
+        {"momentum_roughness_length", "gustiness_coefficient", "gustiness_depth", "shower_gustiness"},
+        "the case prescribes the surface fluxes");
   };
   return process;
 }
