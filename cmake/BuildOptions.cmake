@@ -11,7 +11,7 @@ target_include_directories(meltemi_options INTERFACE $<BUILD_INTERFACE:${PROJECT
 
 # Without errno, square roots vectorise. Values do not change.
 target_compile_options(meltemi_options INTERFACE -fno-math-errno)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT Kokkos_ENABLE_CUDA)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT for_gpu)
   # By default GCC keeps a struct of several SIMD packs in memory, and copies it at every step.
   target_compile_options(meltemi_options INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
@@ -36,13 +36,15 @@ endif()
 
 add_compile_options(-Wall -Wextra)
 
-find_program(MELTEMI_CCACHE ccache)
-if(MELTEMI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT Kokkos_ENABLE_CUDA)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${MELTEMI_CCACHE})
-endif()
-
 # Much of a small file's time goes to these. Unity builds would save more, but they change what a name refers to.
 function(meltemi_precompile_standard_headers target)
   target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
     <optional> <span> <sstream> <string> <vector> <fmt/format.h>)
+endfunction()
+
+# The same for files with kernels. A GPU's compiler cannot use them.
+function(meltemi_precompile_kernel_headers target)
+  if(NOT for_gpu)
+    target_precompile_headers(${target} PRIVATE <meltemi/core/kernels/assign.hpp> ${ARGN})
+  endif()
 endfunction()

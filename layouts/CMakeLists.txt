@@ -20,6 +20,9 @@ add_library(meltemi_ranks STATIC
   ranks/machine.cpp
   ranks/$<IF:$<BOOL:${MELTEMI_MPI}>,mpi,without_mpi>.cpp)
 target_link_libraries(meltemi_ranks PUBLIC meltemi_options)
+if(Kokkos_ENABLE_HIP)
+  target_compile_definitions(meltemi_ranks PRIVATE MELTEMI_HIP)
+endif()
 if(MELTEMI_MPI)
   target_link_libraries(meltemi_ranks PRIVATE MPI::MPI_CXX)
 endif()

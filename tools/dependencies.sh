@@ -26,7 +26,7 @@ install_build_packages() {
     echo "Installing nothing: CMake must find the libraries listed in docs/installing.md."
     return 0
   fi
-  install_packages g++ cmake ninja-build ccache python3 libnetcdf-dev libyaml-cpp-dev libtomlplusplus-dev \
+  install_packages g++ cmake ninja-build python3 libnetcdf-dev libyaml-cpp-dev libtomlplusplus-dev \
     libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin
 }
 
@@ -63,28 +63,41 @@ least_versions() {
   dpkg-deb -f "$1" Depends | tr ',' '\n' | sed -E 's/\|.*//; s/^ *([^ :]+)[^(]*(\(>= ([^)]+)\))?.*/\1 \3/'
 }
 
-# unpack_debian_kokkos PREFIX: takes Kokkos from Debian unstable without touching the system's sources.
-unpack_debian_kokkos() (
-  local prefix=$1 keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror work runtime package lib
-  work=$(mktemp -d)
-  trap 'rm -rf "$work"' EXIT
-  cd "$work" || exit
+# open_debian_archive ARCHITECTURE: lists Debian's unstable and trixie in the working folder, without touching the
+# system's sources. Leaves the options that have apt-get use them in `archive`.
+open_debian_archive() {
+  local keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror
   mkdir -p lists/partial cache/archives/partial empty
-  local private=("-oDir::State::Lists=$work/lists" "-oDir::Cache=$work/cache" "-oAPT::Sandbox::User=$(id -un)")
-  apt-get "${private[@]}" update -qq
+  archive=("-oDir::State::Lists=$PWD/lists" "-oDir::Cache=$PWD/cache" "-oAPT::Sandbox::User=$(id -un)")
+  apt-get "${archive[@]}" update -qq
   # shellcheck disable=SC2016
-  mirror=$(apt-get "${private[@]}" indextargets --format '$(REPO_URI) $(ORIGIN)' |
+  mirror=$(apt-get "${archive[@]}" indextargets --format '$(REPO_URI) $(ORIGIN)' |
     awk '$2 == "Debian" && $1 !~ /security/ && !found { print $1; found = 1 }')
   if [[ -z $mirror ]]; then
     echo "No Debian mirror is configured. Install Kokkos 4.7.01 or later and name it in CMAKE_PREFIX_PATH." >&2
-    exit 4
+    return 4
   fi
   printf 'deb [signed-by=%s] %s %s main\n' "$keyring" "$mirror" unstable "$keyring" "$mirror" trixie >sources.list
-  private+=("-oDir::Etc::SourceList=$work/sources.list" "-oDir::Etc::SourceParts=$work/empty")
-  apt-get "${private[@]}" update -qq
-  apt-get "${private[@]}" -qq download libkokkos-dev/unstable
+  archive+=("-oDir::Etc::SourceList=$PWD/sources.list" "-oDir::Etc::SourceParts=$PWD/empty")
+  archive+=("-oAPT::Architecture=$1" "-oAPT::Architectures=$1")
+  apt-get "${archive[@]}" update -qq
+}
+
+# Leaves the name of the package with its shared libraries in `runtime`.
+download_kokkos() {
+  apt-get "${archive[@]}" -qq download libkokkos-dev/unstable
   runtime=$(dpkg-deb -f libkokkos-dev_*.deb Depends | grep -oE 'libkokkos[0-9][0-9.a-z]*')
-  apt-get "${private[@]}" -qq download "$runtime/unstable"
+  apt-get "${archive[@]}" -qq download "$runtime/unstable"
+}
+
+# unpack_debian_kokkos PREFIX
+unpack_debian_kokkos() (
+  local prefix=$1 work package lib
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" || exit
+  open_debian_archive "$(dpkg --print-architecture)"
+  download_kokkos
 
   # What this system has too old, or not at all, is unpacked beside Kokkos.
   local name least installed suite
@@ -93,7 +106,7 @@ unpack_debian_kokkos() (
     if [[ -n $installed ]] && dpkg --compare-versions "$installed" ge "$least"; then continue; fi
     for suite in trixie unstable; do
       rm -f "$name"_*.deb
-      apt-get "${private[@]}" -qq download "$name/$suite" || continue
+      apt-get "${archive[@]}" -qq download "$name/$suite" || continue
       if dpkg --compare-versions "$(dpkg-deb -f "$name"_*.deb Version)" ge "$least"; then break; fi
     done
   done < <(least_versions "$runtime"_*.deb)

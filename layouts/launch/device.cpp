@@ -48,6 +48,23 @@ int fair_share_of_cores(const Communicator& ranks) {
   return impl::share_of_cores(own.cores, neighbours);
 }
 
+// Those that this process can see; 0 in a build for CPUs.
+int count_gpus() {
+  int count = 0;
+#if defined(KOKKOS_ENABLE_CUDA)
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess || count == 0) {
+    throw MachineError(std::string("This build needs an NVIDIA GPU and finds none: ") +
+                       cudaGetErrorString(status) + ".");
+  }
+#elif defined(KOKKOS_ENABLE_HIP)
+  if (const hipError_t status = hipGetDeviceCount(&count); status != hipSuccess || count == 0) {
+    throw MachineError(std::string("This build needs an AMD GPU and finds none: ") +
+                       hipGetErrorString(status) + ".");
+  }
+#endif
+  return count;
+}
+
 }  // namespace
 
 void start_device(int threads) {
@@ -55,15 +72,8 @@ void start_device(int threads) {
   const impl::Seat seat = impl::seat_on_machine(ranks);
   const int share = fair_share_of_cores(ranks);
   Kokkos::InitializationSettings settings;
-#ifdef KOKKOS_ENABLE_CUDA
-  int devices = 0;
-  if (const cudaError_t status = cudaGetDeviceCount(&devices); status != cudaSuccess || devices == 0) {
-    throw MachineError(std::string("This build needs an NVIDIA GPU and finds none: ") +
-                       cudaGetErrorString(status) + ".");
-  }
-  if (seat.size > 1 && std::getenv("KOKKOS_DEVICE_ID") == nullptr)
-    settings.set_device_id(seat.rank % devices);
-#endif
+  if (const int gpus = count_gpus(); gpus > 0 && seat.size > 1 && std::getenv("KOKKOS_DEVICE_ID") == nullptr)
+    settings.set_device_id(seat.rank % gpus);
   settings.set_disable_warnings(true);
   if (threads == 0 && seat.size > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) threads = share;
   if (threads > 0) settings.set_num_threads(threads);
@@ -75,8 +85,8 @@ std::string backend_name() { return Kokkos::DefaultExecutionSpace::name(); }
 std::string device_description() {
 #if defined(KOKKOS_ENABLE_CUDA)
   return backend_name() + " on " + Kokkos::Cuda().cuda_device_prop().name;
-#elif defined(MELTEMI_GPU)
-  return backend_name();
+#elif defined(KOKKOS_ENABLE_HIP)
+  return backend_name() + " on " + Kokkos::HIP::hip_device_prop().name;
 #else
   const int threads = Kokkos::DefaultExecutionSpace().concurrency();
   return backend_name() + " with " + std::to_string(threads) + (threads == 1 ? " thread, " : " threads, ") +
@@ -85,11 +95,11 @@ std::string device_description() {
 }
 
 std::size_t free_device_bytes() {
-#ifdef KOKKOS_ENABLE_CUDA
-  std::size_t free = 0;
-  std::size_t total = 0;
-  cudaMemGetInfo(&free, &total);
-  return free;
+  [[maybe_unused]] std::size_t free = 0, total = 0;
+#if defined(KOKKOS_ENABLE_CUDA)
+  return cudaMemGetInfo(&free, &total) == cudaSuccess ? free : 0;
+#elif defined(KOKKOS_ENABLE_HIP)
+  return hipMemGetInfo(&free, &total) == hipSuccess ? free : 0;
 #else
   return static_cast<std::size_t>(impl::host_memory().free);
 #endif

@@ -22,9 +22,24 @@ struct Delivery {
       std::conditional_t<(sizeof(Kernel) < 3600), Hints::HintLightWeight_t, Hints::HintHeavyWeight_t>;
 };
 
+/// How a compiler is told that so many blocks must fit on a multiprocessor.
+constexpr int residency(int threads, int blocks) {
+#if defined(KOKKOS_ENABLE_HIP)
+  // HIP counts the 64-lane waves on each of a compute unit's four SIMDs.
+  return std::max(1, (threads + 63) / 64 * blocks / 4);
+#elif defined(KOKKOS_ARCH_TURING75)
+  return std::min(blocks, 1024 / threads);
+#else
+  return std::min(blocks, 1536 / threads);
+#endif
+}
+
+template <int Threads, int Blocks>
+using LaunchBounds = Kokkos::LaunchBounds<Threads, residency(Threads, Blocks)>;
+
 template <class Kernel>
 using TilePolicy = Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
-                                         Kokkos::IndexType<int>, Kokkos::LaunchBounds<tile_threads, 2>,
+                                         Kokkos::IndexType<int>, LaunchBounds<tile_threads, 2>,
                                          typename Delivery<Kernel>::type>;
 
 template <class Body>
@@ -118,8 +133,7 @@ struct TeamKernel {
 template <class Real, bool OnChip, int MostThreads, int Resident, class Body>
 [[gnu::noinline]] void for_each_team(const Context& context, const Label& label, const TeamShape& shape,
                                      const Body& body) {
-  using Policy =
-      Kokkos::TeamPolicy<Kokkos::LaunchBounds<MostThreads, Resident>, typename Delivery<Body>::type>;
+  using Policy = Kokkos::TeamPolicy<LaunchBounds<MostThreads, Resident>, typename Delivery<Body>::type>;
   Launch launch(context, label);
   for (std::int64_t first = 0; first < shape.teams; first += shape.per_launch) {
     Policy policy(launch.space().instance,

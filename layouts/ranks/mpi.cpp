@@ -40,7 +40,11 @@ Seat seat_in(MPI_Comm ranks) {
 }
 
 bool is_gpu_aware() {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+#if defined(MELTEMI_HIP) && defined(OMPI_HAVE_MPI_EXT_ROCM)
+  if (MPIX_Query_rocm_support() == 1) return true;
+#elif defined(MELTEMI_HIP) && defined(MPIX_GPU_SUPPORT_HIP)
+  if (MPIX_Query_hip_support() == 1) return true;
+#elif !defined(MELTEMI_HIP) && (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
   if (MPIX_Query_cuda_support() == 1) return true;
 #endif
   const char* const cray = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
