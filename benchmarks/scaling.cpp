@@ -11,6 +11,10 @@ namespace {
 /// Air at rest is the same at every node, so a rank's own messages are the right answers.
 Keys at_rest(int h_elem) { return without_physics({h_elem, 63}, "IsothermalProfile"); }
 
+/// The halo's geometry is an echo too, which the longest step does not survive. A short one does the same
+/// work.
+const Keys short_step = "ode_algo: ForwardBackward, dt: 1secs, ";
+
 double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counters) {
   const CubedSphere mesh(1, h_elem);
   int busiest = 0;
@@ -25,7 +29,7 @@ double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counter
 
   Traffic traffic;
   const Context context = one_rank_of({busiest, ranks}, traffic);
-  Run<ExtrudedGrid<float>> wave(at_rest(h_elem), context);
+  Run<ExtrudedGrid<float>> wave(at_rest(h_elem) + short_step, context);
   traffic = {};
   wave.simulation.step();
   counters["elements"] = wave.grid.share().count;
@@ -33,9 +37,10 @@ double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counter
   counters["peers"] = static_cast<double>(most_peers);
   counters["exchanges"] = traffic.exchanges;
   counters["sent_bytes"] = traffic.bytes;
-  counters["sent_bytes_a_day"] = traffic.bytes * 86400 / wave.dt();
+  counters["sent_bytes_a_day"] =
+      traffic.bytes * 86400 / driver::seconds(blueprint_of(at_rest(h_elem)).settings.dt);
   const double seconds = wave.cost_of_step().seconds;
-  Run<ExtrudedGrid<float>> whole(at_rest(standard_size.h_elem));
+  Run<ExtrudedGrid<float>> whole(at_rest(standard_size.h_elem) + short_step);
   counters["over_step_without"] = seconds / wave.points() / (whole.cost_of_step().seconds / whole.points());
   return seconds;
 }
@@ -43,9 +48,9 @@ double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counter
 }  // namespace
 
 void add_scaling_benchmarks() {
-  if (!impl::on_gpu) return;
-  const std::pair<int, int> cases[] = {{120, 4},    {120, 16},  {120, 64},   {120, 256},  {240, 64},
-                                       {240, 1024}, {480, 256}, {480, 4096}, {960, 1024}, {960, 4096}};
+  std::vector<std::pair<int, int>> cases{{120, 4},    {120, 16},  {120, 64},   {120, 256},  {240, 64},
+                                         {240, 1024}, {480, 256}, {480, 4096}, {960, 1024}, {960, 4096}};
+  if (!impl::on_gpu) cases = {{32, 16}};
   for (const auto& each : cases) {
     add("scaling/h" + std::to_string(each.first) + "/" + std::to_string(each.second) + "/Float32",
         [each](benchmark::UserCounters& counters) {

@@ -79,15 +79,19 @@ def two_core_speedups(build: Path, precision: str) -> Results:
     }
 
 
-def cost_of_diagnostics(build: Path, step_ms: float) -> float:
-    """What the default set adds to the bare steps of a ten-day run, in percent."""
-    summary = run_model(build, *WAVE, "h_elem=30", "output_default_diagnostics=true")
-    return float(100 * (1e3 * summary["wall_seconds"] / (summary["steps"] * step_ms) - 1))
+def cost_of_diagnostics(build: Path) -> float:
+    """What the default set adds to a ten-day run, in percent."""
+    without, with_them = (
+        run_model(build, *WAVE, "h_elem=30", f"output_default_diagnostics={choice}")["wall_seconds"]
+        for choice in ("false", "true")
+    )
+    return float(100 * (with_them / without - 1))
 
 
 def speed_of(summary: dict[str, Any]) -> dict[str, float]:
-    dt = summary["simulated_seconds"] / summary["steps"]
-    return {"years_a_day": summary["sypd"], "dt": dt, "real_time": summary["ms_per_step"]}
+    """Of the steps alone, as in the other benchmarks: without the last checkpoint."""
+    dt, ms = summary["simulated_seconds"] / summary["steps"], summary["ms_per_step"]
+    return {"years_a_day": dt / (1e-3 * ms) / 365.25, "dt": dt, "real_time": ms}
 
 
 def speed_over_terrain(build: Path, precision: str, on_cpu: bool) -> dict[str, float]:
@@ -136,8 +140,7 @@ def measure(build: Path) -> Results:
         start = process_seconds(build, *WAVE, "h_elem=30", "t_end=360secs", choice)
         results[f"process/one step at h_elem 30, 63 levels/{precision}"] = {"seconds": start}
     if not on_cpu:
-        step_ms = results["step/h30/z63/Float32"]["real_time"]
-        results["context"]["default_diagnostics_percent"] = cost_of_diagnostics(build, step_ms)
+        results["context"]["default_diagnostics_percent"] = cost_of_diagnostics(build)
         if importlib.util.find_spec("dinosaur"):
             results["dinosaur"] = dinosaur()
     return results
@@ -166,7 +169,6 @@ def print_scaling(results: Results) -> None:
     latency_ms, bytes_per_ms = 0.02, 12.5e6
     if not cases(results, "scaling"):
         return
-    alone = results["step/h120/z63/Float32"]["ns_per_point"] * 1e-6 * 16 * 63
     titles = ["`h_elem`", "GPUs", "Elements", "Peers", "MB sent", "Measured ms", "Estimated ms", "Efficiency"]
     print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
     for case in cases(results, "scaling"):
@@ -174,7 +176,11 @@ def print_scaling(results: Results) -> None:
         estimate = row["real_time"] + latency_ms * row["exchanges"] + row["sent_bytes"] / bytes_per_ms
         cells = [*case.removeprefix("scaling/h").split("/"), f"{row['elements']:.0f}", f"{row['peers']:.0f}"]
         cells += [f"{row['sent_bytes'] / 1e6:.1f}", f"{row['real_time']:.2f}", f"{estimate:.2f}"]
-        print("| " + " | ".join([*cells, f"{alone * row['elements'] / estimate:.0%}"]) + " |")
+        print(
+            "| "
+            + " | ".join([*cells, f"{row['real_time'] / row['over_step_without'] / estimate:.0%}"])
+            + " |"
+        )
 
 
 def draw_chart(results: Results, path: Path) -> None:
