@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares the last year of a run with observations. It needs configs/parts/climate_output.yml."""
+"""Compares the last year of a run with observations. It needs configs/parts/climate.yml."""
 
 import argparse
 from pathlib import Path
@@ -19,7 +19,8 @@ def last_year(folders: list[Path], name: str) -> xr.DataArray:
     """Return the last twelve monthly means of a variable, by the number of the month."""
     paths = [path for folder in folders for path in folder.glob(f"{name}_1M_average*.nc")]
     field = xr.concat([xr.load_dataset(path)[name] for path in paths], "time").sortby("time")[-12:]
-    return field.assign_coords(time=field["time"].dt.month).sortby("time").squeeze(drop=False)
+    field = field.squeeze([axis for axis in field.dims if axis != "time" and field.sizes[axis] == 1])
+    return field.assign_coords(time=field["time"].dt.month).sortby("time")
 
 
 def jets(wind: xr.DataArray) -> str:
@@ -32,7 +33,7 @@ def observed_pressure(like: xr.DataArray) -> xr.DataArray:
     """Return COADS's monthly sea-level pressure in hPa, at the nearest of its points."""
     given = xr.load_dataset(COADS, decode_times=False)["SLP"]
     near = given.sel(COADSX=(like["lon"] - 20) % 360 + 20, COADSY=like["lat"], method="nearest")
-    return near.rename(TIME="time").assign_coords(time=range(1, 13)).sel(time=like["time"])
+    return near.isel(TIME=like["time"] - 1)
 
 
 def pattern_correlation(ours: xr.DataArray, theirs: xr.DataArray) -> float:

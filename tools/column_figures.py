@@ -27,7 +27,7 @@ class Run:
 
     def series(self, name: str) -> xr.DataArray:
         """Return all records of a variable."""
-        (path,) = self.folder.glob(f"{name}_*_average.nc")
+        (path,) = self.folder.glob(f"{name}_*_average*.nc")
         field = xr.load_dataset(path, decode_times=False)[name].astype(float)
         return field.mean([axis for axis in ("x", "y") if axis in field.dims])
 
@@ -39,7 +39,7 @@ class Run:
 
     def heights(self) -> Values:
         """Return those of the levels."""
-        (path,) = [*self.folder.glob("thetaa_*_average.nc")] or self.folder.glob("ta_*_average.nc")
+        (path,) = [*self.folder.glob("thetaa_*_average*.nc")] or self.folder.glob("ta_*_average*.nc")
         return np.asarray(xr.load_dataset(path, decode_times=False)["z"], dtype=float)
 
 

@@ -1,12 +1,16 @@
 # BOMEX as a small large-eddy simulation, for a GPU. Give it after bomex.yml.
 config: box
-x_elem: 16
-y_elem: 16
-x_max: 4800
-y_max: 4800
+x_elem: 21
+y_elem: 21
+x_max: 6300
+y_max: 6300
 turbconv: ~
 smagorinsky_lilly: UVW
-use_sgs_quadrature: false
+microphysics_model: 0M
+sgs_distribution: mean
+toml: [parameters/no_rain.toml]
+# The global default would smooth out small clouds, and leave a few that overshoot.
+vorticity_hyperdiffusion_coefficient: 0.06
 hyperdiffusion_prandtl_number: 1
 ode_algo: ForwardBackward
 dt: auto

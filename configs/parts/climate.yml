@@ -1,4 +1,8 @@
-# Monthly means of a climate run. Give it after earth.yml.
+# Two years of climate, with the monthly means that tools/climate_figures.py reads. Give it after earth.yml.
+h_elem: 16
+t_end: 731days
+dt_rad: 3hours
+toml: [parameters/high_sponges.toml, parameters/earth.toml, parameters/stratospheric_drag.toml]
 diagnostics:
   - short_name: [mslp, ts, pr, clt]
     period: monthly
