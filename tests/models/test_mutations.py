@@ -32,6 +32,16 @@ def outcomes(command, path, copies):
     return codes
 
 
+def uncompressed(path, copy):
+    """In a compressed file, NetCDF's own checksums would catch all damage."""
+    with netCDF4.Dataset(path) as given, netCDF4.Dataset(copy, "w", format="NETCDF3_64BIT_DATA") as plain:
+        for name, dimension in given.dimensions.items():
+            plain.createDimension(name, dimension.size)
+        for name, variable in given.variables.items():
+            plain.createVariable(name, variable.dtype, variable.dimensions)[...] = variable[...]
+    return copy.read_bytes()
+
+
 def test_dephy_file(program, references, tmp_path):
     whole = next((references / "reference/columns/dephy").glob("GABLS1_*.nc")).read_bytes()
     path = tmp_path / "case.nc"
@@ -65,7 +75,8 @@ def test_radiation_table(program, references, tmp_path, name):
     settings = [f"radiation_data={tmp_path}", "t_end=10mins", "dt=10mins", "diagnostics=[]"]
     command = [program, "run", CONFIGS / "radiative_convective.yml", "--output-dir", tmp_path / "out"]
     command += [word for setting in settings for word in ("--set", setting)]
-    codes = outcomes(command, tmp_path / name, damaged((tables / name).read_bytes(), 30000, 16))
+    whole = uncompressed(tables / name, tmp_path / "plain.nc")
+    codes = outcomes(command, tmp_path / name, damaged(whole, 6000, 16))
     assert {0, REFUSED} <= codes <= {0, REFUSED, BLEW_UP}
 
 

@@ -5,24 +5,14 @@
 #include <meltemi/models/atmosphere/data/saved_run.hpp>
 #include <meltemi/models/atmosphere/domain/mesh.hpp>
 #include <meltemi/models/atmosphere/domain/reading.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/water.hpp>
 #include <meltemi/models/driver/checkpoints/stored_grid.hpp>
 #include <meltemi/models/driver/config/parameter_files.hpp>
 #include <meltemi/operators/remap/bilinear.hpp>
 
 namespace meltemi::atmosphere::impl {
-namespace {
 
 using meltemi::impl::GllRule;
-
-/// Of air whose water is all vapour.
-double temperature_of(double internal_energy, double q, const Constants& c) {
-  const double T0 = c.energy_zero_temperature;
-  const double at_T0 = -c.gas_constant * T0 * (1 - q) + (c.vaporization_heat - c.vapor_gas_constant * T0) * q;
-  return T0 + (internal_energy - at_T0) / ((c.heat_capacity - c.gas_constant) * (1 - q) +
-                                           (c.vapor_heat_capacity - c.vapor_gas_constant) * q);
-}
-
-}  // namespace
 
 SavedRun::SavedRun(const std::filesystem::path& path) : checkpoint_(path) {
   const auto& header = checkpoint_.header();
@@ -115,8 +105,9 @@ SavedRun::Air SavedRun::air() const {
       const double eastward = (north[1] * u[at] - north[0] * u[points + at]) / (determinant * widening);
       const double northward = (east[0] * u[points + at] - east[1] * u[at]) / (determinant * widening);
       const double q = std::max(water[at] / rho[at], 0.0);
-      const double T = temperature_of(
-          energy[at] / rho[at] - (eastward * eastward + northward * northward) / 2 - c.gravity * z, q, c);
+      const double kinetic = (eastward * eastward + northward * northward) / 2;
+      const double T =
+          Water<double>(c).temperature(energy[at] / rho[at] - kinetic - c.gravity * z, q, {0, 0});
       air.levels.push_back({z, std::log(rho[at] * T * (c.gas_constant * (1 - q) + c.vapor_gas_constant * q)),
                             T, eastward, northward, q});
       const double volume =

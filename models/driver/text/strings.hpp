@@ -13,6 +13,8 @@ std::string lower_case(std::string_view text);
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
 
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
 /// The parts between spaces.
 std::vector<std::string> words(std::string_view text);
 

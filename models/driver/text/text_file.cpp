@@ -4,21 +4,13 @@
 #include <system_error>
 
 #include <meltemi/layouts/errors.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
-}
 
 }  // namespace
 

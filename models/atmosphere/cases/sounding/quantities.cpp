@@ -10,6 +10,7 @@
 namespace meltemi::atmosphere::impl::sounding_file {
 namespace {
 
+using driver::impl::replace_all;
 using driver::impl::words;
 
 constexpr auto units = std::to_array<Unit>({

@@ -12,6 +12,7 @@ namespace meltemi::atmosphere::impl::sounding_file {
 namespace {
 
 using driver::impl::parse_number;
+using driver::impl::replace_all;
 using std::size_t;
 using std::filesystem::path;
 using Cells = std::vector<std::string>;

@@ -15,6 +15,7 @@
 namespace meltemi::atmosphere::impl::sounding_file {
 namespace {
 
+using driver::impl::replace_all;
 using driver::impl::trim;
 using std::size_t;
 
@@ -104,15 +105,6 @@ bool is_gap(std::string_view cell) {
                                                   "nan", "null", "none", "missing"};
   return cell.find_first_not_of("-/*") == std::string_view::npos ||
          std::ranges::count(words, driver::impl::lower_case(cell)) > 0;
-}
-
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
 }
 
 std::string shown(std::string_view text) {

@@ -26,8 +26,6 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// Whether a cell says in words or marks that it has no value.
 bool is_gap(std::string_view cell);
 
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
-
 /// For a message: short, in quotes, and with any stray bytes spelled out.
 std::string shown(std::string_view text);
 
