@@ -158,9 +158,8 @@ def print_table(results: Results, kind: str, columns: dict[str, str]) -> None:
     print(f"\n| {kind} | " + " | ".join(f"{title}, Float32 / Float64" for title in columns) + " |")
     print("|---" * (1 + len(columns)) + "|")
     for case in cases(results, kind):
-        cells = [
-            " / ".join(f"{results[f'{case}/{p}'][key]:.4g}" for p in PRECISIONS) for key in columns.values()
-        ]
+        rows = [results[name] for p in PRECISIONS if (name := f"{case}/{p}") in results]
+        cells = [" / ".join(f"{row[key]:.4g}" for row in rows) for key in columns.values()]
         print(f"| {case.split('/', 1)[1]} | " + " | ".join(cells) + " |")
 
 
