@@ -78,8 +78,8 @@ add_library(meltemi_atmosphere STATIC
 target_link_libraries(meltemi_atmosphere PUBLIC meltemi_driver)
 meltemi_precompile_kernel_headers(meltemi_atmosphere <meltemi/models/atmosphere/process/setup.hpp>)
 add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)
-# These run once, or between steps, and this shortens the build.
-if(NOT for_gpu)
+# These run once, or between steps, and this shortens the build. Later GCCs would refuse the precompiled header.
+if(NOT for_gpu AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   set_source_files_properties(cases/initial_state.cpp diagnostics/derived.cpp diagnostics/linear_theory.cpp
     diagnostics/surface.cpp domain/grids.cpp dynamics/hyperviscosities.cpp extensions.cpp model/atmosphere.cpp
     model/driver_model.cpp physics/surface/observed.cpp physics/surface/slab_ocean.cpp process/setup.cpp

@@ -81,7 +81,7 @@ meltemi_precompile_standard_headers(meltemi_driver_host)
 target_include_directories(meltemi_driver_host SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_link_libraries(meltemi_driver_host
   PUBLIC meltemi_ranks
-  PRIVATE fmt::fmt ${yaml_target} ${NETCDF_LIBRARY} -pthread
+  PRIVATE fmt::fmt ${yaml_target} ${NETCDF_LIBRARY} ${CMAKE_DL_LIBS} -pthread
   # These are headers alone, so an installed library does not need them.
   $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # No inner loop is here, and this shortens the build.

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cerrno>
+#include <cstdint>
 #include <fstream>
 #include <functional>
 #include <mutex>
@@ -10,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <netcdf.h>
 
@@ -24,9 +26,20 @@ static_assert(NetcdfFile::global == NC_GLOBAL && NetcdfFile::unlimited == NC_UNL
 
 constinit std::mutex library_mutex;
 
+// NetCDF stops HDF5 from printing the errors that it expects, but only on the thread that started it. HDF5 is
+// NetCDF's dependency and not ours, so its function is looked up by name.
+void silence_hdf5_on_this_thread() {
+  thread_local bool is_silent = false;
+  if (std::exchange(is_silent, true)) return;
+  using SetErrorPrinter = int (*)(std::int64_t stack, void* printer, void* data);
+  if (void* const found = dlsym(RTLD_DEFAULT, "H5Eset_auto2"))
+    reinterpret_cast<SetErrorPrinter>(found)(0, nullptr, nullptr);
+}
+
 template <class... Parameters>
 int locked(int (*function)(Parameters...), std::type_identity_t<Parameters>... arguments) {
   const std::lock_guard lock(library_mutex);
+  silence_hdf5_on_this_thread();
   return function(arguments...);
 }
 

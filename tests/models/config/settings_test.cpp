@@ -28,9 +28,10 @@ TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
     EXPECT_TRUE(names.insert(key.name).second) << key.name;
     if (key.rule.type != driver::impl::Rule::Type::choice) continue;
     for (const auto& choice : driver::impl::words(key.rule.choices)) {
-      // A choice may need others beside it.
+      // A choice may need other keys beside it, or tables that this machine lacks.
       const std::string why = refusal([&] { read_text(std::string(key.name) + ": " + choice); });
-      EXPECT_THAT(why, testing::AnyOf(accepted, HasSubstr(": needs "))) << key.name << choice;
+      EXPECT_THAT(why, testing::AnyOf(accepted, HasSubstr(": needs "), HasSubstr("are not installed")))
+          << key.name << choice;
     }
   }
 }
