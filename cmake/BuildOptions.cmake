@@ -23,6 +23,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT for_gpu)
   # Kernels are vectorised by hand, and -O3 only lengthens the build. So does collecting garbage often.
   add_compile_options($<$<CONFIG:Release>:-O2> --param=ggc-min-heapsize=1000000)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT for_gpu)
+  # By default Clang fuses a multiply and an add of numbers, but not of packs, so the two would round differently.
+  target_compile_options(meltemi_options INTERFACE $<$<CXX_COMPILER_ID:Clang>:-ffp-contract=fast>)
+endif()
 if(MELTEMI_NATIVE)
   target_compile_options(meltemi_options INTERFACE -march=native)
 endif()
