@@ -83,7 +83,7 @@ struct SlopingMotion {
   /// None crosses the ground or the lid.
   MELTEMI_INLINE auto flow(const auto& keep) const {
     const auto crossflow = keep(face_mass(y.rho * lift) * reciprocal(face_mass(y.rho)));
-    return [*this, crossflow](const auto& w) { return interior(crossflow + raised(w)); };
+    return [*this, crossflow](const auto& w) { return interior(crossflow + this->raised(w)); };
   }
   /// That flow with the present w, times face_mass().
   [[nodiscard]] MELTEMI_INLINE auto mass_flow() const {
