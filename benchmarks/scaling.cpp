@@ -48,9 +48,9 @@ double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counter
 }  // namespace
 
 void add_scaling_benchmarks() {
-  std::vector<std::pair<int, int>> cases{{120, 4},    {120, 16},  {120, 64},   {120, 256},  {240, 64},
-                                         {240, 1024}, {480, 256}, {480, 4096}, {960, 1024}, {960, 4096}};
-  if (!impl::on_gpu) cases = {{32, 16}};
+  if (!impl::on_gpu) return;
+  const std::pair<int, int> cases[] = {{120, 4},    {120, 16},  {120, 64},   {120, 256},  {240, 64},
+                                       {240, 1024}, {480, 256}, {480, 4096}, {960, 1024}, {960, 4096}};
   for (const auto& each : cases) {
     add("scaling/h" + std::to_string(each.first) + "/" + std::to_string(each.second) + "/Float32",
         [each](benchmark::UserCounters& counters) {

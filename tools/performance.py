@@ -175,11 +175,8 @@ def print_scaling(results: Results) -> None:
         estimate = row["real_time"] + latency_ms * row["exchanges"] + row["sent_bytes"] / bytes_per_ms
         cells = [*case.removeprefix("scaling/h").split("/"), f"{row['elements']:.0f}", f"{row['peers']:.0f}"]
         cells += [f"{row['sent_bytes'] / 1e6:.1f}", f"{row['real_time']:.2f}", f"{estimate:.2f}"]
-        print(
-            "| "
-            + " | ".join([*cells, f"{row['real_time'] / row['over_step_without'] / estimate:.0%}"])
-            + " |"
-        )
+        efficiency = row["real_time"] / row["over_step_without"] / estimate
+        print("| " + " | ".join([*cells, f"{efficiency:.0%}"]) + " |")
 
 
 def draw_chart(results: Results, path: Path) -> None:

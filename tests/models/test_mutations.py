@@ -12,13 +12,13 @@ from test_program import CONFIGS
 REFUSED, BLEW_UP = 2, 3
 
 
-def damaged(whole, header_bytes, count):
+def damaged(whole, header_bytes, count, hits=3):
     """Every second copy is hit in its header, and every eighth is cut short."""
     draw = random.Random(1)
     for trial in range(count):
         copy = bytearray(whole[: draw.randrange(1, len(whole))] if trial % 8 == 0 else whole)
         reach = min(len(copy), header_bytes) if trial % 2 else len(copy)
-        for _ in range(3):
+        for _ in range(hits):
             copy[draw.randrange(reach)] = draw.randrange(256)
         yield copy
 
@@ -46,7 +46,7 @@ def test_dephy_file(program, references, tmp_path):
     whole = next((references / "reference/columns/dephy").glob("GABLS1_*.nc")).read_bytes()
     path = tmp_path / "case.nc"
     command = [program, "check", "--set", f"dephy_file={path}"]
-    assert outcomes(command, path, damaged(whole, 12000, 40)) == {0, REFUSED}
+    assert outcomes(command, path, damaged(whole, 12000, 40, hits=4)) == {0, REFUSED}
 
 
 @pytest.mark.parametrize("key", ["initial_file", "sea_temperature_file"])

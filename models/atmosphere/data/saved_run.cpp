@@ -82,6 +82,7 @@ SavedRun::Air SavedRun::air() const {
   const std::vector<double> ground =
       domain_.has_terrain() ? values(driver::impl::ground_label, 1) : std::vector<double>(columns());
   const GllRule rule(domain_.nh_poly + 1);
+  const Water<double> moist_air(constants_);
   const Warp warp = warp_of(domain_.terrain);
   const Constants& c = constants_;
   Air saved;
@@ -106,8 +107,7 @@ SavedRun::Air SavedRun::air() const {
       const double northward = (east[0] * u[points + at] - east[1] * u[at]) / (determinant * widening);
       const double q = std::max(water[at] / rho[at], 0.0);
       const double kinetic = (eastward * eastward + northward * northward) / 2;
-      const double T =
-          Water<double>(c).temperature(energy[at] / rho[at] - kinetic - c.gravity * z, q, {0, 0});
+      const double T = moist_air.temperature(energy[at] / rho[at] - kinetic - c.gravity * z, q, {0, 0});
       air.levels.push_back({z, std::log(rho[at] * T * (c.gas_constant * (1 - q) + c.vapor_gas_constant * q)),
                             T, eastward, northward, q});
       const double volume =
