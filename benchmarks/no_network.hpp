@@ -5,6 +5,7 @@
 
 #include <meltemi/layouts/launch/context.hpp>
 #include <meltemi/layouts/ranks/link.hpp>
+#include <meltemi/layouts/storage/buffer.hpp>
 
 namespace meltemi::benchmarks {
 
@@ -25,9 +26,11 @@ class Echo final : public impl::Messages {
   }
   void wait() override {
     for (std::size_t k = 0; k < receives_.size(); ++k) {
-      for (std::size_t done = 0; done < receives_[k].bytes; done += sends_[k].bytes) {
-        std::memcpy(static_cast<char*>(receives_[k].data) + done, sends_[k].data,
-                    std::min(sends_[k].bytes, receives_[k].bytes - done));
+      std::vector<char> sent(sends_[k].bytes);
+      impl::copy_to_host(sent.data(), sends_[k].data, sent.size());
+      for (std::size_t done = 0; done < receives_[k].bytes; done += sent.size()) {
+        impl::copy_to_device(static_cast<char*>(receives_[k].data) + done, sent.data(),
+                             std::min(sent.size(), receives_[k].bytes - done));
       }
     }
     receives_.clear();
@@ -41,7 +44,10 @@ class Echo final : public impl::Messages {
 
 class NoNetwork final : public impl::Link {
  public:
-  NoNetwork(impl::Seat own, Traffic& traffic) : traffic_(traffic) { seat = own; }
+  NoNetwork(impl::Seat own, Traffic& traffic, bool is_gpu_aware) : traffic_(traffic) {
+    seat = own;
+    takes_device_memory = is_gpu_aware;
+  }
 
   void all_gather(const void* own, void* all, std::size_t bytes) const override {
     for (int rank = 0; rank < seat.size; ++rank)
@@ -62,8 +68,8 @@ class NoNetwork final : public impl::Link {
 };
 
 /// One rank of many, by itself. It counts its messages.
-inline Context one_rank_of(impl::Seat seat, Traffic& traffic) {
-  return Context(Communicator(std::make_shared<NoNetwork>(seat, traffic)));
+inline Context one_rank_of(impl::Seat seat, Traffic& traffic, bool is_gpu_aware = false) {
+  return Context(Communicator(std::make_shared<NoNetwork>(seat, traffic, is_gpu_aware)));
 }
 
 }  // namespace meltemi::benchmarks

@@ -40,6 +40,8 @@ double time_busiest_rank(int h_elem, int ranks, benchmark::UserCounters& counter
   counters["sent_bytes_a_day"] =
       traffic.bytes * 86400 / driver::seconds(blueprint_of(at_rest(h_elem)).settings.dt);
   const double seconds = wave.cost_of_step().seconds;
+  Run<ExtrudedGrid<float>> aware(at_rest(h_elem) + short_step, one_rank_of({busiest, ranks}, traffic, true));
+  counters["gpu_aware_ms"] = 1e3 * aware.cost_of_step().seconds;
   Run<ExtrudedGrid<float>> whole(at_rest(standard_size.h_elem) + short_step);
   counters["over_step_without"] = seconds / wave.points() / (whole.cost_of_step().seconds / whole.points());
   return seconds;

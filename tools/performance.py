@@ -169,6 +169,7 @@ def print_scaling(results: Results) -> None:
     if not cases(results, "scaling"):
         return
     titles = ["`h_elem`", "GPUs", "Elements", "Peers", "MB sent", "Measured ms", "Estimated ms", "Efficiency"]
+    titles += ["Measured ms, with buffers on the GPU"]
     print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
     for case in cases(results, "scaling"):
         row = results[f"{case}/Float32"]
@@ -176,7 +177,7 @@ def print_scaling(results: Results) -> None:
         cells = [*case.removeprefix("scaling/h").split("/"), f"{row['elements']:.0f}", f"{row['peers']:.0f}"]
         cells += [f"{row['sent_bytes'] / 1e6:.1f}", f"{row['real_time']:.2f}", f"{estimate:.2f}"]
         efficiency = row["real_time"] / row["over_step_without"] / estimate
-        print("| " + " | ".join([*cells, f"{efficiency:.0%}"]) + " |")
+        print("| " + " | ".join([*cells, f"{efficiency:.0%}", f"{row['gpu_aware_ms']:.2f}"]) + " |")
 
 
 def draw_chart(results: Results, path: Path) -> None:

@@ -146,7 +146,7 @@ void HaloExchange<Real>::add(const Strided<Real>& numbers, int levels, int compo
 template <class Real>
 void HaloExchange<Real>::start() {
   Channel& channel = state_->channel();
-  state_->context.wait();
+  queue_behind(state_->carrier, state_->context);
   state_->template carry<true>("pack halo", state_->sources, channel.outbox);
   // A GPU first gets the caller's next kernels, and the messages leave while it runs them.
   if constexpr (!on_gpu) channel.messages->start();
@@ -156,6 +156,7 @@ template <class Real>
 void HaloExchange<Real>::finish() {
   Channel& channel = state_->channel();
   if constexpr (on_gpu) {
+    // The last exchange's unpacking has then left the inbox, too.
     state_->carrier.wait();
     channel.messages->start();
   }
@@ -165,7 +166,7 @@ void HaloExchange<Real>::finish() {
     channel.messages->wait();
   }
   state_->template carry<false>("unpack halo", state_->destinations, channel.inbox);
-  state_->carrier.wait();
+  queue_behind(state_->context, state_->carrier);
 }
 
 template class HaloExchange<float>;

@@ -22,7 +22,7 @@ class HaloExchange {
 
   void clear();
   void add(const Strided<Real>& numbers, int levels, int components);
-  /// Waits for the kernels launched so far. Those that follow must not touch what is sent or received.
+  /// Sends what the kernels launched so far leave. Those that follow must not touch what is sent or received.
   void start();
   void finish();
 

@@ -86,6 +86,25 @@ Context beside(const Context& context) {
   return other;
 }
 
+// Kokkos has no events.
+void queue_behind([[maybe_unused]] const Context& later, const Context& earlier) {
+  bool is_queued = false;
+#if defined(KOKKOS_ENABLE_CUDA)
+  if (cudaEvent_t done{}; cudaEventCreateWithFlags(&done, cudaEventDisableTiming) == cudaSuccess) {
+    is_queued = cudaEventRecord(done, earlier.space_->instance.cuda_stream()) == cudaSuccess &&
+                cudaStreamWaitEvent(later.space_->instance.cuda_stream(), done, 0) == cudaSuccess;
+    static_cast<void>(cudaEventDestroy(done));
+  }
+#elif defined(KOKKOS_ENABLE_HIP)
+  if (hipEvent_t done{}; hipEventCreateWithFlags(&done, hipEventDisableTiming) == hipSuccess) {
+    is_queued = hipEventRecord(done, earlier.space_->instance.hip_stream()) == hipSuccess &&
+                hipStreamWaitEvent(later.space_->instance.hip_stream(), done, 0) == hipSuccess;
+    static_cast<void>(hipEventDestroy(done));
+  }
+#endif
+  if (!is_queued) earlier.wait();
+}
+
 const Communicator& Context::communicator() const { return state_->ranks; }
 
 const DeviceLimits& Context::limits() const { return state_->limits; }

@@ -51,6 +51,8 @@ class Context {
   friend class impl::Launch;
   /// On a GPU its kernels may run while those of `context` do, and wait() is for its own.
   friend Context beside(const Context& context);
+  /// The next kernels of `later` start after those launched so far through `earlier`. The host goes on.
+  friend void queue_behind(const Context& later, const Context& earlier);
   struct State;
   std::shared_ptr<State> state_;
   std::shared_ptr<const impl::ExecutionSpace> space_;
