@@ -11,7 +11,8 @@ target_sources(meltemi PRIVATE
   storage/buffer.cpp
   storage/download.cpp
   storage/foreign.cpp
-  storage/owner.cpp)
+  storage/owner.cpp
+  storage/temporary.cpp)
 
 # Apart from the rest, so that the driver's host code has it without Kokkos.
 add_library(meltemi_ranks STATIC

@@ -23,12 +23,16 @@ class FieldBundle : public impl::Handle<impl::FieldAccess<typename SpaceT::Real,
   /// A bundle without members.
   FieldBundle() = default;
   /// Allocates zeros, for one member of each name. `name` is that of the whole.
-  FieldBundle(const Space& space, const std::vector<std::string>& member_names, const std::string& name) {
-    if (!member_names.empty()) *this = FieldBundle(*new Details(space, member_names, name));
+  [[gnu::noinline]] FieldBundle(const Space& space, const std::vector<std::string>& member_names,
+                                const std::string& name) {
+    if (member_names.empty()) return;
+    const auto numbers = impl::Numbers<Real>::allocate(
+        name, space.extents(), static_cast<int>(member_names.size()), data_of(space.grid()).stored_elements);
+    *this = FieldBundle(*new Details(space, member_names, name, numbers));
   }
   /// The same for members that are called "name 0", "name 1" and so on.
   FieldBundle(const Space& space, int count, const std::string& name = "unnamed bundle")
-      : FieldBundle(space, numbered(name, count), name) {}
+      : FieldBundle(space, impl::numbered(name, count), name) {}
 
   /// The count of members.
   [[nodiscard]] MELTEMI_INLINE int size() const { return size_; }
@@ -54,32 +58,25 @@ class FieldBundle : public impl::Handle<impl::FieldAccess<typename SpaceT::Real,
   friend const impl::Numbers<Real>& numbers_of(const FieldBundle& bundle) { return bundle.details().numbers; }
 
  private:
-  struct Details final : impl::Counted {
-    Details(const Space& space, const std::vector<std::string>& member_names, const std::string& name)
-        : numbers(impl::Numbers<Real>::allocate(name, space.extents(), static_cast<int>(member_names.size()),
-                                                data_of(space.grid()).stored_elements)),
-          record(impl::make_record(name, data_of(space.grid()), numbers)) {
-      impl::FieldRecord of_member = record;
+  struct Details final : impl::Recorded {
+    [[gnu::noinline]] Details(const Space& space, const std::vector<std::string>& member_names,
+                              const std::string& name, const impl::Numbers<Real>& its_numbers)
+        : Recorded(name, data_of(space.grid()), its_numbers),
+          numbers(its_numbers),
+          members(member_names.size()) {
+      impl::Recorded of_member(record);
       for (int k = 0; k < numbers.components; ++k) {
-        of_member.name = member_names[k];
-        members.emplace_back(space, typename Member::Layout(numbers.some_components(k, 1)), of_member);
+        of_member.record.name = member_names[k];
+        members[k] = Member(space, typename Member::Layout(numbers.some_components(k, 1)), of_member.record);
       }
     }
-    [[nodiscard]] std::string subject() const override { return record.name; }
+    [[gnu::cold]] ~Details() override = default;
     impl::Numbers<Real> numbers;
-    impl::FieldRecord record;
     std::vector<Member> members;
   };
 
   explicit FieldBundle(const Details& details)
       : Handle({details.numbers.strided, &details.record}, &details), size_(details.numbers.components) {}
-
-  static std::vector<std::string> numbered(const std::string& name, int count) {
-    if (count < 0) throw InputError("'" + name + "' cannot have " + std::to_string(count) + " members.");
-    std::vector<std::string> names;
-    for (int k = 0; k < count; ++k) names.push_back(name + " " + std::to_string(k));
-    return names;
-  }
 
   [[nodiscard]] const Details& details() const {
     if (owned_by(*this) == nullptr) throw InputError("This bundle has no members.");

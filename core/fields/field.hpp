@@ -56,7 +56,7 @@ class Field : public impl::Handle<impl::FieldAccess<ValueT, SpaceT>> {
   /// An empty field, to be replaced later.
   Field() = default;
   /// Allocates zeros. The name appears in error messages and profiles.
-  explicit Field(const Space& space, const std::string& name = "unnamed field")
+  [[gnu::noinline]] explicit Field(const Space& space, const std::string& name = "unnamed field")
       : Field(space,
               Layout(name, space.extents(), impl::StoredElements{data_of(space.grid()).stored_elements}),
               name) {}
@@ -115,8 +115,8 @@ class Field : public impl::Handle<impl::FieldAccess<ValueT, SpaceT>> {
 
   // The rest is the library's.
   Field(const Space& space, const Layout& array, const std::string& name)
-      : Field(space, array, impl::make_record(name, data_of(space.grid()), numbers_of(array))) {}
-  Field(const Space& space, const Layout& array, const impl::FieldRecord& record)
+      : Field(*new Details(space, array, name, data_of(space.grid()), numbers_of(array))) {}
+  [[gnu::noinline]] Field(const Space& space, const Layout& array, const impl::FieldRecord& record)
       : Field(*new Details(space, array, record)) {}
   /// For use inside a kernel.
   MELTEMI_INLINE explicit Field(const impl::FieldAccess<Value, Space>& access) : Handle(access, nullptr) {}
@@ -134,13 +134,13 @@ class Field : public impl::Handle<impl::FieldAccess<ValueT, SpaceT>> {
   }
 
  private:
-  struct Details final : impl::Counted {
-    Details(const Space& its_space, const Layout& its_array, impl::FieldRecord its_record)
-        : space(its_space), array(its_array), record(std::move(its_record)) {}
-    [[nodiscard]] std::string subject() const override { return record.name; }
+  struct Details final : impl::Recorded {
+    template <class... ForRecord>
+    Details(const Space& its_space, const Layout& its_array, const ForRecord&... for_record)
+        : Recorded(for_record...), space(its_space), array(its_array) {}
+    [[gnu::cold]] ~Details() override = default;
     Space space;
     Layout array;
-    impl::FieldRecord record;
   };
 
   explicit Field(const Details& details) : Handle({details.array.strided(), &details.record}, &details) {}

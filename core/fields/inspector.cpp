@@ -9,6 +9,12 @@ namespace {
 
 bool is_one_column(const FieldUse& use) { return !use.has_nodes && use.element_bytes == 0; }
 
+// A column of a wider field is read by other teams. A level gets its barrier only while its type is a view.
+bool lacks_barrier(const FieldUse& input, const FieldUse& output) {
+  return is_one_column(input) != is_one_column(output) ||
+         (input.position == Position::none && output.position != Position::none && !input.knows_place);
+}
+
 }  // namespace
 
 Inspector::Inspector(std::string_view subject, const GridIdentity& grid, bool loop_has_levels)
@@ -125,12 +131,12 @@ void Inspector::next_statement(bool loop_has_levels) {
 const FieldRecord* Inspector::overwritten_input() const {
   if (crossed_ != nullptr) return crossed_;
   for (const Entry& output : entries_) {
-    if (!output.written || output.settled) continue;
+    if (!output.written) continue;
     for (const Entry& input : entries_) {
-      // A column of a wider field is read by other teams, which no barrier holds back.
-      const bool at_risk =
-          input.use.elsewhere && (!input.settled || is_one_column(input.use) != is_one_column(output.use));
-      if (!input.written && at_risk && overlap(input.use, output.use)) return output.use.record;
+      if (input.written || !input.use.elsewhere) continue;
+      const bool is_same_statement = !input.settled && !output.settled;
+      if ((is_same_statement || lacks_barrier(input.use, output.use)) && overlap(input.use, output.use))
+        return output.use.record;
     }
   }
   return nullptr;

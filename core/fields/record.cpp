@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <meltemi/core/fields/record.hpp>
+#include <meltemi/layouts/errors.hpp>
 
 namespace meltemi::impl {
 
@@ -37,21 +38,34 @@ void Contents::expose() {
 }
 
 template <class Real>
-FieldRecord make_record(const std::string& name, const GridData<Real>& grid, const Numbers<Real>& numbers) {
-  const auto clear = [numbers, context = grid.context](int first, int count) {
-    numbers.some_components(first, count).clear(context);
-  };
-  return {name,
-          &grid.identity,
-          grid.shared_from_this(),
-          numbers.strided.data,
-          numbers.strided.component_stride * sizeof(Real),
-          numbers.components,
-          std::make_shared<Contents>(numbers.components, clear)};
-}
+Recorded::Recorded(const std::string& name, const GridData<Real>& grid, const Numbers<Real>& numbers)
+    : record{name,
+             &grid.identity,
+             grid.shared_from_this(),
+             numbers.strided.data,
+             numbers.strided.component_stride * sizeof(Real),
+             numbers.components,
+             std::make_shared<Contents>(numbers.components,
+                                        [numbers, context = grid.context](int first, int count) {
+                                          numbers.some_components(first, count).clear(context);
+                                        })} {}
 
-template FieldRecord make_record(const std::string&, const GridData<float>&, const Numbers<float>&);
-template FieldRecord make_record(const std::string&, const GridData<double>&, const Numbers<double>&);
+template Recorded::Recorded(const std::string&, const GridData<float>&, const Numbers<float>&);
+template Recorded::Recorded(const std::string&, const GridData<double>&, const Numbers<double>&);
+
+Recorded::Recorded(const FieldRecord& its_record) : record(its_record) {}
+
+Recorded::~Recorded() = default;
+
+std::string Recorded::subject() const { return record.name; }
+
+std::vector<std::string> numbered(const std::string& name, int count) {
+  if (count < 0) throw InputError("'" + name + "' cannot have " + std::to_string(count) + " members.");
+  std::vector<std::string> names;
+  names.reserve(count);
+  for (int k = 0; k < count; ++k) names.push_back(name + " " + std::to_string(k));
+  return names;
+}
 
 int levels_of(const FieldUse& use) {
   if (use.position == Position::none) return 1;

@@ -10,6 +10,7 @@
 #include <meltemi/core/geometry/view_place.hpp>
 #include <meltemi/core/spaces/grid_data.hpp>
 #include <meltemi/layouts/storage/array.hpp>
+#include <meltemi/layouts/storage/owner.hpp>
 
 // What the host knows of a field.
 namespace meltemi::impl {
@@ -49,8 +50,18 @@ struct FieldRecord {
   bool along_element_axis = false;  ///< It is a horizontal covariant or contravariant component.
 };
 
-template <class Real>
-FieldRecord make_record(const std::string& name, const GridData<Real>& grid, const Numbers<Real>& numbers);
+/// What the handles of a field or a bundle own, as far as it is the same for all types, and so compiled once.
+struct Recorded : Counted {
+  explicit Recorded(const FieldRecord& its_record);
+  template <class Real>
+  Recorded(const std::string& name, const GridData<Real>& grid, const Numbers<Real>& numbers);
+  ~Recorded() override;
+  [[nodiscard]] std::string subject() const override;
+  FieldRecord record;
+};
+
+/// "name 0", "name 1" and so on.
+std::vector<std::string> numbered(const std::string& name, int count);
 
 /// One appearance of a field, or of a view of it, in a kernel.
 struct FieldUse {
@@ -63,7 +74,7 @@ struct FieldUse {
   int element_bytes = 0;   ///< Zero if one element serves all.
   bool elsewhere = false;  ///< Read at other points than the one being computed.
   bool is_bundle = false;
-  bool knows_place = false;  ///< It is a View, and so converts its vectors.
+  bool knows_place = false;  ///< It is a FieldView, and so converts its vectors.
   // Of a covariant or contravariant vector.
   bool horizontal = false;
   bool vertical = false;

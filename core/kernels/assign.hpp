@@ -4,6 +4,7 @@
 #include <meltemi/core/kernels/element.hpp>
 #include <meltemi/core/kernels/pointwise.hpp>
 #include <meltemi/core/kernels/space_of.hpp>
+#include <meltemi/layouts/storage/temporary.hpp>
 
 namespace meltemi {
 namespace impl {
@@ -57,23 +58,19 @@ void assign_by_points(const F& field, const Grid& grid, const E& expression) {
   Inspector inspector(field.name(), grid.data.identity, Space::has_levels, grid.place);
   assignment.show_to(inspector);
 
-  const auto launch = [&] {
-    const Label label{"assign", field.name(), inspector.bytes()};
-    if constexpr (E::spectral) {
-      constexpr bool light = Space::has_levels && E::spectral_count <= 2 && sizeof(assignment) <= 256;
-      launch_element_kernel<light>(grid, label, inspector, assignment);
-    } else {
-      launch_pointwise(grid, label, inspector, assignment);
-    }
-  };
-  if (inspector.overwritten_input() == nullptr) return launch();
-
-  auto result = Numbers<typename F::Real>::allocate(
-      field.name(), field.space().extents(), assignment.target.use().components, grid.data.stored_elements);
-  Numbers<typename F::Real> target = result;
-  target.strided = std::exchange(assignment.target.strided, result.strided);
-  launch();
-  target.copy_from(grid.data.context, result);
+  Temporary<typename F::Real> temporary;
+  if (inspector.overwritten_input() != nullptr) {
+    temporary.stand_in_for(assignment.target.strided, field.name(), field.space().extents(),
+                           assignment.target.use().components, grid.data.stored_elements);
+  }
+  const Label label{"assign", field.name(), inspector.bytes()};
+  if constexpr (E::spectral) {
+    constexpr bool light = Space::has_levels && E::spectral_count <= 2 && sizeof(assignment) <= 256;
+    launch_element_kernel<light>(grid, label, inspector, assignment);
+  } else {
+    launch_pointwise(grid, label, inspector, assignment);
+  }
+  temporary.copy_back(grid.data.context);
 }
 
 template <class Access, class E>
@@ -84,8 +81,8 @@ struct ColumnAssignment {
   MELTEMI_INLINE void operator()(const Column& column) const {
     assignment.for_all_members(column, [&] {
       const auto ready = column.resolved(assignment.source);
-      // Scratch stands in for the temporary, in case a stencil reads the field itself.
-      if constexpr (Access::Space::has_levels && decltype(ready)::reads_other_levels) {
+      // Scratch stands in for the temporary, in case a stencil or a view reads the field itself.
+      if constexpr (Access::Space::has_levels && reads_across_threads<std::remove_const_t<decltype(ready)>>) {
         column.store_through(assignment.target, column[operate(Pinned<Access::position>{}, ready)]);
       } else {
         column.store_through(assignment.target, ready);
@@ -148,7 +145,9 @@ void assign(const F& field, const X& x) {
   const auto grid = impl::grid_for(field.space(), expression, access_of(field));
   const auto source =
       impl::as_stored<Space, typename decltype(grid)::GridShape, impl::AccessOf<F>>(expression);
-  if constexpr (impl::takes_columns<Space, E>) {
+  if constexpr (!Operands::in_basis) {
+    return;  // A kernel would only bury the advice above in more errors.
+  } else if constexpr (impl::takes_columns<Space, E>) {
     const auto assignment = impl::make_assignment(field, source);
     impl::run_column_kernel(
         {"assign", field.name()}, grid,

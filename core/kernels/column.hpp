@@ -10,12 +10,15 @@ namespace impl {
 inline constexpr int column_threads = 288;
 
 template <class Kernel>
-concept Heavy = Kernel::heavy;
+constexpr bool is_heavy() {
+  if constexpr (requires { Kernel::heavy; }) return Kernel::heavy;
+  return false;
+}
 
 // Four such teams leave each thread 56 registers, three 72 and two 112. The metric of terrain takes many.
 template <class Real, class GridShape, class Kernel>
 inline constexpr int resident_teams =
-    (sizeof(Real) == 4 ? 4 : 3) - (Heavy<Kernel> || GridShape::warped ? 1 : 0);
+    (sizeof(Real) == 4 ? 4 : 3) - (is_heavy<Kernel>() || GridShape::warped ? 1 : 0);
 
 template <class Real, class GridShape, class Kernel>
 struct ColumnTeams {

@@ -27,12 +27,24 @@ struct Kept {
   }
 };
 
+template <class Op>
+inline constexpr bool is_kept = false;
+template <class Value, class Real, Position P>
+inline constexpr bool is_kept<Kept<Value, Real, P>> = true;
+
+/// Whether a thread may read what another one stores: through a stencil, or through a view of one level.
+template <class E>
+inline constexpr bool reads_across_threads = E::reads_other_levels || holds<trait::view, E>;
+
 /// Whether an expression reads a kept value at other levels than the one that it computes.
 template <bool Elsewhere = false, class Target, class Op, class... Args>
 MELTEMI_INLINE bool reads_elsewhere([[maybe_unused]] const Target& kept,
                                     [[maybe_unused]] const Expression<Op, Args...>& expression) {
-  if constexpr (std::is_same_v<Op, Target>) {
-    return Elsewhere && expression.op.slot == kept.slot;
+  if constexpr (is_kept<Op>) {
+    // A struct shares its slots with its members.
+    const int slot = expression.op.slot;
+    return Elsewhere && slot >= 0 && slot < kept.slot + components_of<typename Target::Value> &&
+           kept.slot < slot + components_of<typename Op::Value>;
   } else if constexpr (sizeof...(Args) > 0 && (Elsewhere || Expression<Op, Args...>::reads_other_levels)) {
     return expression.args.unpack([&](const auto& first, const auto&... others) {
       return reads_elsewhere<(Elsewhere || LazyOp<Op> || StencilOp<Op>)>(kept, first) ||
@@ -318,7 +330,7 @@ class Column {
     });
   }
 
-  // Each thread takes the same points in every statement, so only stencils need barriers.
+  // Each thread takes the same points in every statement, so only stencils and views need barriers.
   template <Position P, class Function>
   MELTEMI_INLINE void each_point(bool with_padding, const Function& function) const {
     constexpr int half = half_of<P>;
@@ -347,9 +359,9 @@ class Column {
 
   template <class E>
   MELTEMI_INLINE void before_statement(const E& /*expression*/) const {
-    if (E::reads_other_levels && wrote_) barrier();
+    if (reads_across_threads<E> && wrote_) barrier();
     wrote_ = true;
-    read_other_levels_ = read_other_levels_ || E::reads_other_levels;
+    read_other_levels_ = read_other_levels_ || reads_across_threads<E>;
   }
 
   MELTEMI_INLINE void barrier() const {

@@ -68,8 +68,12 @@ void launch_whole_elements(const KernelGrid<Real, GridShape>& grid, const Label&
       WholeElements<Real, GridShape, Mapping, Kernel>{grid.tables, ahead, kernel});
 }
 
+// A concept would leave nvcc warning that the member is unused.
 template <class Kernel>
-concept Untuned = Kernel::untuned;
+constexpr bool is_untuned() {
+  if constexpr (requires { Kernel::untuned; }) return Kernel::untuned;
+  return false;
+}
 
 /// A `Light` kernel has so few locals that a GPU thread can hold whole elements of them.
 template <bool Light = false, class Real, class GridShape, class Kernel>
@@ -82,9 +86,10 @@ void launch_element_kernel(const KernelGrid<Real, GridShape>& grid, const Label&
             (Light ? terms_of_divergence : terms_of_vectors) * term_bytes);
   if constexpr (GridShape::warped && GridShape::has_nodes)
     ahead.add(grid.tables.ground, ground_terms * term_bytes, ground_terms * term_bytes);
+  [[maybe_unused]] constexpr bool untuned = is_untuned<Kernel>();
   if constexpr (!GridShape::has_nodes) {
     launch_whole_elements<LoneNode>(grid, label, levels, ahead, kernel);
-  } else if constexpr (Untuned<Kernel> && !on_gpu) {
+  } else if constexpr (untuned && !on_gpu) {
     launch_whole_elements<WholeElement<Real>>(grid, label, levels, ahead, kernel);
   } else if (grid.tables.nodes == tuned_nq * tuned_nq) {
     if constexpr (on_gpu && !Light) {

@@ -67,8 +67,8 @@ VIJFH<Real> on_levels(const Field<Real, Space>& field, const LevelsOf<Space>& le
   static_assert(Space::has_levels, "A field on a surface has no levels to interpolate between.");
   const auto& grid = data_of(field.space().grid());
   Inspector(field.name(), grid.identity, true).read(access_of(levels.coordinate).use());
-  return interpolate_columns(grid.context, field.space().extents(), field.array().strided(),
-                             levels.coordinate.array().strided(), levels.values, levels.beyond);
+  return interpolate_columns(grid.context, field.space().extents(), to_read(field).strided(),
+                             to_read(levels.coordinate).strided(), levels.values, levels.beyond);
 }
 
 }  // namespace impl

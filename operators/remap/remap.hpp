@@ -65,7 +65,7 @@ class Remap {
   template <class Space>
     requires Space::has_nodes
   [[nodiscard]] std::vector<Real> operator()(const Field<Real, Space>& field) const {
-    return interpolate(access_of(field).use(), field.array().strided(), field.array().extents().levels);
+    return interpolate(access_of(field).use(), to_read(field).strided(), field.space().extents().levels);
   }
 
   /// The same on other levels. Each column is interpolated to them first.

@@ -1,6 +1,10 @@
 // Values that are read while they are replaced, or after their handles have gone.
 #include <functional>
 
+#include <gmock/gmock.h>
+
+#include <meltemi/operators/vertical/scan.hpp>
+
 #include "support/fields.hpp"
 #include "support/random_expression.hpp"
 
@@ -119,6 +123,81 @@ TEST(AliasesUnit, AViewMayReadItsOwnField) {
   EXPECT_EQ(x.column(2, 3).values(),
             evaluate(grid.centers(), to_centers(to_faces(before, extrapolate()))).column(2, 3).values());
   EXPECT_EQ(x.column(3, 3).values(), before.column(3, 3).values());
+}
+
+template <class Number>
+struct Pair {
+  Number first, second;
+};
+
+struct SmoothMember {
+  Scalar x;
+
+  KOKKOS_FUNCTION void operator()(const auto& column) const {
+    const auto whole = column[packwise([]<class Number>(const Number& a) { return Pair<Number>{-a, a}; }, x)];
+    column.store(members(whole).second,
+                 to_centers(to_faces(member<&Pair<double>::second>(whole), extrapolate())));
+    column.store(x, members(whole).second);
+  }
+};
+
+TEST(AliasesUnit, AKeptMemberMayReadItsStruct) {
+  for (const int levels : awkward_level_counts) {
+    const Grid grid = small_sphere<double>(levels, 1, 1);
+    const auto x = random_field(grid.centers(), 1);
+    const auto expected = evaluate(grid.centers(), to_centers(to_faces(x, extrapolate())));
+    for_each_column("smooth", grid, SmoothMember{x});
+    EXPECT_LT(maximum(abs(x - expected)), 1e-15) << levels;
+  }
+}
+
+template <class Part>
+struct AroundAStore {
+  Scalar x, change;
+  Part part;  ///< Of x.
+
+  KOKKOS_FUNCTION void operator()(const auto& column) const {
+    column.store(change, -part);
+    column.store(x, 3 * x);
+    column.store(change, change + part);
+  }
+};
+
+TEST(AliasesUnit, ALevelSeesTheStoresBeforeItAndNoLaterOnes) {
+  for (const int levels : awkward_level_counts) {
+    const Grid grid = small_sphere<double>(levels);
+    const auto x = random_field(grid.centers(), 1), change = make_field(grid.centers());
+    const auto top = x.level(levels - 1);
+    const auto expected = evaluate(grid.centers(), 2 * top);
+    for_each_column("triple", grid, AroundAStore<decltype(x.level(0))>{x, change, top});
+    EXPECT_LT(maximum(abs(change - expected)), 1e-15) << levels;
+
+    const auto shifted = evaluate(grid.centers(), to_centers(integral_above(x)) - top);
+    assign(x, to_centers(integral_above(x)) - top);
+    EXPECT_EQ(x.values(), shifted.values()) << levels;
+  }
+}
+
+template <class Part>
+struct AfterAStore {
+  Scalar x, copy;
+  Part part;  ///< Of x.
+
+  KOKKOS_FUNCTION void operator()(const auto& column) const {
+    column.store(x, 3 * x);
+    column.store(copy, part);
+  }
+};
+
+TEST(AliasesUnit, APartThatNoBarrierGuardsIsRefused) {
+  const Grid grid = small_sphere<double>(9);
+  const auto x = random_field(grid.centers(), 1), copy = make_field(grid.centers());
+  const auto run_with = [&]<class Part>(const Part& part) {
+    for_each_column("triple", grid, AfterAStore<Part>{x, copy, part});
+  };
+  const auto is_refused = testing::ThrowsMessage<InputError>(testing::HasSubstr("reads other points"));
+  EXPECT_THAT([&] { run_with(x.column(0, 0)); }, is_refused);
+  EXPECT_THAT([&] { run_with(SurfaceField<double, Grid>(x.level(0))); }, is_refused);
 }
 
 struct TwiceWeak {
