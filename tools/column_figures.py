@@ -26,9 +26,10 @@ class Run:
         self.folder = folder
 
     def series(self, name: str) -> xr.DataArray:
-        """Return all records of a variable."""
+        """Return all records of a variable, each at the end of its period."""
         (path,) = self.folder.glob(f"{name}_*_average*.nc")
-        field = xr.load_dataset(path, decode_times=False)[name].astype(float)
+        data = xr.load_dataset(path, decode_times=False)
+        field = data[name].astype(float).assign_coords(time=data["time_bnds"].values[:, 1])
         return field.mean([axis for axis in ("x", "y") if axis in field.dims])
 
     def mean(self, name: str, first_hour: float, last_hour: float) -> Values:
