@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(meltemi VERSION 0.1.0 LANGUAGES C CXX)
+project(meltemi VERSION 0.2.0 LANGUAGES C CXX)
 
 option(MELTEMI_NATIVE "Use every instruction of the building machine's CPU" ON)
 option(MELTEMI_BOUNDS_CHECKS "Check every index in every kernel" OFF)

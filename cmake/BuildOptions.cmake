@@ -22,6 +22,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT for_gpu)
   endif()
   # Kernels are vectorised by hand, and -O3 only lengthens the build. So does collecting garbage often.
   add_compile_options($<$<CONFIG:Release>:-O2> --param=ggc-min-heapsize=1000000)
+  # These passes take about a tenth of the build, and make a run no faster.
+  add_compile_options(-fno-tree-vrp -fno-ipa-vrp -fno-ipa-icf -fno-ipa-cp -fno-ipa-bit-cp -fno-ipa-sra -fno-ipa-modref
+    -fno-partial-inlining -fno-devirtualize -fno-gcse -fno-tree-tail-merge -fno-crossjumping -fno-schedule-insns2
+    -fno-reorder-blocks-and-partition)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT for_gpu)
   # By default Clang fuses a multiply and an add of numbers, but not of packs, so the two would round differently.

@@ -29,7 +29,7 @@ install(DIRECTORY docs TYPE DOC)
 
 configure_package_config_file(cmake/meltemiConfig.cmake.in meltemiConfig.cmake
   INSTALL_DESTINATION ${package_folder})
-# A program written against a release works with every later one.
+# A program written against a release works with later ones, after the steps in the changelog.
 write_basic_package_version_file(meltemiConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/meltemiConfig.cmake ${PROJECT_BINARY_DIR}/meltemiConfigVersion.cmake
   DESTINATION ${package_folder})

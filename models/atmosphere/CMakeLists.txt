@@ -82,6 +82,8 @@ add_library(meltemi::atmosphere ALIAS meltemi_atmosphere)
 if(NOT for_gpu AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   set_source_files_properties(cases/initial_state.cpp diagnostics/derived.cpp diagnostics/linear_theory.cpp
     diagnostics/surface.cpp domain/grids.cpp dynamics/hyperviscosities.cpp extensions.cpp model/atmosphere.cpp
-    model/driver_model.cpp physics/surface/observed.cpp physics/surface/slab_ocean.cpp process/setup.cpp
+    model/driver_model.cpp physics/radiation/band_input.cpp physics/radiation/bands.cpp physics/radiation/fluxes.cpp
+    physics/radiation/sunlight.cpp physics/surface/observed.cpp physics/surface/prescribed_temperature.cpp
+    physics/surface/rcemip_sea.cpp physics/surface/slab_ocean.cpp process/setup.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

@@ -60,12 +60,15 @@ add_library(meltemi_driver_host STATIC
   netcdf/unpacking.cpp
   output/compare.cpp
   output/compression.cpp
+  output/default_set.cpp
   output/diagnostic.cpp
+  output/interpolation.cpp
   output/series_file.cpp
   output/variable_names.cpp
   output/write_queue.cpp
   run/checks.cpp
   run/recorder.cpp
+  run/recorder_checkpoints.cpp
   run/run.cpp
   run/stop_requests.cpp
   run/superseded.cpp

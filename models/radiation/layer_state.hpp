@@ -9,8 +9,6 @@ namespace meltemi::radiation::impl {
 
 using meltemi::impl::Site;
 
-inline constexpr int water_number = 1, ozone_number = 3;
-
 /// A cell of a table, and the weight of its upper node. Beyond the table that weight extrapolates.
 template <class Real>
 struct Cell {

@@ -54,7 +54,7 @@ namespace impl {
 
 using meltemi::impl::ColumnArray;
 
-/// A mole fraction: `factor` times the field, or by itself.
+/// A mole fraction: the field, or without one `factor`.
 template <class Real>
 struct Amount {
   ColumnArray<Real> field{};

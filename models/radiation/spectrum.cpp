@@ -93,7 +93,7 @@ class GasReader {
     spectrum.terms = static_cast<int>(terms_);
     spectrum.gases = file_.texts("gas_names", gas_count - 1);
     spectrum.gases.insert(spectrum.gases.begin(), "");
-    if (spectrum.gases[1] != "h2o" || spectrum.gases[3] != "o3")
+    if (spectrum.gases[water_number] != "h2o" || spectrum.gases[ozone_number] != "o3")
       file_.refuse("has its gases in another order");
     read_axes();
     read_bands();

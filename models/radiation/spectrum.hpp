@@ -9,6 +9,9 @@
 // RRTMGP's tables for one kind of light, laid out band by band, with a band's terms side by side.
 namespace meltemi::radiation::impl {
 
+/// Their places among the gases of the tables.
+inline constexpr int water_number = 1, ozone_number = 3;
+
 // The sizes that all versions of the tables share.
 inline constexpr int gas_count = 20;  ///< With dry air, which is number 0.
 inline constexpr int temperature_nodes = 14;

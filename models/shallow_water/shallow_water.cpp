@@ -61,10 +61,11 @@ impl::Settings settings_of(const Config& config) {
           .gravity = config.real("gravity")};
 }
 
+// The greatest depth and wind of each case.
+constexpr std::array<std::array<double, 2>, 4> flows{{{3000, 40}, {5960, 45}, {10600, 100}, {10200, 80}}};
+
 driver::StepLimit step_limit(const impl::Settings& s) {
   using namespace driver::impl;
-  // The greatest depth and wind of each case.
-  constexpr std::array<std::array<double, 2>, 4> flows{{{3000, 40}, {5960, 45}, {10600, 100}, {10200, 80}}};
   const auto [depth, wind] = flows.at(static_cast<int>(s.kind));
   const driver::Scheme scheme = driver::Scheme::ssprk3();
   Waves waves{std::sqrt(s.gravity * depth), wavenumbers_of_sphere(s.nh_poly, s.h_elem, s.radius)};
@@ -95,7 +96,7 @@ driver::Estimate estimate(const Config& config) {
   const double points = 6 * std::pow(settings.h_elem * (settings.nh_poly + 1.0), 2);
   // The state, a stage, three tendencies and the Laplacians; nine other fields; and the grid.
   constexpr int numbers = 6 * 3 + 9 + 30;
-  constexpr double deepest = 10600;  // Of all the cases, m.
+  constexpr double deepest = std::ranges::max(flows)[0];
   std::ostringstream remark;
   remark.precision(3);
   remark << "Courant number of gravity waves at a depth of " << deepest / 1000 << " km: "

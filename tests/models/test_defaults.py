@@ -93,6 +93,17 @@ def test_a_tall_column_in_float32_is_that_in_float64(run):
 
 
 @NEEDS_ETOPO
+def test_a_patch_continues_across_periodic_boundaries(run):
+    tracers = [
+        {"name": name, "peak": 1, "x": place, "y": place, "radius": 1e5}
+        for name, place in {"corner": 0, "middle": 1.5e5}.items()
+    ]
+    result = run(
+        config="box", tracers=tracers, t_end="0secs", diagnostics=on_nodes(["corner", "middle"], "1hours")
+    )
+    assert float(result["corner"].mean()) == pytest.approx(float(result["middle"].mean()), rel=1e-5)
+
+
 def test_water_and_tracers_stay_non_negative(run):
     smoke = {"name": "smoke", "peak": 1, "shape": "cylinder", "x": 80, "y": 40, "radius": 2e6, "depth": 6e3}
     keys = {"h_elem": 4, "t_end": "2days", "sgs_distribution": "mean", "check_conservation": True}

@@ -204,6 +204,14 @@ def test_a_file_heats_the_slab(program, tmp_path):
     np.testing.assert_allclose(ts[1] - ts[0], 50 * 36000 / (40 * 1020 * 4184), rtol=1e-8)
 
 
+def test_the_sea_of_rcemip_can_be_warmed(program, tmp_path):
+    (tmp_path / "warm.toml").write_text("[sea_surface_warming]\nvalue = 4\n")
+    case = [CONFIGS / "radiative_convective.yml"]
+    settings = ["rad=gray", "t_end=0secs", f"toml=[{tmp_path / 'warm.toml'}]", snapshots("ts")]
+    run(program, tmp_path / "out", case, *settings)
+    assert load(tmp_path / "out", "ts").item() == 304
+
+
 @needs_packages
 @pytest.mark.usefixtures("references")
 def test_the_earth_goes_on_at_twice_the_resolution_with_its_land(program, tmp_path):

@@ -58,6 +58,20 @@ def test_mass_and_water_are_kept(program, tmp_path, ground, change):
         assert float(np.sqrt(((after - before) ** 2).mean())) < tolerance, name
 
 
+def test_new_mountains_displace_air_and_do_not_squeeze_it(program, tmp_path):
+    before, after = before_and_after(program, tmp_path, [], ["topography=DCMIP200"])("ps")
+    far_away = {"lon": 90, "lat": 0, "method": "nearest"}
+    assert float((before - after).max()) > 20e2
+    assert abs(float((after - before).sel(**far_away))) < 5
+
+
+def test_the_ocean_of_a_cooling_case_keeps_its_temperature(program, tmp_path):
+    written = entries({"short_name": "ts", "period": "1hours"})
+    first = ["prognostic_surface=SlabOceanSST", "t_end=1hours"]
+    both = before_and_after(program, tmp_path, first, [], [CONFIGS / "gabls1.yml"], [written])
+    np.testing.assert_allclose(*both("ts"), atol=1e-3, rtol=0)
+
+
 def test_an_ocean_keeps_its_temperature_at_another_depth(program, tmp_path):
     (tmp_path / "shallow.toml").write_text("[slab_ocean_depth]\nvalue = 0.2\n")
     slab = ["prognostic_surface=SlabOceanSST", "rad=gray", f"toml=[{tmp_path / 'shallow.toml'}]"]

@@ -145,6 +145,15 @@ def test_each_layout_gives_the_same_air_over_our_own_terrain(program, tmp_path, 
     assert float(abs(hus / (2e-4 * (p / 1e5) ** 3) - 1).max()) < 0.12
 
 
+def test_a_logarithm_of_the_surface_pressure_can_show_flat_ground(program, tmp_path):
+    ps = pressure(0, NORTH)
+    data = on_pressures().drop_vars("z").assign(lnsp=field(np.log(ps), "1"))
+    start(program, tmp_path / "out", saved(data, tmp_path / "in.nc"))
+    zg = load(tmp_path / "out", "zg")
+    exact = geopotential(zg["pressure_level"], np.deg2rad(zg["lat"])) / GRAVITY
+    assert float(np.sqrt(((zg - exact) ** 2).mean())) < 6
+
+
 def test_a_balanced_file_starts_in_balance_and_on_its_date(program, tmp_path):
     settings = ["t_end=6hours", snapshots("ps wa", "1hours")]
     start(program, tmp_path / "out", saved(new_era5(), tmp_path / "in.nc"), *settings)

@@ -55,8 +55,10 @@ bool has_same_levels(Domain saved, const Domain& domain) {
   return saved.levels().faces() == domain.levels().faces();
 }
 
-bool keeps_totals(const Domain& saved, const Domain& domain) {
-  return domain.members == 1 && saved.z_max == domain.z_max && saved.radius == domain.radius;
+/// Other mountains displace another amount of air. The same ones at another resolution hardly do.
+bool has_same_bounds(const Domain& saved, const Domain& domain) {
+  return saved.z_max == domain.z_max && saved.radius == domain.radius &&
+         saved.flat_ground == domain.flat_ground && saved.terrain.shape == domain.terrain.shape;
 }
 
 std::string label_of(const Species& species) { return "state tracer " + species.variable.short_name; }
@@ -91,9 +93,10 @@ void check_checkpoint(driver::Config& config, const Settings& settings) {
     findings.notice(
         fmt::format("The air is that of initial_checkpoint, of {}{}.", driver::impl::to_string(then),
                     then == start ? "" : ", but the run starts on " + driver::impl::to_string(start)));
-    if (before.z_max != now.z_max)
+    if (!has_same_bounds(before, now))
       findings.notice(
-          "z_max is not that of initial_checkpoint, so the pressure is kept in place of the total mass.");
+          "The ground or the lid is not that of initial_checkpoint, so the pressure is kept in place of the "
+          "total mass.");
     if (checkpoint.holds("state water") != settings.moisture.has_value())
       findings.notice(settings.moisture
                           ? "initial_checkpoint is of dry air, so the run starts without water."
@@ -114,7 +117,7 @@ GivenState read_checkpoint(const driver::Config& config, const Settings& setting
   GivenState state{.is_balanced = has_same_levels(run.domain(), domain) &&
                                   run.constants() == settings.constants &&
                                   (settings.moisture || saved.water == 0)};
-  if (keeps_totals(run.domain(), domain)) state.totals = {saved.mass, saved.water};
+  if (domain.members == 1 && has_same_bounds(run.domain(), domain)) state.totals = {saved.mass, saved.water};
 
   std::map<std::string, std::vector<double>> ratios;
   for (const Species& species : settings.species) {

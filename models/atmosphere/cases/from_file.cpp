@@ -48,8 +48,8 @@ void check(driver::Config& config, const Settings& settings) {
     if (const double top = columns.front().levels.back().height; top < 0.6 * settings.domain.z_max) {
       findings.notice(
           fmt::format("initial_file ends near {:.0f} km. Above that the wind and the humidity stay as they "
-                      "are, and the temperature tends to 230 K.",
-                      top / 1000));
+                      "are, and the temperature tends to {} K.",
+                      top / 1000, AirColumn::temperature_aloft));
     }
   });
 }

@@ -41,7 +41,8 @@ TracerPatch read_tracer(const ListEntry& entry, const Domain& domain) {
 
 double TracerPatch::at(const Domain& domain, double east, double north, double height) const {
   constexpr double degree = std::numbers::pi / 180;
-  double apart = std::hypot(east - x, domain.geometry == Geometry::box ? north - y : 0);
+  double apart = std::hypot(std::remainder(east - x, domain.x_max),
+                            domain.geometry == Geometry::box ? std::remainder(north - y, domain.y_max) : 0);
   if (domain.geometry == Geometry::sphere) {
     const double lat = y * degree;
     const double cosine =

@@ -20,8 +20,6 @@ struct TracerPatch {
 
   /// Its mixing ratio there. On the sphere these are radians.
   [[nodiscard]] double at(const Domain& domain, double east, double north, double height) const;
-
-  bool operator==(const TracerPatch&) const = default;
 };
 
 /// The entries of the key `tracers`. None may have one of the names that are `taken`.

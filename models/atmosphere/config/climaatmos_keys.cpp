@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <meltemi/models/atmosphere/config/climaatmos_keys.hpp>
+#include <meltemi/models/atmosphere/config/reading.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -15,7 +16,6 @@ using driver::impl::Rule;
 constexpr Text julia = "specific to the Julia code";
 constexpr Text direct = "the implicit system is always solved directly, with the analytic Jacobian";
 constexpr Text with_output = "cloud cover is found whenever it is sampled";
-constexpr Rule upwinding = choice("none first_order third_order vanleer_limiter");
 
 // clang-format off
 constexpr auto table = std::to_array<Key>({
@@ -92,7 +92,7 @@ constexpr auto table = std::to_array<Key>({
   // Only in the format of 2024
   of_2024(built("scalar_hyperdiffusion_coefficient", "~", "A", positive,
                 "The vorticity coefficient over `hyperdiffusion_prandtl_number`, which it sets")),
-  of_2024(built("energy_upwinding", "~", "A", upwinding, "Sets `energy_q_tot_upwinding`")),
+  of_2024(built("energy_upwinding", "~", "A", upwinding_choices, "Sets `energy_q_tot_upwinding`")),
   of_2024(built("apply_limiter", "~", "A", flag, "Sets `apply_sem_quasimonotone_limiter`")),
   of_2024(unbuilt("split_ode", "true", "A", flag, "Step vertical sound waves implicitly")),
   of_2024(unbuilt("zero_tendency", "~", "A", anything, "Part of the state to hold still")),

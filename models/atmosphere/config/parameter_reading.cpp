@@ -77,7 +77,7 @@ std::vector<driver::Key> parameter_keys() {
   return {
     built("toml", "[]", "A", files, "Files that override physical constants"),
     built("strict_params", "true", "A", flag, "Refuse an unknown name in those files"),
-    built("ensemble", "[]", "A", list, "What differs between them"),
+    built("ensemble", "[]", "A", list, "What differs between the members of an ensemble"),
   };
   // clang-format on
 }

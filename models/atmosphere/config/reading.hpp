@@ -15,6 +15,8 @@ using driver::impl::LayeredConfig;
 using Names = std::initializer_list<std::string_view>;
 
 inline constexpr std::string_view in_a_column = "the domain is a column";
+inline constexpr auto upwinding_choices =
+    driver::rules::choice("none first_order third_order vanleer_limiter");
 
 template <class Enum>
 Enum chosen(const LayeredConfig& config, std::string_view key,

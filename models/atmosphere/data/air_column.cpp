@@ -25,7 +25,7 @@ AirColumn::Between AirColumn::locate(double z) const {
 }
 
 AirLevel AirColumn::at(double z, const Constants& constants) const {
-  constexpr double lapse_rate = 0.0065, aloft = 230, fading = 3000;
+  constexpr double lapse_rate = 0.0065, aloft = temperature_aloft, fading = 3000;
   if (z < levels.front().height || z > levels.back().height) {
     const AirLevel& end = z < levels.front().height ? levels.front() : levels.back();
     const double rise = z - end.height;

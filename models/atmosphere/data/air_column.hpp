@@ -12,6 +12,7 @@ struct AirLevel {
 
 /// The air of a file or a checkpoint at one place, and between and beyond its levels.
 struct AirColumn {
+  static constexpr double temperature_aloft = 230;
   std::vector<AirLevel> levels;  ///< From the bottom up; two or more.
 
   struct Between {

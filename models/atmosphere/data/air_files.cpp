@@ -6,6 +6,7 @@
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/data/air_files.hpp>
 #include <meltemi/models/atmosphere/data/quantities.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/observed_humidity.hpp>
 #include <meltemi/models/driver/input/stencils.hpp>
 #include <meltemi/models/driver/input/time_axis.hpp>
 
@@ -15,12 +16,15 @@ namespace {
 using driver::impl::in_degrees, driver::impl::LevelKind, driver::impl::LevelReading,
     driver::impl::LonLatVariable;
 
-/// Over liquid water, by Bolton's (1980) fit. The limit aloft is that of the stratosphere.
+/// The limit aloft is that of the stratosphere.
 double humidity_from_relative(const AirLevel& air, const Constants& c) {
-  const double celsius = air.temperature - 273.15, p = std::exp(air.log_pressure);
-  const double vapor = std::min(air.humidity * 611.2 * std::exp(17.67 * celsius / (celsius + 243.5)), p / 2);
-  const double ratio = c.gas_constant / c.vapor_gas_constant;
-  return std::min(ratio * vapor / (p - (1 - ratio) * vapor), p < 100e2 ? 3e-6 : 1);
+  const double p = std::exp(air.log_pressure);
+  const double vapor = std::min(air.humidity * saturation_pressure(air.temperature, c), p / 2);
+  return std::min(specific_humidity(vapor, p, c), p < 100e2 ? 3e-6 : 1);
+}
+
+double without_logarithm(const Quantity& quantity, double value) {
+  return quantity.name == "log_surface_pressure" ? std::exp(value) : value;
 }
 
 }  // namespace
@@ -95,7 +99,7 @@ void AirSources::find_base(const DataFiles& files, const Constants& constants) {
                     "with the surface height, or the sea-level pressure. {2}",
                     has_heights ? "height" : "pressure", has_heights ? "pressure" : "geopotential",
                     files.advice_for(has_heights ? known.pressure : known.height)));
-  } else if (base_pressure->least > 850e2) {
+  } else if (without_logarithm(base_pressure->quantity, base_pressure->least) > 850e2) {
     base_height = sea_level;
   } else {
     throw InputError("The surface pressure shows mountains, and their height is missing. " +
@@ -164,7 +168,7 @@ AirReader::Layers AirReader::layers(const Input& input, std::size_t record) cons
                         std::isnan(value) ? "a gap" : fmt::format("the impossible value {:g}", value),
                         in_degrees(places_[place]), record + 1));
       }
-      if (quantity.name == "log_surface_pressure") value = std::exp(value);
+      value = without_logarithm(quantity, value);
     }
   }
   return all;

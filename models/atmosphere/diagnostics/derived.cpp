@@ -1,12 +1,23 @@
 #include <meltemi/models/atmosphere/diagnostics/diagnostics.hpp>
 #include <meltemi/models/atmosphere/physics/column_air.hpp>
 #include <meltemi/models/atmosphere/physics/total_cover.hpp>
-#include <meltemi/models/atmosphere/physics/vertical_slope.hpp>
+#include <meltemi/models/atmosphere/state/vertical_slope.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>
 #include <meltemi/operators/vertical/scan.hpp>
 
 namespace meltemi::atmosphere::impl {
+
+/// An assignment that compiles in half the time.
+template <class Target, class E>
+struct UntunedAssignment {
+  static constexpr bool untuned = true;
+  Target target;
+  E source;
+
+  MELTEMI_INLINE void operator()(const auto& element) const { element.store(target, source); }
+};
+
 namespace {
 
 /// A parcel from the lowest cell rises, and loses its condensate at once. This is the work of its buoyancy,
@@ -50,8 +61,8 @@ class Derived {
   /// From the continuity of the air above, as in a hydrostatic model.
   void pressure_velocity() {
     const Scalar &values = profiles_.values, &p = found(0, "pfull"), &outflow = spare(1);
-    assign(outflow, div(y_.rho * along_levels(y_)));
-    assign(values, dot(along_levels(y_), grad(p)));
+    set(outflow, div(y_.rho * along_levels(y_)));
+    set(values, dot(along_levels(y_), grad(p)));
     dss(outflow, values);
     assign(values, values - equations_.thermodynamics().air.g * to_centers(integral_above(outflow)));
   }
@@ -59,22 +70,32 @@ class Derived {
   /// At constant height.
   void divergence() {
     const Scalar& values = profiles_.values;
-    assign(values, thickness() * div(along_levels(y_) / thickness()));
+    set(values, thickness() * div(along_levels(y_) / thickness()));
     if constexpr (over_terrain<Grid>) {
       const auto shear = [](const Scalar& wind) { return to_centers(extend_interior(vertical_slope(wind))); };
       const Scalar &u = found(0, "ua"), &v = found(1, "va");
-      assign(values,
-             values - dot(horizontal(local(grad(at_centers(height())))), east_north(shear(u), shear(v))));
+      set(values,
+          values - dot(horizontal(local(grad(at_centers(height())))), east_north(shear(u), shear(v))));
     }
     dss(values);
   }
 
+  /// The upward component of the curl, which is the vorticity at constant height.
+  void vorticity() {
+    if constexpr (over_terrain<Grid>) {
+      // Along a sloping level, the horizontal components of the curl point upwards too.
+      set(profiles_.values, component<2>(local(curl(y_.u + to_centers(y_.w)) + curl_of_shear())));
+    } else {
+      set(profiles_.values, component<0>(local(weak_curl(y_.u))));
+    }
+    dss(profiles_.values);
+  }
+
   void potential_vorticity() {
     const Scalar &values = profiles_.values, &theta = found(0, "thetaa");
-    const auto vorticity =
-        curl(velocity_on_centers(y_)) + to_centers(extend_interior(curl_z(y_.u, extrapolate())));
+    const auto vorticity = curl(velocity_on_centers(y_)) + curl_of_shear();
     const auto gradient = grad(theta) + to_centers(extend_interior(grad_z(theta, extrapolate())));
-    assign(values, dot(vorticity + contravariant(equations_.rotation()), gradient) / y_.rho);
+    set(values, dot(vorticity + contravariant(equations_.rotation()), gradient) / y_.rho);
     dss(values);
   }
 
@@ -92,6 +113,15 @@ class Derived {
   }
 
  private:
+  [[nodiscard]] auto curl_of_shear() const {
+    return to_centers(extend_interior(curl_z(y_.u, extrapolate())));
+  }
+
+  template <class E>
+  static void set(const Scalar& field, const E& expression) {
+    for_each_element("derived diagnostic", field.space().grid(),
+                     UntunedAssignment<Scalar, E>{field, expression});
+  }
   const Scalar& spare(int which) {
     if (spares_[which].empty()) spares_[which] = make_field(y_.rho.space(), "part of a diagnostic");
     return spares_[which];
@@ -113,6 +143,7 @@ template <class Grid>
 void add_derived_outputs(driver::Model& model, const Equations<Grid>& equations,
                          const ProfileSource<Grid>& profiles) {
   const auto derived = std::make_shared<Derived<Grid>>(equations, profiles);
+  model.output("rv", profiles.values, [=] { derived->vorticity(); });
   model.output("wap", profiles.values, [=] { derived->pressure_velocity(); });
   model.output("div", profiles.values, [=] { derived->divergence(); });
   model.output("pv", profiles.values, [=] { derived->potential_vorticity(); });

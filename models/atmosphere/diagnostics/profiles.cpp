@@ -1,8 +1,6 @@
 #include <map>
 
 #include <meltemi/models/atmosphere/diagnostics/diagnostics.hpp>
-#include <meltemi/operators/dss/dss.hpp>
-#include <meltemi/operators/spectral/spectral.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -129,20 +127,6 @@ void fill(const Sinks<Grid>& sinks, const Equations<Grid>& equations) {
                                   moisture && moisture->has_partial_cover()});
 }
 
-/// The upward component of the curl, which is the vorticity at constant height.
-template <class Grid>
-void find_vorticity(const CenterField<typename Grid::Real, Grid>& vorticity, const auto& u,
-                    [[maybe_unused]] const auto& w) {
-  if constexpr (over_terrain<Grid>) {
-    // Along a sloping level, the horizontal components of the curl point upwards too.
-    const auto of_shear = to_centers(extend_interior(curl_z(u, extrapolate())));
-    assign(vorticity, component<2>(local(curl(u + to_centers(w)) + of_shear)));
-  } else {
-    assign(vorticity, component<0>(local(weak_curl(u))));
-  }
-  dss(vorticity);
-}
-
 }  // namespace
 
 template <class Grid>
@@ -179,7 +163,6 @@ ProfileSource<Grid> add_profile_outputs(driver::Model& model, const Equations<Gr
   model.vector("ua", "va");
   for (const char* name : {"ha", "msea"}) model.extrapolate(name, Extrapolation::linear);
 
-  model.output("rv", values, [values, u = y.u, w = y.w] { find_vorticity<Grid>(values, u, w); });
   for (int k = 0; k < y.tracers.size(); ++k)
     model.output(settings.species[k].variable.short_name, values,
                  [values, tracer = y.tracers[k], rho = y.rho] { assign(values, tracer / rho); });

@@ -32,17 +32,16 @@ struct LowestLevel {
       const Real T_below = T_virtual + Real(0.0065) * (z - z_ground / 2);
       return NearGround<Real>{T, wind[0], wind[1], q, ps, ps * exp(air.g * z_ground / (air.R * T_below))};
     };
-    const auto store_with = [&](const auto& T, const auto& T_virtual) {
-      const auto slope = 2 * component<0>(to_centers(vertical(local(grad_z(T_virtual, extrapolate())))));
-      column.store(values, at_bottom(pointwise(near_ground, y.rho, T, T_virtual, slope,
-                                               horizontal(local(velocity_on_centers(y))),
-                                               or_zero(y.water) / y.rho, height(), ground)));
-      if (!lid_pressure.empty())
-        column.store(lid_pressure,
-                     at_top(pointwise(pressure_above, y.rho, T_virtual, slope, 0.5 * thickness())));
-    };
-    if (thermo.temperature.empty()) return store_with(air.temperature(y), air.temperature(y));
-    store_with(thermo.temperature, thermo.virtual_temperature);
+    const bool is_stored = !thermo.temperature.empty();
+    const auto T = is_stored ? column[thermo.temperature] : column[air.temperature(y)];
+    const auto T_virtual = is_stored ? column[thermo.virtual_temperature] : T;
+    const auto slope = 2 * component<0>(to_centers(vertical(local(grad_z(T_virtual, extrapolate())))));
+    column.store(values, at_bottom(pointwise(near_ground, y.rho, T, T_virtual, slope,
+                                             horizontal(local(velocity_on_centers(y))),
+                                             or_zero(y.water) / y.rho, height(), ground)));
+    if (!lid_pressure.empty())
+      column.store(lid_pressure,
+                   at_top(pointwise(pressure_above, y.rho, T_virtual, slope, 0.5 * thickness())));
   }
 };
 

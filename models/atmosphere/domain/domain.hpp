@@ -28,8 +28,7 @@ enum class Topography : std::uint8_t {
 /// The ground, and how levels follow it.
 struct Terrain {
   static constexpr double smoothing_per_pass = 1e7;  ///< m², of an analytic shape.
-  static constexpr double stable_smoothing =
-      0.05;  ///< The most that a pass may take, in squared node spacings.
+  static constexpr double damping_per_pass = 0.05;   ///< In squared node spacings.
 
   Topography shape = Topography::flat;
   std::string file{};        ///< Of the Earth's.

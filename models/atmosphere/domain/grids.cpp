@@ -47,7 +47,7 @@ void smooth(const Heights<Real>& ground, const Domain& domain, long passes, doub
 
 template <class Real>
 void damp(const Heights<Real>& ground, const Domain& domain, double factor) {
-  constexpr double share = Terrain::stable_smoothing;
+  constexpr double share = Terrain::damping_per_pass;
   smooth(ground, domain, std::lround(std::log(factor) / share), share * std::pow(domain.node_spacing(), 2));
 }
 

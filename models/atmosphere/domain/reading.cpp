@@ -86,12 +86,6 @@ void read_terrain_file(LayeredConfig& config, Terrain& terrain) {
     return;
   }
   terrain.variable = config.text("topography_variable");
-  try {
-    for (const std::string& note : elevation::notes_on(terrain.file, terrain.variable))
-      config.findings().notice(note);
-  } catch (const InputError& error) {
-    config.reject("topography_file", error.what());
-  }
 }
 
 void read_terrain(LayeredConfig& config, Domain& domain) {
@@ -176,10 +170,19 @@ Domain read_domain(LayeredConfig& config) {
 }
 
 void check_domain(LayeredConfig& config, const Domain& domain) {
-  const double least_spacing = std::sqrt(Terrain::smoothing_per_pass / Terrain::stable_smoothing);
+  try {
+    if (!domain.terrain.file.empty() && config.is_valid("topography_file")) {
+      for (const std::string& note : elevation::notes_on(domain.terrain.file, domain.terrain.variable))
+        config.findings().notice(note);
+    }
+  } catch (const InputError& error) {
+    config.reject("topography_file", error.what());
+  }
+  const double least_spacing = std::sqrt(Terrain::smoothing_per_pass / Terrain::damping_per_pass);
   if (domain.has_terrain() && domain.terrain.smoothing && domain.node_spacing() < least_spacing) {
-    config.reject("topo_smoothing",
-                  fmt::format("is unstable unless nodes are {:.1f} km apart or more", least_spacing / 1000));
+    config.reject(
+        "topo_smoothing",
+        fmt::format("flattens the ground unless nodes are {:.1f} km apart or more", least_spacing / 1000));
   }
 }
 

@@ -30,8 +30,6 @@ Catalog::Catalog(const std::vector<Process>& added_processes, const std::vector<
     : processes(bundled_processes()), cases(bundled_cases()) {
   append(processes, added_processes);
   for (const Case& added : added_cases) {
-    // Programs had their own column cases before these were bundled.
-    std::erase_if(cases, [&](const Case& bundled) { return bundled.name == added.name && bundled.scenario; });
     if (std::ranges::count(cases, added.name, &Case::name) > 0)
       throw InputError("There is an initial condition " + added.name + " already.");
     cases.push_back(added);

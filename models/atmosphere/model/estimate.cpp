@@ -78,7 +78,8 @@ driver::Estimate estimate(const Blueprint& blueprint) {
   const double columns = stored_columns(domain);
   constexpr double per_species = 40e3;  // bytes, mostly for its variable while a checkpoint is written
 
-  constexpr double sound_speed = 347;  // at 300 K
+  const Constants& c = blueprint.settings.constants;
+  const double sound_speed = std::sqrt(c.ratio_of_heat_capacities() * c.gas_constant * 300);
   const double reach = sound_speed * driver::seconds(blueprint.settings.dt);
   std::ostringstream remark;
   remark.precision(3);

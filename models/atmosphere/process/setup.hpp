@@ -34,11 +34,12 @@ class Setup {
   const State<Grid>& state;  ///< As it starts. A species is zero, unless its process assigns to it here.
   Slots<Grid>& slots;
 
-  [[nodiscard]] ParameterValue<Grid> parameter(std::string_view name) const;
+  // `cold` tells the compiler that their callers run once, and so shortens the build.
+  [[nodiscard, gnu::cold]] ParameterValue<Grid> parameter(std::string_view name) const;
 
   /// The names are those of the struct's numbers, in their order.
   template <template <class> class Struct, class... Names>
-  [[nodiscard]] ParameterSet<Struct, Grid> parameters(const Names&... names) const {
+  [[nodiscard, gnu::cold]] ParameterSet<Struct, Grid> parameters(const Names&... names) const {
     static_assert(sizeof(Struct<Real>) == sizeof...(names) * sizeof(Real),
                   "Name one parameter for each number.");
     const ParameterSet<Struct, Grid> set(columns_for({names...}).surface(), "parameters");
@@ -50,7 +51,8 @@ class Setup {
   /// Allocates zeros for one of the process's `fields`. A checkpoint that lacks a held one is refused, unless
   /// `if_absent` is given: that then runs, after the fields before it were restored.
   template <class Value = void, class Space>
-  auto field(const Space& space, const std::string& name, const std::function<void()>& if_absent = {}) {
+  [[gnu::cold]] auto field(const Space& space, const std::string& name,
+                           const std::function<void()>& if_absent = {}) {
     const auto made = make_field<Value>(space, name);
     const On place =
         !Space::has_levels ? On::surface : (Space::position == Position::face ? On::faces : On::centers);

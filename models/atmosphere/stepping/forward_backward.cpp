@@ -92,15 +92,13 @@ class ForwardBackward {
     equations_.diagnose_stage(y_, true);
     meltemi::impl::discard_values(first_);
     equations_.add_forcing(first_, y_, t);
+    const auto implicit_sources = [&] { return equations_.implicit_sources(second_, y_, t + dt_, dt_); };
+    if (!equations_.physics().solves()) return take_euler_step(first_, implicit_sources());
     // Implicit mixing must see what the explicit terms have done. Side by side, both would remove the same
     // wiggle, and so overturn it.
-    const bool is_in_turn = equations_.physics().solves();
-    if (is_in_turn) {
-      take_euler_step(first_, {});
-      equations_.diagnose_stage(y_, true);
-    }
-    const Y sources = equations_.implicit_sources(second_, y_, t + dt_, dt_);
-    is_in_turn ? take_euler_step(sources, {}) : take_euler_step(first_, sources);
+    take_euler_step(first_, {});
+    equations_.diagnose_stage(y_, true);
+    take_euler_step(implicit_sources(), {});
   }
 
   void take_euler_step(const Y& rate, const Y& more) const {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/stepping/numerics.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -83,7 +84,6 @@ void read_scheme(LayeredConfig& config, Numerics& numerics) {
 
 std::vector<driver::Key> numerics_keys() {
   using namespace driver::impl::key_rows;
-  constexpr auto upwinding = choice("none first_order third_order vanleer_limiter");
   // clang-format off
   return {
     built("ode_algo", "auto", "A", partly_built("auto ARS343 ARS222 SSP333 ForwardBackward", "*"),
@@ -101,8 +101,8 @@ std::vector<driver::Key> numerics_keys() {
           "Its viscosity over the cube of the node spacing, m/s"),
     built("hyperdiffusion_prandtl_number", "0.2", "A", positive, "That viscosity over the diffusivity of heat"),
     built("divergence_damping_factor", "5", "A", non_negative, "How much harder divergence is damped than vorticity"),
-    built("energy_q_tot_upwinding", "vanleer_limiter", "A", upwinding, "Scheme for the vertical flux of energy and water"),
-    built("tracer_upwinding", "vanleer_limiter", "A", upwinding, "Scheme for the vertical flux of tracers"),
+    built("energy_q_tot_upwinding", "vanleer_limiter", "A", upwinding_choices, "Scheme for the vertical flux of energy and water"),
+    built("tracer_upwinding", "vanleer_limiter", "A", upwinding_choices, "Scheme for the vertical flux of tracers"),
     built("apply_sem_quasimonotone_limiter", "false", "A", flag, "Keep water and tracers within their neighbours' range"),
     built("keep_non_negative", "true", "A", flag, "Remove negative water after each step, and likewise of tracers that start with none"),
     built("advection_test", "false", "A", flag, "Freeze the wind"),

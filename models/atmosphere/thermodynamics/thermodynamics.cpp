@@ -1,6 +1,8 @@
 #include <meltemi/core/kernels/assign.hpp>
 #include <meltemi/core/kernels/column.hpp>
 #include <meltemi/core/kernels/element.hpp>
+#include <meltemi/models/atmosphere/state/vertical_slope.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/prandtl.hpp>
 #include <meltemi/models/atmosphere/thermodynamics/thermodynamics.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -71,8 +73,7 @@ struct SpreadFromGradients {
     const auto& air = thermo.air;
     const auto& water = thermo.water;
     const auto& T = thermo.temperature;
-    const auto on_faces = [](const auto& x) { return component<0>(grad_z(x, extrapolate())) / thickness(); };
-    const auto slope = [&](const auto& x) { return to_centers(on_faces(x)); };
+    const auto slope = [&](const auto& x) { return to_centers(vertical_slope(x)); };
 
     const auto q = column[humidity(y)];
     const auto per_exner = column[exp(-air.log_exner(y.rho, thermo.virtual_temperature))];
@@ -80,14 +81,14 @@ struct SpreadFromGradients {
     const auto theta_condensed =
         column[per_exner * (T - latent / (thermo.heat_capacity(y) + air.R * thermo.virtual_temperature / T))];
     const auto theta_virtual = per_exner * thermo.virtual_temperature;
-    const auto buoyancy = column[air.g * on_faces(theta_virtual) / to_faces(theta_virtual, extrapolate())];
+    const auto buoyancy =
+        column[air.g * vertical_slope(theta_virtual) / to_faces(theta_virtual, extrapolate())];
     const auto most_stable = to_centers(buoyancy) + 0.5 * abs(across_cell(buoyancy));
     const auto wind = column[local(y.u)];
     const auto shear = power<2>(slope(component<0>(wind))) + power<2>(slope(component<1>(wind)));
 
     const auto spread = []<class Number>(const Number& richardson, const Number& dq, const Number& dT) {
-      const Number x = Real(0.74) + Real(4.076923) * richardson;
-      const Number prandtl = min(Real(0.5) * (x + sqrt(x * x - Real(2.96) * richardson)), Real(10));
+      const Number prandtl = prandtl_number_at<Real>(richardson);
       const Number mixing = sqrt(sqrt(max(Real(1) - richardson / prandtl, Real(0))));
       return Spread<Number>{mixing * abs(dq), mixing * abs(dT)};
     };

@@ -108,17 +108,7 @@ void write_checkpoint(const Communicator& ranks, const fs::path& path, const Che
     for (const Saved& item : items) collect(ranks, size_of(item.shape), item.portion, item.get(), {});
     return;
   }
-  const fs::path partial = path.string() + partial_ending;
-  try {
-    write_file(ranks, partial, header, items);
-    force_to_disk(partial);
-    fs::rename(partial, path);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
-  }
-  force_to_disk(fs::absolute(path).parent_path());
+  write_whole(path, [&](const fs::path& partial) { write_file(ranks, partial, header, items); });
 }
 
 Checkpoint::Checkpoint(const fs::path& path, const Communicator& ranks)

@@ -29,7 +29,7 @@ std::string change_of(const std::string& key, const std::string& before, const s
   if (!checksum_in(before).empty()) {
     return checksum_in(before) == checksum_in(now) ? "" : key + " had other contents";
   }
-  // Configs of version 0.1 hold only the names of files.
+  // Checkpoints of format 1 hold only the names of files.
   if (before == now || (!checksum_in(now).empty() && !had_no_files)) return {};
   return fmt::format("{} was {}", key, excerpt(before));
 }

@@ -7,9 +7,30 @@
 #include <meltemi/models/driver/commands/keys_page.hpp>
 #include <meltemi/models/driver/interface/common_keys.hpp>
 #include <meltemi/models/driver/job/job.hpp>
+#include <meltemi/models/driver/output/default_set.hpp>
+#include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::driver::impl {
 namespace {
+
+std::string describe_support(const Key& key) {
+  if (key.support == Support::not_built) return "Not built: the default only";
+  if (key.support == Support::no_effect) return fmt::format("No effect: {}", key.why_no_effect);
+  std::vector<std::string> unbuilt = words(key.rule.unbuilt);
+  std::ranges::replace(unbuilt, std::string("*"), std::string("any other"));
+  return describe(key.rule) + (unbuilt.empty() ? "" : ". Not built: " + one_of(unbuilt));
+}
+
+std::string markdown_table(std::span<const Key> keys) {
+  const bool has_classes = std::ranges::any_of(keys, [](const Key& key) { return !key.key_class.empty(); });
+  std::string table = has_classes ? "| Key | Default | Class | Meaning | Values |\n|---|---|---|---|---|\n"
+                                  : "| Key | Default | Meaning | Values |\n|---|---|---|---|\n";
+  for (const Key& key : keys) {
+    table += fmt::format("| `{}` | `{}` | {}{}{} | {} |\n", key.name, key.default_value, key.key_class,
+                         has_classes ? " | " : "", key.meaning, describe_support(key));
+  }
+  return table;
+}
 
 template <class Predicate>
 std::string section(std::string_view title, const std::vector<Key>& keys, Predicate belongs) {

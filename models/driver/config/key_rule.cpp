@@ -92,14 +92,6 @@ std::string describe_range(const Rule& rule) {
                      rule.least, rule.most);
 }
 
-std::string describe_support(const Key& key) {
-  if (key.support == Support::not_built) return "Not built: the default only";
-  if (key.support == Support::no_effect) return fmt::format("No effect: {}", key.why_no_effect);
-  std::vector<std::string> unbuilt = words(key.rule.unbuilt);
-  std::ranges::replace(unbuilt, std::string("*"), std::string("any other"));
-  return describe(key.rule) + (unbuilt.empty() ? "" : ". Not built: " + one_of(unbuilt));
-}
-
 }  // namespace
 
 Value conform(const Value& value, const Rule& rule) {
@@ -154,17 +146,6 @@ std::string describe(const Rule& rule) {
       break;
   }
   return "any value";
-}
-
-std::string markdown_table(std::span<const Key> keys) {
-  const bool has_classes = std::ranges::any_of(keys, [](const Key& key) { return !key.key_class.empty(); });
-  std::string table = has_classes ? "| Key | Default | Class | Meaning | Values |\n|---|---|---|---|---|\n"
-                                  : "| Key | Default | Meaning | Values |\n|---|---|---|---|\n";
-  for (const Key& key : keys) {
-    table += fmt::format("| `{}` | `{}` | {}{}{} | {} |\n", key.name, key.default_value, key.key_class,
-                         has_classes ? " | " : "", key.meaning, describe_support(key));
-  }
-  return table;
 }
 
 }  // namespace meltemi::driver::impl

@@ -66,7 +66,4 @@ Value conform(const Value& value, const Rule& rule);
 /// In words, what a rule allows.
 std::string describe(const Rule& rule);
 
-/// A Markdown table with a row for each key.
-std::string markdown_table(std::span<const Key> keys);
-
 }  // namespace meltemi::driver::impl

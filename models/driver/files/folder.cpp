@@ -87,6 +87,21 @@ void force_to_disk(const fs::path& path) {
     throw MachineError(path.string() + ": cannot be written: " + std::generic_category().message(cause));
 }
 
+void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  const fs::path partial = path.string() + partial_ending;
+  std::error_code ignored;
+  fs::remove(partial, ignored);  // A writer that was killed may have left one.
+  try {
+    write(partial);
+    force_to_disk(partial);
+    fs::rename(partial, path);
+  } catch (...) {
+    fs::remove(partial, ignored);
+    throw;
+  }
+  force_to_disk(fs::absolute(path).parent_path());
+}
+
 void start_writing_to_disk(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return;

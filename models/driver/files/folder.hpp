@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,7 +34,12 @@ inline constexpr const char* partial_ending = ".partial";
 /// Returns when a file, or a folder's list of files, would outlast a power cut. Throws MachineError.
 void force_to_disk(const std::filesystem::path& path);
 
-/// Has the system begin that now, so that force_to_disk() finds little left to wait for.
+/// Has `write` make a file under a passing name, and gives that the name `path` once it is on the disk. If it
+/// throws, what was at `path` stays.
+void write_whole(const std::filesystem::path& path,
+                 const std::function<void(const std::filesystem::path&)>& write);
+
+/// Has the system begin to write now, so that force_to_disk() finds little left to wait for.
 void start_writing_to_disk(const std::filesystem::path& path);
 
 /// Whether a user's text can be the stem of a file in the output folder.

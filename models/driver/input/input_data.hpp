@@ -85,7 +85,8 @@ class InputData {
   /// Returns the weight of the later record.
   Real load(std::optional<double> seconds) {
     const auto bracket = variable_.bracket(seconds);
-    if (records_[1].index == bracket.earlier || records_[0].index == bracket.later)
+    if (records_[1].index == bracket.earlier ||
+        (records_[0].index == bracket.later && bracket.later != bracket.earlier))
       std::swap(records_[0], records_[1]);
     load(records_[0], bracket.earlier);
     if (variable_.file().varies_in_time()) load(records_[1], bracket.later);

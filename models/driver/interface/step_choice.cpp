@@ -40,8 +40,7 @@ Duration measure_of_output(const LayeredConfig& config) {
   return measure;
 }
 
-}  // namespace
-
+/// Of at most `safe` seconds: one with at most three digits in seconds, or else the measure itself.
 Duration longest_round_divisor(Duration measure, double safe) {
   if (seconds(measure) <= safe) return measure;
   for (std::int64_t unit = 10'000'000; unit > 0; unit /= 10) {
@@ -53,6 +52,8 @@ Duration longest_round_divisor(Duration measure, double safe) {
   }
   return Duration(1);
 }
+
+}  // namespace
 
 void choose_step(LayeredConfig& config, double safe, Duration elapsed) {
   const Duration measure = common_measure(measure_of_output(config), elapsed);

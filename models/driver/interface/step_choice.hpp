@@ -4,9 +4,6 @@
 
 namespace meltemi::driver::impl {
 
-/// Of at most `safe` seconds: one with at most three digits in seconds, or else the measure itself.
-Duration longest_round_divisor(Duration measure, double safe);
-
 /// Gives `dt` the longest round value of at most `safe` seconds on which the config's periods fall, and also
 /// the time that earlier runs have `elapsed`.
 void choose_step(LayeredConfig& config, double safe, Duration elapsed = {});

@@ -4,6 +4,7 @@
 #include <meltemi/models/driver/config/input_files.hpp>
 #include <meltemi/models/driver/interface/common_keys.hpp>
 #include <meltemi/models/driver/job/job.hpp>
+#include <meltemi/models/driver/output/default_set.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
 
 namespace meltemi::driver::impl {
@@ -31,21 +32,6 @@ double bytes_of_a_field(const Job& job) {
 }
 
 }  // namespace
-
-DefaultSet default_set_of(const Definition& model, const Plan& plan) {
-  DefaultSet set = model.default_set.value_or(DefaultSet{});
-  if (!model.default_set) {
-    for (const Variable& variable : plan.variables) set.averages.push_back(variable.short_name);
-  }
-  const auto is_absent = [&](const std::string& name) {
-    return std::ranges::count(plan.variables, name, &Variable::short_name) == 0 ||
-           std::ranges::count(plan.only_on_request, name) > 0;
-  };
-  std::erase_if(set.averages, is_absent);
-  std::erase_if(set.extremes, is_absent);
-  std::erase_if(set.snapshots, is_absent);
-  return set;
-}
 
 Job read_job(std::span<const Definition> models, const JobOptions& options) {
   LayeredConfig layers({});

@@ -43,7 +43,4 @@ Job read_job(std::span<const Definition> models, const JobOptions& options);
 /// The same, from layers that have been read.
 Job read_job(std::span<const Definition> models, const LayeredConfig& layers, const JobOptions& options = {});
 
-/// The part of a model's default set that is among `variables`.
-DefaultSet default_set_of(const Definition& model, const Plan& plan);
-
 }  // namespace meltemi::driver::impl

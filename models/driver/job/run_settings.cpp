@@ -6,6 +6,7 @@
 #include <meltemi/models/driver/interface/step_choice.hpp>
 #include <meltemi/models/driver/job/restart.hpp>
 #include <meltemi/models/driver/job/run_settings.hpp>
+#include <meltemi/models/driver/output/default_set.hpp>
 #include <meltemi/models/driver/output/variable_names.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
 

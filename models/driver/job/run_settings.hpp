@@ -40,7 +40,7 @@ struct RunSettings {
   /// How the job ended, if it has reached its end already. There is then nothing to run.
   std::optional<Summary> finished;
   std::optional<std::chrono::steady_clock::time_point> deadline;
-  int check_every = 50;  ///< Steps between searches for a blow-up; 0: only at the end.
+  int check_every = 50;  ///< Steps between searches for a blow-up; 0: only at the ends and at checkpoints.
   bool check_conservation = false;
   bool log_progress = true;
   bool log_to_file = false;

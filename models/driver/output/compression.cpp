@@ -58,16 +58,9 @@ void copy_deflated(const std::filesystem::path& from, const std::filesystem::pat
 }
 
 void compress_series(const std::filesystem::path& path, int level) {
-  const std::filesystem::path partial = path.string() + partial_ending;
-  try {
+  write_whole(path, [&](const std::filesystem::path& partial) {
     copy_deflated(path, partial, level, std::numeric_limits<std::size_t>::max());
-    force_to_disk(partial);
-  } catch (...) {
-    std::error_code ignored;
-    std::filesystem::remove(partial, ignored);
-    throw;
-  }
-  std::filesystem::rename(partial, path);
+  });
 }
 
 }  // namespace meltemi::driver::impl

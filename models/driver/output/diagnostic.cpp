@@ -159,11 +159,6 @@ class EntryReader {
   Findings& findings_;
 };
 
-const Diagnostic* with_same_file(const std::vector<Diagnostic>& diagnostics, const Diagnostic& diagnostic) {
-  const auto found = std::ranges::find(diagnostics, diagnostic.file_name(), &Diagnostic::file_name);
-  return found == diagnostics.end() ? nullptr : &*found;
-}
-
 // As "m s-1" and "m s-1" give "m2 s-2".
 std::string product_of_units(const std::string& first, const std::string& second) {
   std::vector<std::pair<std::string, double>> powers;
@@ -180,15 +175,6 @@ std::string product_of_units(const std::string& first, const std::string& second
     if (power != 0) factors.push_back(power == 1 ? base : fmt::format("{}{}", base, power));
   }
   return factors.empty() ? "1" : fmt::format("{}", fmt::join(factors, " "));
-}
-
-Period default_period(const Timeline& timeline) {
-  const Duration span = timeline.end - timeline.start + timeline.earlier_time - timeline.dt;
-  if (span >= 90 * 24h) return Period::every_months(1);
-  if (span >= 30 * 24h) return Period::every(10 * 24h);
-  if (span >= 24h) return Period::every(24h);
-  if (span >= 1h) return Period::every(1h);
-  return {};
 }
 
 }  // namespace
@@ -271,29 +257,9 @@ std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Fi
   return result;
 }
 
-void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,
-                             const Timeline& timeline) {
-  for (const auto& name : set.snapshots) {
-    const Diagnostic once{.short_name = name, .period = {}};
-    if (with_same_file(diagnostics, once) == nullptr) diagnostics.push_back(once);
-  }
-  const Period period = default_period(timeline);
-  if (period.kind == Period::Kind::never) return;
-  const auto add = [&](const std::string& name, Reduction reduction) {
-    Diagnostic diagnostic{.short_name = name, .period = period, .reduction = reduction};
-    const bool varies_fast = std::ranges::count(set.sampled_hourly, name) > 0;
-    if (period.kind == Period::Kind::months || period.length > 24h) {
-      diagnostic.sampling = Period::every(varies_fast ? 1h : 6h);
-    } else if (period.length == 24h && !varies_fast) {
-      diagnostic.sampling = Period::every(30min);
-    }
-    if (with_same_file(diagnostics, diagnostic) == nullptr) diagnostics.push_back(diagnostic);
-  };
-  for (const auto& name : set.averages) add(name, Reduction::average);
-  for (const auto& name : set.extremes) {
-    add(name, Reduction::minimum);
-    add(name, Reduction::maximum);
-  }
+const Diagnostic* with_same_file(const std::vector<Diagnostic>& diagnostics, const Diagnostic& diagnostic) {
+  const auto found = std::ranges::find(diagnostics, diagnostic.file_name(), &Diagnostic::file_name);
+  return found == diagnostics.end() ? nullptr : &*found;
 }
 
 }  // namespace meltemi::driver::impl

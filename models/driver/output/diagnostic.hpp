@@ -44,8 +44,7 @@ Variable variable_of(const Diagnostic& diagnostic, const std::vector<Variable>& 
 /// Reads the entries of a `diagnostics:` list. Problems go to `findings`.
 std::vector<Diagnostic> read_diagnostics(const Value& list, const Plan& plan, Findings& findings);
 
-/// Adds the default set, with a period that suits the run. A file already in `diagnostics` is left alone.
-void add_default_diagnostics(std::vector<Diagnostic>& diagnostics, const DefaultSet& set,
-                             const Timeline& timeline);
+/// The one that writes to the same file as `diagnostic`, or null.
+const Diagnostic* with_same_file(const std::vector<Diagnostic>& diagnostics, const Diagnostic& diagnostic);
 
 }  // namespace meltemi::driver::impl

@@ -11,17 +11,13 @@
 namespace meltemi::driver::impl {
 namespace {
 
-bool is_among(const std::string& name, std::string_view names) {
-  return std::ranges::count(words(names), name) > 0;
-}
-
-bool is_axis(const std::string& name) { return is_among(name, "lon lat x y z node member"); }
+bool is_axis(const std::string& name) { return is_word_of(name, "lon lat x y z node member"); }
 
 bool is_reserved(const std::string& name) {
   constexpr std::string_view bounds = "_bnds";
   const std::string bounded = name.ends_with(bounds) ? name.substr(0, name.size() - bounds.size()) : "";
-  return is_axis(bounded) || is_among(bounded, "time pressure_level") ||
-         is_among(name, "time nv z_physical pressure_level");
+  return is_axis(bounded) || is_word_of(bounded, "time pressure_level") ||
+         is_word_of(name, "time nv z_physical pressure_level");
 }
 
 bool suits_netcdf(const std::string& name) {

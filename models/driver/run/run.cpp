@@ -169,10 +169,8 @@ Summary step_to_end(const RunState& state, const RunSettings& settings, OutputFo
 
 // Its presence tells a later run that this one was not cut off.
 void write_summary(OutputFolder& folder, const std::string& json) {
-  const auto partial = folder.claim(std::string(summary_name) + partial_ending);
-  write_text_file(partial, json);
-  force_to_disk(partial);
-  std::filesystem::rename(partial, folder.claim(summary_name));
+  folder.claim(std::string(summary_name) + partial_ending);
+  write_whole(folder.claim(summary_name), [&](const auto& partial) { write_text_file(partial, json); });
 }
 
 }  // namespace
@@ -187,7 +185,6 @@ Summary report_finished(const RunSettings& settings, Log& log) {
 }
 
 Summary run(Runnable& model, const RunSettings& settings, Log& log) {
-  if (settings.finished) return report_finished(settings, log);
   const ModelFacts facts = model.facts();
   const Timeline& timeline = settings.timeline;
   const auto diagnostics = settings.all_diagnostics();

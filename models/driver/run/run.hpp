@@ -11,7 +11,7 @@ namespace meltemi::driver::impl {
 /// or MachineError.
 Summary run(Runnable& model, const RunSettings& settings, Log& log);
 
-/// What run() does for a job that has reached its end already. It needs no model.
+/// Stands in for run(), for a job that has reached its end already. It needs no model.
 Summary report_finished(const RunSettings& settings, Log& log);
 
 }  // namespace meltemi::driver::impl

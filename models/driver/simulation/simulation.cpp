@@ -72,8 +72,9 @@ Simulation::Simulation(const Definition& model, const ConfigSource& config)
   impl::Job job = impl::read_job(parts_->definition, layers, {.ranks = Communicator::world()});
   for (const char* key :
        {"device", "output_dir", "output_dir_style", "enable_diagnostics", "output_default_diagnostics",
-        "diagnostics", "netcdf_interpolation_num_points", "netcdf_output_at_levels", "overlap_output",
-        "wall_time_limit", "dt_save_state_to_disk", "check_conservation", "log_progress", "log_to_file"})
+        "diagnostics", "netcdf_interpolation_num_points", "netcdf_output_at_levels", "netcdf_compression",
+        "overlap_output", "wall_time_limit", "dt_save_state_to_disk", "check_conservation", "log_progress",
+        "log_to_file"})
     job.config.no_effect(key, "only the command line reads it");
   if (job.run.finished) throw InputError("detect_restart_file: the job has finished; name a restart_file");
   parts_->notices = layers_of(job.config).findings().notices();

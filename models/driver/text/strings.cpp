@@ -104,4 +104,8 @@ std::string excerpt(std::string_view text) {
   return result;
 }
 
+bool is_word_of(std::string_view word, std::string_view text) {
+  return std::ranges::count(words(text), word) > 0;
+}
+
 }  // namespace meltemi::driver::impl

@@ -17,6 +17,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 /// The parts between spaces.
 std::vector<std::string> words(std::string_view text);
+/// Whether it is one of the words() of a text.
+bool is_word_of(std::string_view word, std::string_view text);
 
 /// "a, b or c".
 std::string one_of(const std::vector<std::string>& options);

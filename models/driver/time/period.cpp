@@ -32,11 +32,6 @@ struct Quantity {
   std::string unit;
 };
 
-bool is_among(const std::string& word, std::string_view list) {
-  const auto names = words(list);
-  return std::ranges::find(names, word) != names.end();
-}
-
 Quantity split(std::string_view text) {
   text = trim(text);
   if (text.find(',') != std::string_view::npos) {
@@ -57,10 +52,10 @@ Quantity split(std::string_view text) {
 
 Duration unit_length(const std::string& name) {
   for (const Unit& unit : units) {
-    if (name == unit.name || is_among(name, unit.other_names)) return unit.length;
+    if (name == unit.name || is_word_of(name, unit.other_names)) return unit.length;
   }
-  if (is_among(name, "week weeks")) return std::chrono::weeks(1);
-  if (is_among(name, "month months year years step steps")) {
+  if (is_word_of(name, "week weeks")) return std::chrono::weeks(1);
+  if (is_word_of(name, "month months year years step steps")) {
     throw InputError("a fixed length of time is needed here, in secs, mins, hours, days or weeks");
   }
   throw InputError("unknown unit " + excerpt(name) + "; use secs, mins, hours, days or weeks");
@@ -105,12 +100,12 @@ Period parse_period(std::string_view text) {
   if (word == "weekly") return {.kind = Kind::weekly};
   if (word == "monthly") return {.kind = Kind::monthly};
   const Quantity quantity = split(text);
-  if (is_among(quantity.unit, "step steps"))
+  if (is_word_of(quantity.unit, "step steps"))
     return Period::every_steps(whole_count(quantity, 1'000'000'000'000));
-  if (is_among(quantity.unit, "month months")) {
+  if (is_word_of(quantity.unit, "month months")) {
     return Period::every_months(whole_count(quantity, std::int64_t{12} * most_years));
   }
-  if (is_among(quantity.unit, "year years"))
+  if (is_word_of(quantity.unit, "year years"))
     return Period::every_months(12 * whole_count(quantity, most_years));
   const Duration length = to_duration(quantity);
   if (length == Duration::zero()) throw InputError("a period must be longer than zero");

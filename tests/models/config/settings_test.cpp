@@ -2,6 +2,7 @@
 
 #include <meltemi/models/driver/interface/common_keys.hpp>
 #include <meltemi/models/driver/text/strings.hpp>
+#include <meltemi/models/radiation/tables.hpp>
 
 #include "read_job.hpp"
 
@@ -22,6 +23,7 @@ TEST(SettingsUnit, TheTableAndTheStructHaveTheSameDefaults) {
 
 TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
   const std::string accepted = refusal([] {});
+  const bool lacks_tables = refusal([] { radiation::find_tables(radiation::Tables::reduced); }) != accepted;
   std::set<std::string_view> names;
   const driver::Definition definition = definition_of_input(bundled());
   for (const driver::Key& key : driver::impl::keys_of(definition)) {
@@ -30,8 +32,8 @@ TEST(SettingsUnit, EveryKeyIsListedOnceAndEveryChoiceIsRead) {
     for (const auto& choice : driver::impl::words(key.rule.choices)) {
       // A choice may need other keys beside it, or tables that this machine lacks.
       const std::string why = refusal([&] { read_text(std::string(key.name) + ": " + choice); });
-      EXPECT_THAT(why, testing::AnyOf(accepted, HasSubstr(": needs "), HasSubstr("are not installed")))
-          << key.name << choice;
+      if (lacks_tables && why.find("tables are not installed") != std::string::npos) continue;
+      EXPECT_THAT(why, testing::AnyOf(accepted, HasSubstr(": needs "))) << key.name << choice;
     }
   }
 }
@@ -148,7 +150,8 @@ TEST(SettingsUnit, RefusesContradictions) {
        {"{config: box, topography: DCMIP200}", "needs config: sphere"},
        {"topography: Earth", "needs topography_file"},
        {"{topography: Earth, topography_file: absent.nc}", "no such file"},
-       {"{config: plane, topography: Agnesi, x_elem: 60, topo_smoothing: true}", "is unstable unless"},
+       {"{config: plane, topography: Agnesi, x_elem: 60, topo_smoothing: true}",
+        "flattens the ground unless"},
        {"{config: box, rad: held_suarez}", "needs config: sphere"},
        {"viscosity: 75", "with flat ground"},
        {"initial_condition: JablonowskiWilliamson", "needs deep_atmosphere: false and topography"},

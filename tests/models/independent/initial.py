@@ -136,5 +136,5 @@ INITIAL_STATES = {
 
 def initial_state(grid: Grid, settings: Settings) -> State:
     state = INITIAL_STATES[settings.initial_condition](grid, settings.perturb_initstate)
-    amounts = [state.density * initial_mixing_ratio(grid, tracer) for tracer in settings.tracers]
+    amounts = [state.density * initial_mixing_ratio(grid, tracer, settings) for tracer in settings.tracers]
     return replace(state, tracers=np.reshape(amounts, (-1, *state.density.shape)))

@@ -9,7 +9,11 @@ from .state import State, for_each
 from .surface import Array
 
 
-def initial_mixing_ratio(grid: Grid, tracer: Tracer) -> Array:
+def shortest(offset: Array, period: float) -> Array:
+    return (offset + period / 2) % period - period / 2
+
+
+def initial_mixing_ratio(grid: Grid, tracer: Tracer, settings: Settings) -> Array:
     surface = grid.surface
     squared = np.zeros_like(grid.centres.z)
     if tracer.peak is None:
@@ -17,8 +21,8 @@ def initial_mixing_ratio(grid: Grid, tracer: Tracer) -> Array:
     if tracer.radius and surface.is_sphere:
         squared += (surface.radius * surface.angle_from(tracer.x, tracer.y) / tracer.radius) ** 2
     elif tracer.radius:
-        along = surface.y - tracer.y if surface.directions == 2 else 0
-        squared += ((surface.x - tracer.x) ** 2 + along**2) / tracer.radius**2
+        along = shortest(surface.y - tracer.y, settings.y_max) if surface.directions == 2 else 0
+        squared += (shortest(surface.x - tracer.x, settings.x_max) ** 2 + along**2) / tracer.radius**2
     if tracer.depth:
         squared += ((grid.centres.z - tracer.z) / tracer.depth) ** 2
     shape = 1 if tracer.shape == "cylinder" else (1 + np.cos(np.pi * np.sqrt(squared))) / 2

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <fstream>
 
 #include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/driver/simulation/simulation.hpp>
@@ -29,6 +30,7 @@ TEST(SimulationUnit, HasTheBitsOfTheCommandLineAndSharesItsCheckpoints) {
   Simulation first = atmosphere_of(planet);
   Simulation second = atmosphere_of(planet);
   first.step(3);
+  std::ofstream(program.folder / "half.nc.partial") << "What a killed save has left.";
   first.save(program.folder / "half.nc");
   EXPECT_FALSE(first.has_ended());
   first.run_until(3 * 3600);

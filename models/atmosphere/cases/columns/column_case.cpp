@@ -37,13 +37,6 @@ Profile hydrostatic(const CaseAir& air, const Settings& settings) {
 
 }  // namespace
 
-double Piecewise::extrapolated(double x) const {
-  if (points_.size() == 1) return values_.front();
-  const auto upper = std::upper_bound(points_.begin() + 1, points_.end() - 1, x) - points_.begin();
-  return std::lerp(values_[upper - 1], values_[upper],
-                   (x - points_[upper - 1]) / (points_[upper] - points_[upper - 1]));
-}
-
 void prefer_surface(driver::Config& config) { prefer(config, "surface_setup", "DefaultMoninObukhov"); }
 
 Case column_case(const std::string& name, double z_max, const CaseAir& air, const Scenario& scenario) {

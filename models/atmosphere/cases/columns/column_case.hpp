@@ -1,22 +1,9 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/cases/case.hpp>
+#include <meltemi/models/atmosphere/cases/piecewise.hpp>
 
 namespace meltemi::atmosphere::impl {
-
-/// Linear between its points, whose first numbers must rise.
-class Piecewise {
- public:
-  Piecewise(std::vector<double> points, std::vector<double> values)
-      : points_(std::move(points)), values_(std::move(values)) {}
-
-  /// Beyond its ends it keeps their values.
-  double operator()(double x) const { return extrapolated(std::clamp(x, points_.front(), points_.back())); }
-  [[nodiscard]] double extrapolated(double x) const;
-
- private:
-  std::vector<double> points_, values_;
-};
 
 /// The air of a column case. It starts without condensate, so a cloud forms in the first steps.
 struct CaseAir {

@@ -6,6 +6,7 @@
 
 #include <meltemi/models/atmosphere/cases/sounding/sounding.hpp>
 #include <meltemi/models/atmosphere/cases/sounding/table.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/observed_humidity.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
@@ -34,19 +35,6 @@ void check_balance(const Table& table, const Row& row, double balanced, double a
   table.refuse(row.line, fmt::format("p is {} Pa, but hydrostatic balance at {} m allows {:.6g} to {:.6g} "
                                      "Pa; check the units of z and p, or leave p out",
                                      given, *row.cells[z], balanced / factor, balanced * factor));
-}
-
-/// Over liquid water, to which observations refer at any temperature.
-double saturation_pressure(double temperature, const Constants& c) {
-  const double capacity = c.vapor_heat_capacity - c.liquid_heat_capacity;
-  const double heat = c.vaporization_heat - capacity * c.energy_zero_temperature;
-  return c.triple_pressure * std::pow(temperature / c.triple_temperature, capacity / c.vapor_gas_constant) *
-         std::exp(heat / c.vapor_gas_constant * (1 / c.triple_temperature - 1 / temperature));
-}
-
-double specific_humidity(double vapor_pressure, double pressure, const Constants& c) {
-  const double vapor = std::min(vapor_pressure, pressure);
-  return vapor / (vapor + (pressure - vapor) * c.vapor_gas_constant / c.gas_constant);
 }
 
 double saturation_humidity(const Sounding::Level& level, const Constants& c) {

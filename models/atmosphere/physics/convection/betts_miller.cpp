@@ -7,7 +7,7 @@ namespace {
 template <class Grid>
 void set_up(Setup<Grid>& setup) {
   using Real = typename Grid::Real;
-  using Rain = ConvectiveRain<Real>;
+  using Rain = Fallout<Real>;
   const Grid& grid = setup.grid;
   const Constants& constants = setup.settings.constants;
   const auto rain = setup.template field<Rain>(grid.surface(), "convective rain");

@@ -1,17 +1,13 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/physics/column_air.hpp>
+#include <meltemi/models/atmosphere/physics/fallout.hpp>
 
 namespace meltemi::atmosphere::impl {
 
 template <class Real>
 struct BettsMillerParameters {
   Real timescale, relative_humidity;
-};
-
-template <class Real>
-struct ConvectiveRain {
-  Real water, snow, energy;  ///< Upward fluxes through the ground, so the first two are negative.
 };
 
 /// The simplified Betts-Miller scheme of Frierson (2007), with its "shallower" convection. It relaxes the air
@@ -48,7 +44,7 @@ struct BettsMiller {
   }
 
   MELTEMI_OUT_OF_LINE void operator()(Out<Real> energy_rate, Out<Real> water_rate,
-                                      Out<Real, ConvectiveRain<Real>> rain, AirCells<Real> cells,
+                                      Out<Real, Fallout<Real>> rain, AirCells<Real> cells,
                                       const BettsMillerParameters<Real>& p, Out<Real> warming,
                                       Out<Real> drying) const {
     for (int k = 0; k < cells.size(); ++k) energy_rate[k] = water_rate[k] = 0;

@@ -1,8 +1,8 @@
 #include <cstring>
 
-#include <meltemi/models/atmosphere/physics/vertical_slope.hpp>
 #include <meltemi/models/atmosphere/process/scenario.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
+#include <meltemi/models/atmosphere/state/vertical_slope.hpp>
 #include <meltemi/operators/vertical/scan.hpp>
 
 namespace meltemi::atmosphere::impl {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <meltemi/models/atmosphere/physics/column_air.hpp>
+#include <meltemi/models/atmosphere/physics/fallout.hpp>
 #include <meltemi/models/atmosphere/physics/microphysics/transfers.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -9,11 +10,6 @@ namespace meltemi::atmosphere::impl {
 template <class Real>
 struct FallSpeeds {
   Real liquid, ice, snow;
-};
-
-template <class Real>
-struct Fallout {
-  Real water, snow, energy;  ///< Upward fluxes through the ground, so the first two are negative.
 };
 
 /// An implicit upwind step, in which hydrometeors take their mass and their energy with them.

@@ -85,7 +85,8 @@ struct AirOfLayers {
                                             const Number& of_ice) {
       const Number zero(0);
       if (has_idealized_clouds) {
-        const auto is_low = z > Real(1000) && z<Real(1500), is_high = z> Real(4000) && z < Real(5000);
+        const auto is_low = z > Real(1000) && z < Real(1500);
+        const auto is_high = z > Real(4000) && z < Real(5000);
         return Layer<Number>{pressure,
                              temperature,
                              where(is_low || is_high, Number(1), zero),

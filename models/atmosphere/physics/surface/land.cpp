@@ -1,6 +1,7 @@
 #include <meltemi/models/atmosphere/physics/surface/carried.hpp>
 #include <meltemi/models/atmosphere/physics/surface/land.hpp>
 #include <meltemi/models/atmosphere/physics/surface/observed.hpp>
+#include <meltemi/models/atmosphere/physics/surface/sea.hpp>
 #include <meltemi/models/atmosphere/process/element_grids.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 
@@ -165,7 +166,7 @@ void check(driver::Config& config, Settings& settings) {
     parameters.no_effect("land_roughness_length", "surface_setup is not DefaultMoninObukhov");
   if (config.text("rad").empty() || config.text("rad") == "held_suarez")
     parameters.no_effect({"land_albedo", "snow_albedo", "sea_ice_albedo"}, "there is no sunlight");
-  if (config.text("prognostic_surface") != "PrescribedSST")
+  if (has_slab_ocean(config))
     parameters.no_effect("sea_ice_conductance", "the ice of a slab ocean only reflects sunlight");
 }
 

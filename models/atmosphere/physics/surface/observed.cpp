@@ -1,11 +1,10 @@
 #include <meltemi/models/atmosphere/physics/surface/observed.hpp>
+#include <meltemi/models/atmosphere/physics/surface/sea.hpp>
 #include <meltemi/models/atmosphere/process/element_grids.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 
 namespace meltemi::atmosphere::impl {
 namespace {
-
-bool has_slab(const driver::Config& config) { return config.text("prognostic_surface") != "PrescribedSST"; }
 
 template <class Grid>
 void set_up(Setup<Grid>& setup) {
@@ -25,7 +24,7 @@ void set_up(Setup<Grid>& setup) {
     assign(temperature, temperature + warming);
   };
   // An ocean counts its heat from the same temperature in each run of a chain.
-  if (has_slab(setup.config)) return set_sea(0);
+  if (has_slab_ocean(setup.config)) return set_sea(0);
   setup.update([=, read_ice = reader_of(setup, SurfaceData::sea_ice, ground.sea_ice)](const Air<Grid>& air) {
     set_sea(air.time);
     if (read_ice) read_ice(air.time);
@@ -40,7 +39,8 @@ void check(driver::Config& config, Settings& settings) {
       config.no_effect(key_of(which), "there is neither radiation nor a surface flux");
     check_surface_file(config, which);
   }
-  if (has_slab(config)) config.no_effect("sea_ice_file", "a slab ocean has ice where it is below freezing");
+  if (has_slab_ocean(config))
+    config.no_effect("sea_ice_file", "a slab ocean has ice where it is below freezing");
   if (config.text("sea_temperature_file").empty() && !config.text("sea_ice_file").empty())
     config.reject("sea_ice_file", "needs sea_temperature_file");
 }
@@ -59,7 +59,7 @@ Process observed_surface() {
                   // clang-format on
               },
           .keys = surface_file_keys(),
-          .parameters = {{"sea_surface_warming", 0, between(-100, 100), "K", "Added to it everywhere"}},
+          .parameters = {sea_surface_warming()},
           .fields = {derived("land", On::surface), derived("sea ice", On::surface)},
           .variables = {{{"sftlf", "Land, as 1, and sea, as 0", "land_binary_mask", "1"}}},
           .is_on =

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include <meltemi/models/atmosphere/physics/surface/rcemip_sea.hpp>
+#include <meltemi/models/atmosphere/physics/surface/sea.hpp>
 #include <meltemi/models/atmosphere/process/scenario.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
 
@@ -20,9 +21,10 @@ void set_up(Setup<Grid>& setup) {
                           warming = setup.parameter("sea_surface_warming")](double t) {
       assign(temperature, of_case(t) + warming);
     };
+    // An ocean counts its heat from the same temperature in each run of a chain.
+    if (has_slab_ocean(setup.config)) return set_for(0);
     set_for(driver::seconds(setup.settings.t_start));
-    if (setup.config.text("prognostic_surface") == "PrescribedSST")
-      setup.update([=](const Air<Grid>& air) { set_for(air.time); });
+    setup.update([=](const Air<Grid>& air) { set_for(air.time); });
     return;
   }
   const auto width = std::numbers::pi / 180 * setup.parameter("ground_temperature_width");
@@ -40,7 +42,7 @@ std::vector<Parameter> parameters() {
       {"ground_temperature_contrast", 29, between(-200, 200), "K", "What the equator has more"},
       {"ground_temperature_width", 26, positive, "degrees", "Standard deviation of that bell in latitude"},
       {"ground_lapse_rate", 0.0065, number, "K m-1", "Its fall with the height of the ground, on the sphere"},
-      {"sea_surface_warming", 0, between(-100, 100), "K", "Added to it everywhere"}};
+      sea_surface_warming()};
 }
 
 void check(driver::Config& /*config*/, Settings& settings) {

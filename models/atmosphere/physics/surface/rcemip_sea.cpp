@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include <meltemi/models/atmosphere/physics/surface/rcemip_sea.hpp>
+#include <meltemi/models/atmosphere/physics/surface/sea.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -15,8 +16,9 @@ void set_up(Setup<Grid>& setup) {
                in_box = domain.is_sphere() || domain.is_column() ? 0 : 1;
   const auto wave = on_sphere * cos(360 / latitudes_of_a_wave * setup.slots.ground.latitude) -
                     in_box * cos(turn * site_longitude<Grid>() / setup.parameter("SST_wavelength"));
-  assign(setup.slots.ground.sea_temperature,
-         setup.parameter("SST_mean") + 0.5 * setup.parameter("SST_delta") * wave);
+  assign(setup.slots.ground.sea_temperature, setup.parameter("SST_mean") +
+                                                 0.5 * setup.parameter("SST_delta") * wave +
+                                                 setup.parameter("sea_surface_warming"));
 }
 
 void check(driver::Config& /*config*/, Settings& settings) {
@@ -33,7 +35,8 @@ Process rcemip_sea() {
           .parameters = {{"SST_mean", 300, positive, "K",
                           "Its mean temperature; by default, that in the name of the initial state"},
                          {"SST_delta", 1.25, number, "K", "The range of that"},
-                         {"SST_wavelength", 6e6, positive, "m", "Its period along x"}},
+                         {"SST_wavelength", 6e6, positive, "m", "Its period along x"},
+                         sea_surface_warming()},
           .is_on =
               [](const driver::Config& config, const Settings& /*settings*/) {
                 return has_rcemip_sea(config) && config.text("sea_temperature_file").empty();

@@ -8,6 +8,8 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
+constexpr double default_depth = 40, default_density = 1020, default_specific_heat = 4184;
+
 bool has_transport(const driver::Config& config, const Settings& settings) {
   return settings.domain.is_sphere() && (!config.text("ocean_heating_file").empty() ||
                                          settings.parameters["ocean_heat_transport_amplitude"] != 0);
@@ -60,8 +62,9 @@ void set_up(Setup<Grid>& setup) {
   setup.slots.ground_heat = heat;
   if (carry_over(setup, heat.total, "ocean heat")) {
     const SavedRun saved(setup.config.text("initial_checkpoint"));
-    const double before = saved.parameter("slab_ocean_depth", 40) * saved.parameter("ocean_density", 1020) *
-                          saved.parameter("ocean_specific_heat", 4184);
+    const double before = saved.parameter("slab_ocean_depth", default_depth) *
+                          saved.parameter("ocean_density", default_density) *
+                          saved.parameter("ocean_specific_heat", default_specific_heat);
     assign(heat.total, heat.total * capacity / before);
   }
   if constexpr (Grid::GridShape::has_nodes) {
@@ -80,8 +83,9 @@ void set_up(Setup<Grid>& setup) {
       return setup.output_total(name, [=] { return integral(per_area); });
     setup.output_surface(name, [=](const auto& values, const auto& /*air*/) { assign(values, per_area); });
   };
-  output_total("energyo", (1 - or_zero(setup.slots.ground.land)) * capacity * temperature);
-  if (setup.settings.moisture) output_total("watero", -setup.slots.water_received.total);
+  const auto sea = 1 - or_zero(setup.slots.ground.land);
+  output_total("energyo", sea * capacity * temperature);
+  if (setup.settings.moisture) output_total("watero", -sea * setup.slots.water_received.total);
 }
 
 }  // namespace
@@ -105,9 +109,10 @@ Process slab_ocean() {
               // clang-format on
           },
       .keys = keys,
-      .parameters = {{"slab_ocean_depth", 40, positive, "m", "Depth of the mixed layer"},
-                     {"ocean_density", 1020, positive, "kg m-3", "Density of its water"},
-                     {"ocean_specific_heat", 4184, positive, "J kg-1 K-1", "Heat capacity of that"},
+      .parameters = {{"slab_ocean_depth", default_depth, positive, "m", "Depth of the mixed layer"},
+                     {"ocean_density", default_density, positive, "kg m-3", "Density of its water"},
+                     {"ocean_specific_heat", default_specific_heat, positive, "J kg-1 K-1",
+                      "Heat capacity of that"},
                      {"ocean_heat_transport_amplitude", 0, number, "W m-2",
                       "Heat that currents take from the equator, and carry polewards"},
                      {"ocean_heat_transport_width", 16, between(1, 45), "degrees", "Width of that pattern"}},
@@ -115,7 +120,7 @@ Process slab_ocean() {
                  derived("first temperature", On::surface), derived("heating by currents", On::surface),
                  derived("heating from a file", On::surface)},
       .variables = {{{"energyo", "Total heat of the ocean", "", "J"}},
-                    {.variable = {"watero", "Total water that the ocean has gained", "", "kg"},
+                    {.variable = {"watero", "Total water that has left the air over the sea", "", "kg"},
                      .needs_water = true}},
       .check = check,
       .set_up = [](auto& setup) { set_up(setup); }};

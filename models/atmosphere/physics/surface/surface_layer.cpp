@@ -1,6 +1,7 @@
 #include <meltemi/models/atmosphere/config/climaatmos_keys.hpp>
 #include <meltemi/models/atmosphere/physics/surface/exchange.hpp>
 #include <meltemi/models/atmosphere/physics/surface/ground_air.hpp>
+#include <meltemi/models/atmosphere/physics/surface/sea.hpp>
 #include <meltemi/models/atmosphere/physics/surface/similarity.hpp>
 #include <meltemi/models/atmosphere/process/scenario.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
@@ -138,8 +139,8 @@ void set_up(Setup<Grid>& setup) {
 bool is_on(driver::Config& config, const Settings& /*settings*/) {
   // The published case has its own drag, and no other exchange with the ground.
   if (config.text("rad") == "held_suarez" && config.text("microphysics_model") == "dry" &&
-      config.text("prognostic_surface") == "PrescribedSST" &&
-      !config.is_set("disable_surface_flux_tendency") && !config.is_set("surface_setup"))
+      !has_slab_ocean(config) && !config.is_set("disable_surface_flux_tendency") &&
+      !config.is_set("surface_setup"))
     layers_of(config).add_assignment("disable_surface_flux_tendency=true");
   if (config.flag("disable_surface_flux_tendency")) return false;
   if (keys_of_2024_in(layers_of(config)).empty()) return true;

@@ -1,7 +1,7 @@
 #include <meltemi/models/atmosphere/domain/wavenumbers.hpp>
 #include <meltemi/models/atmosphere/dynamics/scalar_diffusion.hpp>
-#include <meltemi/models/atmosphere/physics/vertical_slope.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
+#include <meltemi/models/atmosphere/state/vertical_slope.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/operators/dss/dss.hpp>
 #include <meltemi/operators/spectral/spectral.hpp>

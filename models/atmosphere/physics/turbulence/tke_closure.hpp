@@ -2,6 +2,7 @@
 
 #include <meltemi/models/atmosphere/physics/surface/similarity.hpp>
 #include <meltemi/models/atmosphere/process/slots.hpp>
+#include <meltemi/models/atmosphere/thermodynamics/prandtl.hpp>
 
 namespace meltemi::atmosphere::impl {
 
@@ -38,9 +39,7 @@ struct Closure {
 
   [[nodiscard]] MELTEMI_INLINE static Real prandtl_number(const Gradients<Real>& local) {
     const Real richardson = min(max(local.at_jump / max(local.shear, Real(1e-12)), Real(-100)), Real(100));
-    const Real x = Real(0.74) + Real(4.076923) * richardson;
-    const Real root = sqrt(x * x - Real(2.96) * richardson);
-    return x > 0 ? min((x + root) / 2, Real(10)) : Real(1.48) * richardson / (x - root);
+    return prandtl_number_at<Real>(richardson);
   }
 
   [[nodiscard]] MELTEMI_INLINE Lengths lengths(Real z, Real thickness, Real energy,
