@@ -16,7 +16,10 @@ struct Local {
   static constexpr int known_basis = impl::basis_number<Value>;
   static constexpr unsigned traits = 0;
 
-  MELTEMI_INLINE explicit Local(const Element& owner) : element(&owner) {}
+  MELTEMI_INLINE explicit Local(const Element& owner) : element(&owner) {
+    // A rehearsal computes no values, but copies them.
+    if constexpr (Element::rehearsing) nodes[0] = {};
+  }
 
   const Element* element;
   bool weak = false;  ///< As trait::weak; only a rehearsal looks at it.

@@ -34,6 +34,7 @@ class Element {
   // The rest is for operators and the launch.
   using Lanes = LanesFor<Real, GridShape>;
   static constexpr int capacity = Mapping::capacity;
+  static constexpr bool rehearsing = std::is_same_v<Mapping, Rehearsal>;
 
   MELTEMI_INLINE Element(const Tables<Real>& grid, const Mapping& mapping, int v, int h, bool stores = true)
       : grid_(&grid), mapping_(mapping), v_(v), h_(h), stores_(stores) {}
@@ -100,8 +101,6 @@ class Element {
   }
 
  private:
-  static constexpr bool rehearsing = std::is_same_v<Mapping, Rehearsal>;
-
   const Tables<Real>* grid_;
   Mapping mapping_;
   int v_;

@@ -2,6 +2,11 @@
 #include <sstream>
 
 #include <fmt/format.h>
+
+// A header such as [$x] breaks an assertion of toml++, just before it would report the error. With NDEBUG its
+// assertions become assumptions, so they are turned off in this way.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <meltemi/layouts/errors.hpp>

@@ -38,6 +38,7 @@ TEST(ParametersUnit, RefusesBadFiles) {
        {"toml: " + folder.write("a.toml", "[planet_radius]\nvalue = -1"), "a number above 0"},
        {"toml: " + folder.write("b.toml", "planet_radius = 1"), "value = NUMBER"},
        {"toml: " + folder.write("c.toml", "[C_H]\nvalue = 1,5"), "c.toml:2: not valid TOML"},
+       {"toml: " + folder.write("h.toml", "[$C_H]\nvalue = 1"), "h.toml:1: not valid TOML"},
        {"toml: " + folder.write("d.toml", "[gas_constant_dry_air]\nvalue = 2000"), "must exceed"}});
   for (const std::string& bytes :
        {std::string("\xFF\xFE[\0C\0_\0H\0]\0", 12), std::string("[\0C\0_\0H\0]\0", 10),
