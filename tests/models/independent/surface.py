@@ -19,7 +19,7 @@ ONE_POINT_RULE = np.zeros(1), np.ones(1), np.zeros((1, 1))
 def lobatto_rule(degree: int) -> Rule:
     """The nodes, the weights and the differentiation matrix."""
     legendre = Legendre.basis(degree)
-    nodes = np.concatenate([[-1.0], legendre.deriv().roots(), [1.0]])
+    nodes = np.concatenate([[-1.0], legendre.deriv().roots().real, [1.0]])
     nodes = (nodes - nodes[::-1]) / 2
     values = legendre(nodes)
     derivative = np.outer(values, 1 / values) / (nodes[:, None] - nodes + np.eye(degree + 1))

@@ -41,6 +41,12 @@ struct SunOfColumn {
     return sun;
   }
 
+#ifdef __CUDA_ARCH__
+  // CUDA's sinf and cosf hold Float64 code for huge angles. These do not, and no angle here is huge.
+  MELTEMI_INLINE static Real sin(Real angle) { return sinpi(angle * Real(std::numbers::inv_pi)); }
+  MELTEMI_INLINE static Real cos(Real angle) { return cospi(angle * Real(std::numbers::inv_pi)); }
+#endif
+
   /// The mean over the sunlit part of the time, so that each longitude gets its due with any dt_rad.
   MELTEMI_INLINE void follow_orbit(Sun<Real>& sun, const SunParameters<Real>& p, Real longitude,
                                    Real latitude) const {
@@ -49,7 +55,7 @@ struct SunOfColumn {
                          Real(13.0 / 12) * e * e * e * sin(3 * M);
     const Real nearness = (1 + e * cos(anomaly)) / (1 - e * e);
     const Real sine = sin(p.obliquity) * sin(anomaly + p.perihelion);  // of the declination
-    const Real tilt = tan(p.obliquity / 2);
+    const Real tilt = sin(p.obliquity / 2) / cos(p.obliquity / 2);
     const Real first = hour_angle + longitude - 2 * e * sin(M) + tilt * tilt * sin(2 * (M + p.perihelion));
 
     // cos_zenith = mean + swing · cos(hour angle)
