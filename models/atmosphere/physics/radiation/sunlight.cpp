@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include <meltemi/layouts/simd/bounded_angles.hpp>
 #include <meltemi/models/atmosphere/physics/radiation/sunlight.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 #include <meltemi/models/driver/time/calendar.hpp>
@@ -7,6 +8,7 @@
 namespace meltemi::atmosphere::impl {
 namespace {
 
+using meltemi::impl::bounded_sin, meltemi::impl::bounded_cos;
 using std::numbers::pi;
 
 enum class Insolation : std::uint8_t { idealized, rcemipii, timevarying, larcform1 };
@@ -28,10 +30,10 @@ struct SunOfColumn {
     Sun<Real> sun{0, 1, p.albedo, p.albedo};
     if (insolation == Insolation::idealized) {
       sun.irradiance = p.constant / 2;
-      sun.cos_zenith = (1 + p.contrast / 4 * (1 - 3 * sin(latitude) * sin(latitude))) / 2;
+      sun.cos_zenith = (1 + p.contrast / 4 * (1 - 3 * bounded_sin(latitude) * bounded_sin(latitude))) / 2;
     } else if (insolation == Insolation::rcemipii) {
       sun.irradiance = Real(551.58);
-      sun.cos_zenith = cos(Real(42.05 * pi / 180));
+      sun.cos_zenith = bounded_cos(Real(42.05 * pi / 180));
     } else if (insolation == Insolation::timevarying) {
       follow_orbit(sun, p, longitude, latitude);
     }
@@ -41,32 +43,30 @@ struct SunOfColumn {
     return sun;
   }
 
-#ifdef __CUDA_ARCH__
-  // CUDA's sinf and cosf hold Float64 code for huge angles. These do not, and no angle here is huge.
-  MELTEMI_INLINE static Real sin(Real angle) { return sinpi(angle * Real(std::numbers::inv_pi)); }
-  MELTEMI_INLINE static Real cos(Real angle) { return cospi(angle * Real(std::numbers::inv_pi)); }
-#endif
-
   /// The mean over the sunlit part of the time, so that each longitude gets its due with any dt_rad.
   MELTEMI_INLINE void follow_orbit(Sun<Real>& sun, const SunParameters<Real>& p, Real longitude,
                                    Real latitude) const {
     const Real e = p.eccentricity, M = mean_anomaly;
-    const Real anomaly = M + (2 * e - e * e * e / 4) * sin(M) + Real(1.25) * e * e * sin(2 * M) +
-                         Real(13.0 / 12) * e * e * e * sin(3 * M);
-    const Real nearness = (1 + e * cos(anomaly)) / (1 - e * e);
-    const Real sine = sin(p.obliquity) * sin(anomaly + p.perihelion);  // of the declination
-    const Real tilt = sin(p.obliquity / 2) / cos(p.obliquity / 2);
-    const Real first = hour_angle + longitude - 2 * e * sin(M) + tilt * tilt * sin(2 * (M + p.perihelion));
+    const Real anomaly = M + (2 * e - e * e * e / 4) * bounded_sin(M) +
+                         Real(1.25) * e * e * bounded_sin(2 * M) +
+                         Real(13.0 / 12) * e * e * e * bounded_sin(3 * M);
+    const Real nearness = (1 + e * bounded_cos(anomaly)) / (1 - e * e);
+    const Real sine = bounded_sin(p.obliquity) * bounded_sin(anomaly + p.perihelion);  // of the declination
+    const Real tilt = bounded_sin(p.obliquity / 2) / bounded_cos(p.obliquity / 2);
+    const Real first =
+        hour_angle + longitude - 2 * e * bounded_sin(M) + tilt * tilt * bounded_sin(2 * (M + p.perihelion));
 
-    // cos_zenith = mean + swing · cos(hour angle)
-    const Real mean = sin(latitude) * sine, swing = max(cos(latitude) * sqrt(1 - sine * sine), Real(1e-9));
+    // cos_zenith = mean + swing · bounded_cos(hour angle)
+    const Real mean = bounded_sin(latitude) * sine,
+               swing = max(bounded_cos(latitude) * sqrt(1 - sine * sine), Real(1e-9));
     const Real sunset = acos(min(max(-mean / swing, Real(-1)), Real(1)));
     Real lit = 0, light = 0;
     for (Real noon = Real(-4 * pi) - first; noon - sunset < turning; noon += Real(2 * pi)) {
       const Real from = max(noon - sunset, Real(0)), to = min(noon + sunset, turning);
       if (to <= from) continue;
       lit += to - from;
-      light += mean * (to - from) + 2 * swing * cos((from + to) / 2 - noon) * sin((to - from) / 2);
+      light +=
+          mean * (to - from) + 2 * swing * bounded_cos((from + to) / 2 - noon) * bounded_sin((to - from) / 2);
     }
     if (!(light > 0)) return;
     sun.cos_zenith = max(light / lit, Real(1e-4));
