@@ -92,7 +92,6 @@ def test_a_tall_column_in_float32_is_that_in_float64(run):
     assert float(abs(single - double).max()) < 0.1
 
 
-@NEEDS_ETOPO
 def test_a_patch_continues_across_periodic_boundaries(run):
     tracers = [
         {"name": name, "peak": 1, "x": place, "y": place, "radius": 1e5}
@@ -104,6 +103,7 @@ def test_a_patch_continues_across_periodic_boundaries(run):
     assert float(result["corner"].mean()) == pytest.approx(float(result["middle"].mean()), rel=1e-5)
 
 
+@NEEDS_ETOPO
 def test_water_and_tracers_stay_non_negative(run):
     smoke = {"name": "smoke", "peak": 1, "shape": "cylinder", "x": 80, "y": 40, "radius": 2e6, "depth": 6e3}
     keys = {"h_elem": 4, "t_end": "2days", "sgs_distribution": "mean", "check_conservation": True}

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/stepping/numerics.hpp>
 
 namespace meltemi::atmosphere::impl {

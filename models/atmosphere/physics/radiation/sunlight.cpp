@@ -56,7 +56,7 @@ struct SunOfColumn {
     const Real first =
         hour_angle + longitude - 2 * e * bounded_sin(M) + tilt * tilt * bounded_sin(2 * (M + p.perihelion));
 
-    // cos_zenith = mean + swing · bounded_cos(hour angle)
+    // cos_zenith = mean + swing · cos(hour angle)
     const Real mean = bounded_sin(latitude) * sine,
                swing = max(bounded_cos(latitude) * sqrt(1 - sine * sine), Real(1e-9));
     const Real sunset = acos(min(max(-mean / swing, Real(-1)), Real(1)));
