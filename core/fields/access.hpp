@@ -135,7 +135,7 @@ struct ViewAccess : FieldAccess<ValueT, SpaceT> {
   MELTEMI_INLINE ViewAccess(const Base& field, const Tables<Real>& at_place)
       : Base(field), geometry(at_place) {}
   explicit ViewAccess(const Base& field) : Base(field) {
-    const Tables<Real>& whole = static_cast<const GridData<Real>*>(field.record->grid.get())->tables;
+    const Tables<Real>& whole = grid_data_of<Real>(*field.record).tables;
     geometry = with_geometry_at(whole, whole, field.record->place);
   }
 

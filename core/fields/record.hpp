@@ -50,6 +50,14 @@ struct FieldRecord {
   bool along_element_axis = false;  ///< It is a horizontal covariant or contravariant component.
 };
 
+template <class Real>
+struct GridData;
+
+template <class Real>
+const GridData<Real>& grid_data_of(const FieldRecord& record) {
+  return *static_cast<const GridData<Real>*>(record.grid.get());
+}
+
 /// What the handles of a field or a bundle own, as far as it is the same for all types, and so compiled once.
 struct Recorded : Counted {
   explicit Recorded(const FieldRecord& its_record);

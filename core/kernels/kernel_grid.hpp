@@ -68,7 +68,7 @@ auto placed(const KernelGrid<Real, Axes>& grid, [[maybe_unused]] const Access& a
             [[maybe_unused]] bool is_target) {
   if constexpr (ViewOf<Axes, Access>) {
     if (access.record == nullptr) throw InputError("This view is empty. Take it from a field first.");
-    const Tables<Real>& whole = static_cast<const GridData<Real>*>(access.record->grid.get())->tables;
+    const Tables<Real>& whole = grid_data_of<Real>(*access.record).tables;
     return KernelGrid<Real, CutFrom<Axes, typename Access::Whole>>{
         grid.data,
         with_geometry_at(grid.tables, whole, access.record->place),

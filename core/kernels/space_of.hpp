@@ -32,7 +32,7 @@ auto grid_of(const E& expression) {
   if (widest.found.record == nullptr) {
     throw InputError("No field in this expression spans its space. Evaluate it on that space first.");
   }
-  auto grid = static_cast<const GridData<Real>*>(widest.found.record->grid.get())->shared_from_this();
+  auto grid = grid_data_of<Real>(*widest.found.record).shared_from_this();
   if (!GridShape::has_nodes && widest.found.element_bytes == 0 && grid->column) grid = grid->column;
   if (!GridShape::has_levels && grid->surface) grid = grid->surface;
   return GridOfShape<Real, GridShape>(grid);

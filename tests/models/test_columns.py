@@ -317,3 +317,17 @@ def test_rain_falls_through_many_cells_in_a_step(program, tmp_path):
     (lost, landed), (lost_in_long_steps, _) = fallen(10), fallen(600)
     assert landed == pytest.approx(lost, rel=0.02)
     assert lost_in_long_steps == pytest.approx(lost, rel=0.05)
+
+
+def test_the_kinematic_column_holds_its_temperature_on_another_planet(program, tmp_path):
+    case = ["initial_condition=ShipwayHill2012", "microphysics_model=1M", "dt=1secs", "t_end=10mins"]
+    run(
+        program,
+        tmp_path,
+        [],
+        *case,
+        parameters(tmp_path, gravitational_acceleration=8),
+        snapshots("ta", "10mins"),
+    )
+    start, end = read(tmp_path, "ta")
+    np.testing.assert_allclose(end, start, atol=0.1, rtol=0)

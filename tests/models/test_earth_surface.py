@@ -54,6 +54,9 @@ def test_dated_records_are_interpolated_and_their_gaps_filled(program, tmp_path)
         data.to_netcdf(tmp_path / "sea.nc")
     run(program, tmp_path / "out", [], *SMALL, source, "t_end=1days", snapshots("ts"))
     np.testing.assert_allclose(load(tmp_path / "out", "ts")[-1], 294.15, atol=1e-4)
+    later = ["prognostic_surface=SlabOceanSST", "t_start=1days", "t_end=1days"]
+    run(program, tmp_path / "slab", [], *SMALL, source, *later, snapshots("ts"))
+    np.testing.assert_allclose(load(tmp_path / "slab", "ts"), 294.15, atol=1e-4)
     assert "but the model needs 2010-01-11" in refusal(program, source)
     assert "They would suit K" in refusal(program, sea(tmp_path, 290 + 0 * NORTH, "degC"))
 
@@ -180,6 +183,15 @@ def test_currents_move_heat_and_add_none(program, tmp_path, has_land):
     assert float(at_sea.min()) == pytest.approx(-30, rel=0.01)
     assert float(at_sea.max()) == pytest.approx(30 * 2 * np.exp(-1.5) / np.cos(np.deg2rad(20)), rel=0.03)
     assert float(energy[1]) == pytest.approx(float(energy[0]), rel=1e-13)
+
+
+def test_the_ocean_gives_none_of_the_water_that_land_does(program, tmp_path):
+    mask = saved(xr.Dataset({"sftlf": field(100 + 0 * NORTH, "%")}), tmp_path / "land.nc")
+    slab = ["prognostic_surface=SlabOceanSST", f"land_mask_file={mask}", "t_end=30mins"]
+    run(program, tmp_path / "out", [], *SMALL, *SKY, *slab, snapshots("watera watero", "30mins"))
+    air, ocean = (load(tmp_path / "out", name).diff("time").item() for name in ("watera", "watero"))
+    assert air > 1e13
+    assert ocean == 0
 
 
 def test_a_file_heats_the_slab(program, tmp_path):

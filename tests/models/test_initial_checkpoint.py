@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from earth_files import entries, load, refusal
+import xarray as xr
+from earth_files import NORTH, entries, field, load, refusal, saved
 from test_program import CONFIGS, run
 
 WAVE = [
@@ -65,11 +66,31 @@ def test_new_mountains_displace_air_and_do_not_squeeze_it(program, tmp_path):
     assert abs(float((after - before).sel(**far_away))) < 5
 
 
+def test_the_ground_of_another_file_displaces_air_too(program, tmp_path):
+    def ground(height):
+        data = xr.Dataset({"orog": field(height * np.exp(-((4 * NORTH) ** 2)), "m")})
+        return ["topography=Earth", f"topography_file={saved(data, tmp_path / f'{height}.nc')}"]
+
+    before, after = before_and_after(program, tmp_path, ground(500), ground(2500))("ps")
+    assert float((before - after).max()) > 50e2
+    # The filtered ridge leaves ripples of a few metres there. With the same mass, it would gain 50 hPa.
+    assert float(abs(after - before).sel(lat=-75, method="nearest").max()) < 2e2
+
+
 def test_the_ocean_of_a_cooling_case_keeps_its_temperature(program, tmp_path):
     written = entries({"short_name": "ts", "period": "1hours"})
     first = ["prognostic_surface=SlabOceanSST", "t_end=1hours"]
     both = before_and_after(program, tmp_path, first, [], [CONFIGS / "gabls1.yml"], [written])
     np.testing.assert_allclose(*both("ts"), atol=1e-3, rtol=0)
+
+
+def test_an_ocean_starts_from_the_temperature_of_its_start_time(program, tmp_path):
+    written = entries({"short_name": "ts", "period": "1hours"})
+    first = ["prognostic_surface=SlabOceanSST", "t_start=4hours", "t_end=5hours"]
+    both = before_and_after(program, tmp_path, first, ["t_start=5hours"], [CONFIGS / "gabls1.yml"], [written])
+    np.testing.assert_allclose(*both("ts"), atol=1e-3, rtol=0)
+    # The ground of GABLS1 cools from 265 K by 0.25 K an hour.
+    assert load(tmp_path / "a", "ts_")[0].item() == pytest.approx(264, abs=1e-3)
 
 
 def test_an_ocean_keeps_its_temperature_at_another_depth(program, tmp_path):

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <meltemi/models/atmosphere/cases/from_checkpoint.hpp>
-#include <meltemi/models/atmosphere/data/data_files.hpp>
+#include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/atmosphere/data/saved_run.hpp>
 #include <meltemi/models/driver/time/calendar.hpp>
 
@@ -58,7 +58,8 @@ bool has_same_levels(Domain saved, const Domain& domain) {
 /// Other mountains displace another amount of air. The same ones at another resolution hardly do.
 bool has_same_bounds(const Domain& saved, const Domain& domain) {
   return saved.z_max == domain.z_max && saved.radius == domain.radius &&
-         saved.flat_ground == domain.flat_ground && saved.terrain.shape == domain.terrain.shape;
+         saved.flat_ground == domain.flat_ground && saved.terrain.shape == domain.terrain.shape &&
+         saved.terrain.file == domain.terrain.file && saved.terrain.variable == domain.terrain.variable;
 }
 
 std::string label_of(const Species& species) { return "state tracer " + species.variable.short_name; }
@@ -95,8 +96,8 @@ void check_checkpoint(driver::Config& config, const Settings& settings) {
                     then == start ? "" : ", but the run starts on " + driver::impl::to_string(start)));
     if (!has_same_bounds(before, now))
       findings.notice(
-          "The ground or the lid is not that of initial_checkpoint, so the pressure is kept in place of the "
-          "total mass.");
+          "The ground, the lid or the planet's radius is not that of initial_checkpoint, so the pressure is "
+          "kept in place of the total mass.");
     if (checkpoint.holds("state water") != settings.moisture.has_value())
       findings.notice(settings.moisture
                           ? "initial_checkpoint is of dry air, so the run starts without water."

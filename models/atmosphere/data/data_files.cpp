@@ -46,20 +46,6 @@ std::vector<Coordinates> survey_places() {
   return places;
 }
 
-std::vector<std::filesystem::path> files_of(const driver::Config& config, std::string_view key) {
-  std::vector<std::filesystem::path> files;
-  for (const Value& entry : layers_of(config).value(key).as_list()) files.emplace_back(entry.text);
-  return files;
-}
-
-void checking(driver::Config& config, std::string_view key, const std::function<void()>& work) {
-  try {
-    if (config.is_valid(key)) work();
-  } catch (const InputError& error) {
-    config.reject(key, error.what());
-  }
-}
-
 DataFiles::DataFiles(const driver::Config& config, std::string_view files_key, std::string_view variables_key,
                      std::string_view names)
     : variables_key_(variables_key), choices_(layers_of(config).value(variables_key)) {

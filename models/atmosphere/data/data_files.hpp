@@ -1,13 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <meltemi/models/driver/config/config.hpp>
+#include <meltemi/models/atmosphere/config/reading.hpp>
 #include <meltemi/models/driver/input/lon_lat_variable.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -76,11 +75,5 @@ class DataFiles {
   driver::impl::Value choices_;
   std::vector<Candidate> candidates_;
 };
-
-/// The paths that a key gives.
-std::vector<std::filesystem::path> files_of(const driver::Config& config, std::string_view key);
-
-/// Calls `work`, and lays what it refuses at the door of the key.
-void checking(driver::Config& config, std::string_view key, const std::function<void()>& work);
 
 }  // namespace meltemi::atmosphere::impl

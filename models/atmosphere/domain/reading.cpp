@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <meltemi/layouts/errors.hpp>
 #include <meltemi/models/atmosphere/domain/elevation/notes.hpp>
 #include <meltemi/models/atmosphere/domain/reading.hpp>
 #include <meltemi/models/driver/text/text_file.hpp>
@@ -170,14 +169,11 @@ Domain read_domain(LayeredConfig& config) {
 }
 
 void check_domain(LayeredConfig& config, const Domain& domain) {
-  try {
-    if (!domain.terrain.file.empty() && config.is_valid("topography_file")) {
-      for (const std::string& note : elevation::notes_on(domain.terrain.file, domain.terrain.variable))
-        config.findings().notice(note);
-    }
-  } catch (const InputError& error) {
-    config.reject("topography_file", error.what());
-  }
+  checking(config, "topography_file", [&] {
+    if (domain.terrain.file.empty()) return;
+    for (const std::string& note : elevation::notes_on(domain.terrain.file, domain.terrain.variable))
+      config.findings().notice(note);
+  });
   const double least_spacing = std::sqrt(Terrain::smoothing_per_pass / Terrain::damping_per_pass);
   if (domain.has_terrain() && domain.terrain.smoothing && domain.node_spacing() < least_spacing) {
     config.reject(

@@ -79,7 +79,7 @@ driver::Estimate estimate(const Blueprint& blueprint) {
   constexpr double per_species = 40e3;  // bytes, mostly for its variable while a checkpoint is written
 
   const Constants& c = blueprint.settings.constants;
-  const double sound_speed = std::sqrt(c.ratio_of_heat_capacities() * c.gas_constant * 300);
+  const double sound_speed = std::sqrt(c.ratio_of_heat_capacities() * c.gas_constant * typical_temperature);
   const double reach = sound_speed * driver::seconds(blueprint.settings.dt);
   std::ostringstream remark;
   remark.precision(3);

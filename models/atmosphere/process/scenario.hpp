@@ -6,6 +6,10 @@
 #include <optional>
 #include <string>
 
+namespace meltemi::atmosphere {
+struct Settings;
+}
+
 namespace meltemi::atmosphere::impl {
 
 /// What a case of the column community brings with it besides its air: a surface and large-scale forcing.
@@ -36,8 +40,8 @@ struct Scenario {
     Section geostrophic_eastward{}, geostrophic_northward{};
     Nudging temperature{}, humidity{}, eastward_wind{},
         northward_wind{};  ///< The first is that without condensate.
-    /// The wind moves water alone, and the temperature itself is held at its target.
-    bool is_kinematic = false;
+    /// In a kinematic case, the wind moves water alone, and this holds the temperature itself.
+    std::function<Nudging(const Settings&)> held_temperature{};
   };
 
   std::optional<Surface> surface{};

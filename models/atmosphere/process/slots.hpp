@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include <meltemi/models/atmosphere/state/damping.hpp>
@@ -83,6 +84,8 @@ template <class Grid>
 struct Slots {
   using Real = typename Grid::Real;
   Ground<Grid> ground{};
+  /// Sets the sea's temperature to that prescribed for a time. Empty if that is constant.
+  std::function<void(double time)> prescribe_sea{};
   std::vector<Sources<Grid>> sources{};
   CenterField<Real, Grid>
       radiative_heating{};  ///< That one of the sources, for the surface fluxes to foresee.

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include <meltemi/models/atmosphere/stepping/numerics.hpp>
@@ -133,6 +135,20 @@ void check_forward_backward(LayeredConfig& config, const Numerics& numerics, con
     config.reject("ode_algo", fmt::format("does not go with {}; use ARS343 for that", obstacle));
   if (settings.moisture)
     config.no_effect("implicit_microphysics", "ForwardBackward applies physics once a step");
+}
+
+Hyperviscosities hyperviscosities(const Settings& s, const Numerics& numerics) {
+  if (!numerics.hyperdiffusion) return {};
+  const double nu = numerics.hyperdiffusion->coefficient * std::pow(s.domain.node_spacing(), 3);
+  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference
+  // follows.
+  return {nu, numerics.hyperdiffusion->divergence_damping * nu, nu / numerics.hyperdiffusion->prandtl_number,
+          2 * s.constants.ratio_of_heat_capacities() - 1};
+}
+
+driver::Scheme scheme_of(Stepper stepper) {
+  if (stepper == Stepper::ars222) return driver::Scheme::ars222();
+  return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
 }
 
 }  // namespace meltemi::atmosphere::impl

@@ -3,7 +3,9 @@
 #include <optional>
 
 #include <meltemi/models/atmosphere/config/reading.hpp>
+#include <meltemi/models/atmosphere/dynamics/hyperviscosities.hpp>
 #include <meltemi/models/atmosphere/process/settings.hpp>
+#include <meltemi/models/driver/steppers/scheme.hpp>
 #include <meltemi/operators/vertical/upwinding.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -48,5 +50,10 @@ std::string_view obstacle_to_forward_backward(const Numerics& numerics, const Do
 
 /// Refuses that scheme where there is one, and says which keys have no effect with it.
 void check_forward_backward(LayeredConfig& config, const Numerics& numerics, const Settings& settings);
+
+Hyperviscosities hyperviscosities(const Settings& settings, const Numerics& numerics);
+
+/// Of any but the forward-backward scheme.
+driver::Scheme scheme_of(Stepper stepper);
 
 }  // namespace meltemi::atmosphere::impl

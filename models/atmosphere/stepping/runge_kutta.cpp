@@ -12,7 +12,7 @@ namespace {
 /// which is at the same time, has the balanced w.
 bool takes_stage_w(const Settings& s, const Numerics& numerics) {
   const Constants& c = s.constants;
-  const double buoyancy_frequency = c.gravity / std::sqrt(c.heat_capacity * 300);
+  const double buoyancy_frequency = c.gravity / std::sqrt(c.heat_capacity * typical_temperature);
   return numerics.stepper == Stepper::ars343 && !s.domain.is_column() &&
          buoyancy_frequency * driver::seconds(s.dt) > 2;
 }

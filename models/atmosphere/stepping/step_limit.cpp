@@ -117,15 +117,6 @@ bool prefers_forward_backward(const Settings& s, Numerics numerics, bool has_dt,
 
 }  // namespace
 
-Hyperviscosities hyperviscosities(const Settings& s, const Numerics& numerics) {
-  if (!numerics.hyperdiffusion) return {};
-  const double nu = numerics.hyperdiffusion->coefficient * std::pow(s.domain.node_spacing(), 3);
-  // Energy that is diffused heats at constant volume, and also raises the pressure that the reference
-  // follows.
-  return {nu, numerics.hyperdiffusion->divergence_damping * nu, nu / numerics.hyperdiffusion->prandtl_number,
-          2 * s.constants.ratio_of_heat_capacities() - 1};
-}
-
 int euler_steps_of_hyperdiffusion(const Settings& s, const Numerics& numerics) {
   const double side = s.domain.node_spacing() * s.domain.nh_poly;
   const Wavenumbers typical = s.domain.is_sphere() ? wavenumbers_of_elements(s.domain.nh_poly, {side, side})
@@ -138,11 +129,6 @@ int euler_steps_of_hyperdiffusion(const Settings& s, const Numerics& numerics) {
 double fastest_wind_of_forward_backward(const Settings& s) {
   return forward_backward_phases(s).of_wind /
          (horizontal_wavenumbers(s.domain).of_gradient * driver::seconds(s.dt));
-}
-
-driver::Scheme scheme_of(Stepper stepper) {
-  if (stepper == Stepper::ars222) return driver::Scheme::ars222();
-  return stepper == Stepper::ssp333 ? driver::Scheme::ssp333() : driver::Scheme::ars343();
 }
 
 void plan_steps(driver::Config& config, driver::Plan& plan, const Settings& settings, Numerics numerics,

@@ -54,4 +54,10 @@ struct Moisture {
   bool operator==(const Moisture&) const = default;
 };
 
+namespace impl {
+
+/// Of air near the ground, in K, for estimates that are made before the state is known.
+inline constexpr double typical_temperature = 300;
+
+}  // namespace impl
 }  // namespace meltemi::atmosphere

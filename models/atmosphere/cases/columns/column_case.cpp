@@ -4,7 +4,6 @@
 #include <meltemi/models/atmosphere/cases/columns/column_case.hpp>
 
 namespace meltemi::atmosphere::impl {
-namespace {
 
 Profile hydrostatic(const CaseAir& air, const Settings& settings) {
   const Constants& c = settings.constants;
@@ -34,8 +33,6 @@ Profile hydrostatic(const CaseAir& air, const Settings& settings) {
     return at(z, std::exp(log_pressure(z)));
   };
 }
-
-}  // namespace
 
 void prefer_surface(driver::Config& config) { prefer(config, "surface_setup", "DefaultMoninObukhov"); }
 

@@ -13,6 +13,8 @@ struct CaseAir {
   OfHeight humidity{}, eastward_wind{}, northward_wind{};  ///< Any may be empty.
 };
 
+Profile hydrostatic(const CaseAir& air, const Settings& settings);
+
 /// Its lid is at `z_max`, unless the config says otherwise.
 Case column_case(const std::string& name, double z_max, const CaseAir& air, const Scenario& scenario);
 

@@ -16,8 +16,8 @@ using std::size_t;
 
 /// Catches the wrong unit in the pressure that all others follow from.
 void check_anchor(const Table& table, const Row& row, const Constants& constants) {
-  constexpr double typical_temperature = 250, factor = 5;
-  const double scale_height = constants.gas_constant * typical_temperature / constants.gravity;
+  constexpr double mean_temperature = 250, factor = 5;
+  const double scale_height = constants.gas_constant * mean_temperature / constants.gravity;
   const double typical = constants.sea_level_pressure * std::exp(-*row.cells[z] / scale_height);
   const double given = *row.cells[p];
   if (given >= typical / factor && given <= typical * factor) return;
@@ -73,15 +73,6 @@ double mean_reciprocal(double a_start, double a_end, double b_start, double b_en
 
 }  // namespace
 
-double Sounding::Profile::at(double height) const {
-  if (heights.empty()) return 0;
-  const auto above = static_cast<size_t>(std::ranges::upper_bound(heights, height) - heights.begin());
-  if (above == 0) return values.front();
-  if (above == heights.size()) return values.back();
-  return std::lerp(values[above - 1], values[above],
-                   (height - heights[above - 1]) / (heights[above] - heights[above - 1]));
-}
-
 Sounding::Sounding(const std::filesystem::path& path, const Constants& constants) : constants_(constants) {
   const Table table(path);
   is_potential_ = table.heat() == theta;
@@ -89,10 +80,8 @@ Sounding::Sounding(const std::filesystem::path& path, const Constants& constants
   notes_ = table.notes();
   for (const Row& row : table.rows()) {
     heights_.push_back(*row.cells[z]);
-    const auto add = [&](Profile& profile, Quantity column) {
-      if (!row.cells[column]) return;
-      profile.heights.push_back(*row.cells[z]);
-      profile.values.push_back(*row.cells[column]);
+    const auto add = [&](Piecewise& profile, Quantity column) {
+      if (row.cells[column]) profile.append(*row.cells[z], *row.cells[column]);
     };
     add(temperature_, table.heat());
     add(humidity_, q);
@@ -106,8 +95,8 @@ Sounding::Sounding(const std::filesystem::path& path, const Constants& constants
 
   // A dew point or a relative humidity needs the pressure, which depends weakly on the humidity.
   for (int pass = 0; pass < 8; ++pass) {
-    Profile humidity = humidity_in(table);
-    if (humidity.values == humidity_.values) break;
+    Piecewise humidity = humidity_in(table);
+    if (humidity.values() == humidity_.values()) break;
     humidity_ = std::move(humidity);
     balance(table);
   }
@@ -117,12 +106,9 @@ Sounding::Sounding(const std::filesystem::path& path, const Constants& constants
   }
 }
 
-Sounding::Profile Sounding::humidity_in(const Table& table) const {
-  Profile humidity;
-  const auto add = [&](size_t row, double value) {
-    humidity.heights.push_back(heights_[row]);
-    humidity.values.push_back(value);
-  };
+Piecewise Sounding::humidity_in(const Table& table) const {
+  Piecewise humidity;
+  const auto add = [&](size_t row, double value) { humidity.append(heights_[row], value); };
   size_t above = 0;
   for (size_t i = 0; i < levels_.size(); ++i) {
     const auto& [line, cells] = table.rows()[i];
@@ -145,7 +131,7 @@ Sounding::Profile Sounding::humidity_in(const Table& table) const {
   }
   // Hygrometers give out in the cold, and the last humidity would fill all the air above with cloud.
   for (size_t i = above; above > 0 && i < levels_.size(); ++i)
-    add(i, std::min(humidity.values.back(), saturation_humidity(levels_[i], constants_)));
+    add(i, std::min(humidity.values().back(), saturation_humidity(levels_[i], constants_)));
   return humidity;
 }
 
@@ -156,10 +142,11 @@ void Sounding::balance(const Table& table) {
   const bool is_anchored =
       base != nullptr ? anchor(*base->cells[z], *base->cells[p]) : anchor(0, constants_.sea_level_pressure);
   if (!is_anchored) {
-    table.refuse(table.lowest_with(heat)->line,
-                 fmt::format("no hydrostatic profile joins {} = {} K at {} m to the pressure "
-                             "elsewhere; give p in this row",
-                             describe(heat).name, temperature_.values.front(), temperature_.heights.front()));
+    table.refuse(
+        table.lowest_with(heat)->line,
+        fmt::format("no hydrostatic profile joins {} = {} K at {} m to the pressure "
+                    "elsewhere; give p in this row",
+                    describe(heat).name, temperature_.values().front(), temperature_.points().front()));
   }
   for (size_t i = 0; i < levels_.size(); ++i) {
     const Row& row = table.rows()[i];
@@ -168,7 +155,7 @@ void Sounding::balance(const Table& table) {
           row.line,
           fmt::format("{} is {:.6g} K at {} m, too cold to leave a hydrostatic pressure there; raise it, "
                       "or end the sounding lower",
-                      describe(heat).name, temperature_.at(heights_[i]), heights_[i]));
+                      describe(heat).name, temperature_(heights_[i]), heights_[i]));
     }
   }
 }
@@ -180,7 +167,7 @@ Sounding::Level Sounding::at(double height) const {
 }
 
 bool Sounding::is_moist() const {
-  return std::ranges::any_of(humidity_.values, [](double humidity) { return humidity > 0; });
+  return std::ranges::any_of(humidity_.values(), [](double humidity) { return humidity > 0; });
 }
 
 double Sounding::exner(double pressure) const {
@@ -190,8 +177,7 @@ double Sounding::exner(double pressure) const {
 
 /// Solves the hydrostatic equation exactly between two heights that have no row between them.
 Sounding::Level Sounding::carry(const Level& start, double from, double to) const {
-  Level end{start.temperature, start.pressure, humidity_.at(to), eastward_wind_.at(to),
-            northward_wind_.at(to)};
+  Level end{start.temperature, start.pressure, humidity_(to), eastward_wind_(to), northward_wind_(to)};
   const auto gas_constant = [&](const Level& level) {
     return std::lerp(constants_.gas_constant, constants_.vapor_gas_constant, level.humidity);
   };
@@ -200,14 +186,14 @@ Sounding::Level Sounding::carry(const Level& start, double from, double to) cons
            mean_reciprocal(first, last, gas_constant(start), gas_constant(end));
   };
   const double middle = (from + to) / 2;
-  if (is_potential_ && middle > temperature_.heights.front() && middle < temperature_.heights.back()) {
+  if (is_potential_ && middle > temperature_.points().front() && middle < temperature_.points().back()) {
     const double kappa = constants_.gas_constant / constants_.heat_capacity;
     const double end_exner =
-        std::max(0.0, exner(start.pressure) - kappa * thickness(temperature_.at(from), temperature_.at(to)));
+        std::max(0.0, exner(start.pressure) - kappa * thickness(temperature_(from), temperature_(to)));
     end.pressure = constants_.reference_pressure * std::pow(end_exner, 1 / kappa);
-    end.temperature = temperature_.at(to) * end_exner;
+    end.temperature = temperature_(to) * end_exner;
   } else {
-    if (!is_potential_) end.temperature = temperature_.at(to);
+    if (!is_potential_) end.temperature = temperature_(to);
     end.pressure *= std::exp(-thickness(start.temperature, end.temperature));
   }
   return end;
@@ -217,8 +203,8 @@ Sounding::Level Sounding::carry(const Level& start, double from, double to) cons
 void Sounding::integrate(size_t row, double pressure) {
   const double height = heights_[row];
   levels_.resize(heights_.size());
-  levels_[row] = {temperature_.at(height) * (is_potential_ ? exner(pressure) : 1), pressure,
-                  humidity_.at(height), eastward_wind_.at(height), northward_wind_.at(height)};
+  levels_[row] = {temperature_(height) * (is_potential_ ? exner(pressure) : 1), pressure, humidity_(height),
+                  eastward_wind_(height), northward_wind_(height)};
   for (size_t i = row + 1; i < levels_.size(); ++i)
     levels_[i] = carry(levels_[i - 1], heights_[i - 1], heights_[i]);
   for (size_t i = row; i > 0; --i) levels_[i - 1] = carry(levels_[i], heights_[i], heights_[i - 1]);
@@ -228,7 +214,7 @@ void Sounding::integrate(size_t row, double pressure) {
 /// Returns whether some profile has that pressure at that height.
 bool Sounding::anchor(double height, double pressure) {
   const auto row =
-      static_cast<size_t>(std::ranges::find(heights_, temperature_.heights.front()) - heights_.begin());
+      static_cast<size_t>(std::ranges::find(heights_, temperature_.points().front()) - heights_.begin());
   const auto pressure_from = [&](double guess) {
     integrate(row, guess);
     return at(height).pressure;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <meltemi/models/atmosphere/cases/piecewise.hpp>
 #include <meltemi/models/atmosphere/thermodynamics/constants.hpp>
 
 namespace meltemi::atmosphere::impl {
@@ -40,14 +41,8 @@ class Sounding {
   [[nodiscard]] bool is_moist() const;
 
  private:
-  /// The values that one column gives, by rising height.
-  struct Profile {
-    std::vector<double> heights, values;
-    [[nodiscard]] double at(double height) const;
-  };
-
   void balance(const sounding_file::Table& table);
-  [[nodiscard]] Profile humidity_in(const sounding_file::Table& table) const;
+  [[nodiscard]] Piecewise humidity_in(const sounding_file::Table& table) const;
   [[nodiscard]] double exner(double pressure) const;
   [[nodiscard]] Level carry(const Level& start, double from, double to) const;
   void integrate(std::size_t row, double pressure);
@@ -57,7 +52,7 @@ class Sounding {
   double ground_ = 0;
   std::vector<std::string> notes_;
   bool is_potential_ = false;
-  Profile temperature_, humidity_, eastward_wind_, northward_wind_;
+  Piecewise temperature_, humidity_, eastward_wind_, northward_wind_;
   std::vector<double> heights_;
   std::vector<Level> levels_;
 };

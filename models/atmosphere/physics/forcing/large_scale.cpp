@@ -96,7 +96,8 @@ void set_up(Setup<Grid>& setup) {
   using Real = typename Grid::Real;
   const Grid& grid = setup.grid;
   const Settings& settings = setup.settings;
-  const Scenario::Forcing& forcing = *settings.scenario->forcing;
+  Scenario::Forcing forcing = *settings.scenario->forcing;
+  if (forcing.held_temperature) forcing.temperature = forcing.held_temperature(settings);
   Sources<Grid> sources{.energy = setup.field(grid.centers(), "imposed heating"),
                         .energy_from_above = setup.field(grid.surface(), "imposed energy")};
   if (settings.moisture) {
@@ -107,7 +108,7 @@ void set_up(Setup<Grid>& setup) {
   const auto acceleration = setup.template field<UV<Real>>(grid.centers(), "imposed acceleration");
   const auto imposed = make_field<Imposed<Real>>(grid.column().centers(), "large-scale forcing");
 
-  setup.update([=, &forcing, levels = grid.levels(), dt = driver::seconds(settings.dt),
+  setup.update([=, levels = grid.levels(), dt = driver::seconds(settings.dt),
                 coriolis = parameter_on(grid, settings, "f_plane_coriolis_frequency"),
                 present = std::make_shared<std::vector<Imposed<Real>>>()](const Air<Grid>& air) {
     // Most cases are steady, and a copy to a GPU would wait for it.
@@ -116,7 +117,7 @@ void set_up(Setup<Grid>& setup) {
       imposed.set_values(*present = next);
     for_each_column("large-scale forcing", air.y.rho.space().grid(),
                     Forcing<Grid>{sources, acceleration, imposed, coriolis,
-                                  Real(forcing.is_kinematic ? 0 : 1), air.y, air.thermo});
+                                  Real(forcing.held_temperature ? 0 : 1), air.y, air.thermo});
   });
   const bool lifts = static_cast<bool>(forcing.upward_wind);
   setup.tendency(

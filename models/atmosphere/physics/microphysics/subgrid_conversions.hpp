@@ -33,18 +33,19 @@ struct SubgridConversions {
     // Each node has cloud where its excess over saturation lies above a level that keeps the mean.
     Number excess[Subgrid<Real>::most_nodes];
     Real shares[Subgrid<Real>::most_nodes];
+    Number least_excess(1);
     int nodes = 0;
     subgrid.for_each_node(scheme.water, T, total, spread,
                           [&](Real share, const Number& T_here, const Number& q_here) {
                             shares[nodes] = share;
-                            excess[nodes++] = q_here - scheme.water.saturation(T_here, rho);
+                            excess[nodes] = q_here - scheme.water.saturation(T_here, rho);
+                            least_excess = min(least_excess, excess[nodes++]);
                           });
     const Number cloud = q.liquid + q.ice;
-    Number level = excess[0] - cloud;
-    for (int k = 1; k < nodes; ++k) level = min(level, excess[k] - cloud);
+    Number level = least_excess - cloud;
     Number mean = cloud;
-    for (int turn = 0; turn <= nodes;
-         ++turn) {  // Newton's method, which drops a node in each turn until it is exact
+    // Newton's method, which drops a node in each turn until it is exact.
+    for (int turn = 0; turn <= nodes; ++turn) {
       Number cover(0);
       mean = Number(0);
       for (int k = 0; k < nodes; ++k) {

@@ -23,8 +23,8 @@ void set_up(Setup<Grid>& setup) {
     read_temperature(time);
     assign(temperature, temperature + warming);
   };
-  // An ocean counts its heat from the same temperature in each run of a chain.
-  if (has_slab_ocean(setup.config)) return set_sea(0);
+  setup.slots.prescribe_sea = set_sea;
+  if (has_slab_ocean(setup.config)) return;
   setup.update([=, read_ice = reader_of(setup, SurfaceData::sea_ice, ground.sea_ice)](const Air<Grid>& air) {
     set_sea(air.time);
     if (read_ice) read_ice(air.time);

@@ -21,10 +21,9 @@ void set_up(Setup<Grid>& setup) {
                           warming = setup.parameter("sea_surface_warming")](double t) {
       assign(temperature, of_case(t) + warming);
     };
-    // An ocean counts its heat from the same temperature in each run of a chain.
-    if (has_slab_ocean(setup.config)) return set_for(0);
+    setup.slots.prescribe_sea = set_for;
     set_for(driver::seconds(setup.settings.t_start));
-    setup.update([=](const Air<Grid>& air) { set_for(air.time); });
+    if (!has_slab_ocean(setup.config)) setup.update([=](const Air<Grid>& air) { set_for(air.time); });
     return;
   }
   const auto width = std::numbers::pi / 180 * setup.parameter("ground_temperature_width");

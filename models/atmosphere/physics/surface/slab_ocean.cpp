@@ -53,6 +53,9 @@ void set_up(Setup<Grid>& setup) {
   const auto surface = setup.grid.surface();
   const auto temperature = setup.slots.ground.sea_temperature;
   const auto first_temperature = setup.field(surface, "first temperature");
+  // Heat is counted from the same temperature in each run of a chain.
+  const auto& prescribe = setup.slots.prescribe_sea;
+  if (prescribe) prescribe(0);
   assign(first_temperature, temperature);
   const auto capacity = setup.parameter("slab_ocean_depth") * setup.parameter("ocean_density") *
                         setup.parameter("ocean_specific_heat");
@@ -66,6 +69,9 @@ void set_up(Setup<Grid>& setup) {
                           saved.parameter("ocean_density", default_density) *
                           saved.parameter("ocean_specific_heat", default_specific_heat);
     assign(heat.total, heat.total * capacity / before);
+  } else if (prescribe) {
+    prescribe(driver::seconds(setup.settings.t_start));
+    assign(heat.total, capacity * (temperature - first_temperature));
   }
   if constexpr (Grid::GridShape::has_nodes) {
     if (has_transport(setup.config, setup.settings)) set_up_transport(setup, heat);

@@ -1,3 +1,4 @@
+#include <meltemi/models/atmosphere/physics/turbulence/keys.hpp>
 #include <meltemi/models/atmosphere/physics/turbulence/tke.hpp>
 #include <meltemi/models/atmosphere/physics/turbulence/tke_closure.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
@@ -181,7 +182,7 @@ Process tke_diffusion(const char* name, const char* choice) {
       .keys =
           {
               // clang-format off
-        built("implicit_diffusion", "true", "B", flag, "Step that mixing implicitly"),
+        implicit_diffusion_key(),
         built("edmfx_sgs_diffusive_flux", "true", "C", flag, "Let eddies mix the air; it must be true"),
         built("edmfx_scale_blending", "SmoothMinimum", "C", driver::rules::choice("SmoothMinimum HardMinimum"), "How the least of the mixing lengths is taken"),
               // clang-format on

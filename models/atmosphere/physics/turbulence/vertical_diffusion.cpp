@@ -1,3 +1,4 @@
+#include <meltemi/models/atmosphere/physics/turbulence/keys.hpp>
 #include <meltemi/models/atmosphere/process/setup.hpp>
 #include <meltemi/models/driver/config/key_rows.hpp>
 
@@ -68,12 +69,7 @@ Process diffusion(const char* name, const char* choice, const std::vector<Parame
               "Mixing in the boundary layer"),
                   // clang-format on
               },
-          .keys =
-              {
-                  // clang-format off
-        built("implicit_diffusion", "true", "B", flag, "Step that mixing implicitly"),
-                  // clang-format on
-              },
+          .keys = {implicit_diffusion_key()},
           .parameters = parameters,
           .fields = {derived("conductance", On::faces)},
           .roles = {Role::mixes_vertically},
