@@ -38,7 +38,9 @@ if(MELTEMI_BOUNDS_CHECKS)
   target_compile_definitions(meltemi_options INTERFACE MELTEMI_BOUNDS_CHECKS)
 endif()
 if(MELTEMI_SANITIZERS)
-  target_compile_options(meltemi_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # Guarding the scope of each temporary keeps it out of registers, and makes kernels six times slower again.
+  target_compile_options(meltemi_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all
+    -fno-sanitize-address-use-after-scope)
   target_link_options(meltemi_options INTERFACE -fsanitize=address,undefined)
 endif()
 
