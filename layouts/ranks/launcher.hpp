@@ -16,4 +16,7 @@ void refuse_copies(int ranks, std::string_view remedy);
 /// the code for all of them to exit with.
 int agree_on_exit(int code);
 
+/// Ends MPI if Meltemi started it. An ordinary exit calls this by itself.
+void end_ranks(int code);
+
 }  // namespace meltemi::impl

@@ -25,6 +25,7 @@ using namespace std::chrono_literals;
 // MPI's state belongs to the process.
 std::optional<int> code_of_failure;  // The first rank's, once all have failed.
 int agreed_code = 0;
+bool started_here = false;
 
 bool has_ended() {
   int ended = 0;
@@ -174,12 +175,6 @@ class MpiLink final : public Link {
   MPI_Comm alarms_ = MPI_COMM_NULL;
 };
 
-// On a rank that fails alone, MPI_Finalize would wait for those that are waiting for it. Without that call
-// the launcher kills the others, and may give their signal as the exit code.
-void end_mpi(int code, void* /*unused*/) {
-  if ((code == 0 || code == agreed_code) && !has_ended()) MPI_Finalize();
-}
-
 Communicator checked_world() {
   int started = 0;
   MPI_Initialized(&started);
@@ -187,7 +182,8 @@ Communicator checked_world() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     started = 1;
-    on_exit(end_mpi, nullptr);
+    started_here = true;
+    on_exit([](int code, void* /*unused*/) { end_ranks(code); }, nullptr);
   }
   std::string library(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
   int length = 0;
@@ -207,6 +203,12 @@ Communicator checked_world() {
 int agree_on_exit(int code) {
   agreed_code = std::exchange(code_of_failure, std::nullopt).value_or(code);
   return agreed_code;
+}
+
+// On a rank that fails alone, MPI_Finalize would wait for those that are waiting for it. Without that call
+// the launcher kills the others, and may give their signal as the exit code.
+void end_ranks(int code) {
+  if (started_here && (code == 0 || code == agreed_code) && !has_ended()) MPI_Finalize();
 }
 
 }  // namespace impl

@@ -10,4 +10,6 @@ Communicator Communicator::world() {
 
 int impl::agree_on_exit(int code) { return code; }
 
+void impl::end_ranks(int /*code*/) {}
+
 }  // namespace meltemi

@@ -1,5 +1,6 @@
 // Joins the driver to Kokkos and to the process.
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -48,6 +49,15 @@ bool writes_to_terminal() {
   return isatty(STDOUT_FILENO) != 0 && std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr;
 }
 
+// A device that has failed might not shut down, and HDF5's exit handler crashes on a file that could not be
+// closed. Either would bury the message and the exit code.
+[[noreturn]] void exit_at_once(int code) {
+  std::cout.flush();
+  std::fflush(nullptr);
+  meltemi::impl::end_ranks(code);
+  std::_Exit(code);
+}
+
 }  // namespace
 
 ModelParts::Device device_calls(const Context& context) {
@@ -63,14 +73,12 @@ int main(int argc, char** argv, const std::vector<Definition>& models) {
   setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
   // A limit on file size becomes a failed write, which is reported.
   std::signal(SIGXFSZ, SIG_IGN);
-  impl::guard_exit_code();
   impl::KokkosBackend backend;
   // If it returns on one rank, it does on all.
   const int code = meltemi::impl::agree_on_exit(
       impl::execute({std::filesystem::path(argv[0]).filename().string(), models, backend},
                     {argv + 1, argv + argc}, {std::cout, std::cerr, impl::writes_to_terminal()}));
-  // A device that has failed might not shut down either.
-  if (code == static_cast<int>(impl::Outcome::machine_failed)) std::exit(code);
+  if (code == static_cast<int>(impl::Outcome::machine_failed)) impl::exit_at_once(code);
   return code;
 }
 

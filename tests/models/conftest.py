@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,12 @@ def program() -> Path:
     if not path.is_file():
         pytest.fail(f"There is no program at {path}. Build it, or set MELTEMI_PROGRAM.", pytrace=False)
     return path.resolve()
+
+
+@pytest.fixture(scope="session")
+def on_gpu(program: Path) -> bool:
+    printed = subprocess.run([program, "info"], capture_output=True, text=True, check=True).stdout
+    return "Built for: Cuda" in printed or "Built for: HIP" in printed
 
 
 @pytest.fixture(scope="session")

@@ -258,7 +258,9 @@ def test_a_log_holds_no_terminal_codes(jobs):
     assert "\x1b" not in printed
 
 
-def test_ranks_share_out_the_cores_that_they_are_allowed(jobs):
+def test_ranks_share_out_the_cores_that_they_are_allowed(jobs, on_gpu):
+    if on_gpu:
+        pytest.skip("A GPU build has no threads to share out.")
     cores = sorted(os.sched_getaffinity(0))[:4]
 
     def threads(*masks):
@@ -280,10 +282,10 @@ def test_mpirun_inside_slurm_is_refused_only_if_srun_copies_it(jobs):
     assert process.returncode == 4
 
 
-@pytest.mark.parametrize(
-    ("settings", "code"), [(["z_elme=3"], 2), ([*LONG, "device=CUDADevice"], 4)], ids=["input", "machine"]
-)
-def test_ranks_that_all_fail_end_mpi_in_order(jobs, settings, code):
+@pytest.mark.parametrize("code", [2, 4], ids=["input", "machine"])
+def test_ranks_that_all_fail_end_mpi_in_order(jobs, on_gpu, code):
+    other_device = "CPUSingleThreaded" if on_gpu else "CUDADevice"
+    settings = {2: ["z_elme=3"], 4: [*LONG, f"device={other_device}"]}[code]
     # Hydra kills the other ranks of one that skips MPI_Finalize, and then exits with 9. The shell hides
     # the exit code, so that a skipped MPI_Finalize is all that mpirun can complain of.
     shell = ["sh", "-c", '"$@"; echo "code $?"', "sh"]

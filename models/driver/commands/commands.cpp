@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <ostream>
 
 #include <fmt/format.h>
@@ -12,7 +10,6 @@
 #include <meltemi/models/driver/commands/commands.hpp>
 #include <meltemi/models/driver/files/version.hpp>
 #include <meltemi/models/driver/interface/step_choice.hpp>
-#include <meltemi/models/driver/netcdf/netcdf_file.hpp>
 #include <meltemi/models/driver/output/compare.hpp>
 #include <meltemi/models/driver/run/run.hpp>
 
@@ -176,17 +173,6 @@ Outcome info(const Program& program, const Console& console) {
   const std::string device = start(program.backend, 0);
   console.out << "Runs on: " << device << '\n';
   return Outcome::done;
-}
-
-void guard_exit_code() {
-  // Handlers run in the reverse of the order in which they were registered.
-  NetcdfFile::start_library();
-  const auto leave_at_once = [](int code, void* /*unused*/) {
-    if (code != static_cast<int>(Outcome::machine_failed)) return;
-    std::fflush(nullptr);
-    std::_Exit(code);
-  };
-  [[maybe_unused]] static const int once = on_exit(leave_at_once, nullptr);
 }
 
 }  // namespace meltemi::driver::impl

@@ -12,8 +12,4 @@ Outcome check(const Program& program, const JobOptions& options, const Console& 
 Outcome diff(const std::string& first, const std::string& second, double tolerance, const Console& console);
 Outcome info(const Program& program, const Console& console);
 
-/// HDF5's exit handler crashes on a file that could not be closed, which would hide the exit code of a
-/// machine failure. Call this before MPI starts: that exit then ends after MPI's handlers, and before HDF5's.
-void guard_exit_code();
-
 }  // namespace meltemi::driver::impl
