@@ -134,6 +134,7 @@ class Jobs:
             "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
             "OMP_NUM_THREADS": str(threads),
             "OMP_WAIT_POLICY": "passive",
+            "ASAN_OPTIONS": "detect_leaks=0",  # Open MPI never frees some of what it allocates at its start.
         }
         command = ["mpirun", "--oversubscribe", "--bind-to", "none", "--timeout", "120", *map(str, words)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

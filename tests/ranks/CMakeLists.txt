@@ -7,4 +7,6 @@ add_test(NAME Ranks.LibraryOnFiveRanks
 # Tests run in containers too, as root and on few cores. Open MPI 4 and 5 are told of the latter in different ways.
 set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_NUM_THREADS=1)
+# Open MPI never frees some of what it allocates at its start.
+list(APPEND environment ASAN_OPTIONS=detect_leaks=0)
 set_tests_properties(Ranks.LibraryOnFiveRanks PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
