@@ -21,6 +21,13 @@ def on_gpu(program: Path) -> bool:
 
 
 @pytest.fixture(scope="session")
+def plain_allocator(program: Path) -> None:
+    """For tests that measure memory."""
+    if b"__asan_init" in program.read_bytes():
+        pytest.skip("The address sanitizer pads each block of memory, and holds back freed ones.")
+
+
+@pytest.fixture(scope="session")
 def references() -> Path:
     """The folder with the others' results, and with the tables of radiation."""
     if not os.environ.get("MELTEMI_REFERENCE_DIR"):

@@ -156,6 +156,7 @@ def peak_megabytes(words, status=0):
     return kibibytes / 1000
 
 
+@pytest.mark.usefixtures("plain_allocator")
 def test_memory_is_linear_in_the_count_of_tracers(program, tmp_path):
     def peak_and_estimate(count):
         settings = [*COLUMN, "tracers=[" + ",".join(f"{{name: t_{k}}}" for k in range(count)) + "]"]

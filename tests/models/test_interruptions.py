@@ -78,8 +78,12 @@ class Job:
         return {key: summary[key] for key in ("outcome", "state_hash", "energy_drift")} | self.records()
 
 
+def starts_stepping(process):
+    return any("written to" in line for line in process.stdout)
+
+
 def wait_until_stepping(process):
-    assert any("written to" in line for line in process.stdout)
+    assert starts_stepping(process)
 
 
 def differences(first, second):
@@ -111,9 +115,10 @@ def test_fifty_kills_lose_and_double_nothing(program, tmp_path, unbroken):
                 # A third of the kills come about when the earlier run's files are being put in order.
                 if moments.random() < 1 / 3:
                     time.sleep(moments.uniform(0.5, 1.2) * set_up)
-                else:
-                    wait_until_stepping(process)
+                elif starts_stepping(process):
                     time.sleep(moments.uniform(0, stepping / 4))
+                else:
+                    process.wait()  # The last kill came after the last checkpoint.
                 process.kill()
                 printed = process.stdout.read()
             if process.returncode == 0:
@@ -179,6 +184,7 @@ def test_a_hang_up_that_also_ends_the_reader_of_the_messages_is_a_clean_stop(pro
     assert (process.returncode, job.summary()["stopped_by"]) == (0, "SIGHUP")
 
 
+@pytest.mark.usefixtures("plain_allocator")
 def test_memory_does_not_grow_over_a_run_ten_times_longer(program, tmp_path):
     def peak_kibibytes(days):
         job = Job(program, tmp_path / str(days), True, f"t_end={days}days", "dt_save_state_to_disk=12hours")
