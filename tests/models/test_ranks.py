@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from earth_files import FERRET, NCAR, needs_packages
+from test_interruptions import starts_stepping
 
 COMMON = """
 output_default_diagnostics: false
@@ -296,7 +297,7 @@ def test_ranks_that_all_fail_end_mpi_in_order(jobs, on_gpu, code):
 
 
 def wait_until_stepping(process):
-    assert any("written to" in line for line in process.stdout)
+    assert starts_stepping(process)
     time.sleep(0.2)
 
 
